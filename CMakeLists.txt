@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.20)
+project(brisk65 VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+# Assertions stay on: a stopped compiler is better than a wrong program.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+
+find_package(fmt REQUIRED)
+find_package(BISON 3.8 REQUIRED)
+find_program(RE2C re2c REQUIRED)
+find_library(GMP gmp REQUIRED)
+find_library(GMPXX gmpxx REQUIRED)
+
+include(cmake/components.cmake)
+
+# Includes point one way: ir <- frontend, and ir <- analysis <- transform <- backend.
+add_subdirectory(ir)
+add_subdirectory(frontend)
+add_subdirectory(analysis)
+add_subdirectory(transform)
+add_subdirectory(backend)
+add_subdirectory(driver)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

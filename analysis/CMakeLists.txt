@@ -1,0 +1,1 @@
+add_component(analysis brisk_ir)

@@ -1,0 +1,50 @@
+#include "analysis/dominators.h"
+
+namespace brisk {
+
+Graph controlFlowOf(const Function& function) {
+  Graph graph(function.blockCount());
+  for (const Block* block : function.blocks())
+    for (const Block* successor : block->successors())
+      graph[block->id()].push_back(successor->id());
+  return graph;
+}
+
+Dominators::Dominators(const Function& function)
+    : graph_(controlFlowOf(function)), tree_(graph_), blocks_(function.blockCount()) {
+  for (Block* block : function.blocks())
+    blocks_[block->id()] = block;
+  order_ = blocksOf(tree_.order());
+}
+
+Block* Dominators::parent(const Block* block) const {
+  const unsigned id = tree_.parent(block->id());
+  return id == noNode ? nullptr : blocks_[id];
+}
+
+std::vector<Block*> Dominators::children(const Block* block) const {
+  return blocksOf(tree_.children(block->id()));
+}
+
+bool Dominators::dominates(const Value* value, const Instruction* position) const {
+  const auto* definition = value->as<Instruction>();
+  if (definition == nullptr)
+    return true;
+  if (definition->block() != position->block())
+    return dominates(definition->block(), position->block());
+  for (const Instruction* earlier = position->previous(); earlier != nullptr;
+       earlier = earlier->previous())
+    if (earlier == definition)
+      return true;
+  return false;
+}
+
+std::vector<Block*> Dominators::blocksOf(const std::vector<unsigned>& ids) const {
+  std::vector<Block*> found;
+  found.reserve(ids.size());
+  for (const unsigned id : ids)
+    found.push_back(blocks_[id]);
+  return found;
+}
+
+} // namespace brisk

@@ -1,0 +1,29 @@
+/// Estimates of how often code runs, from trip counts, branch heuristics and the call graph.
+/// They steer every trade of bytes for cycles, and never decide what is correct.
+#pragma once
+
+#include "analysis/loops.h"
+#include "ir/module.h"
+
+namespace brisk {
+
+class ProgramFacts;
+
+class BlockFrequencies {
+public:
+  BlockFrequencies(const Function& function, const Dominators& dominators, const Loops& loops);
+
+  /// Runs for each call of the function.
+  [[nodiscard]] double of(const Block* block) const { return runs_[block]; }
+  /// The chance that `from` goes on to `to`.
+  [[nodiscard]] double probability(const Block* from, const Block* to) const;
+
+private:
+  SideTable<Block, double> runs_;
+  SideTable<Block, std::vector<std::pair<const Block*, double>>> chances_;
+};
+
+/// Calls of each defined function in one run of the program.
+SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts);
+
+} // namespace brisk

@@ -1,0 +1,63 @@
+#include "analysis/loops.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+bool Loop::contains(const Block* block) const {
+  return std::ranges::binary_search(sortedIds_, block->id());
+}
+
+bool Loop::isInvariant(const Value* value) const {
+  const auto* instruction = value->as<Instruction>();
+  return instruction == nullptr || !contains(instruction->block());
+}
+
+Block* Loop::onlyPredecessor(bool inside) const {
+  Block* found = nullptr;
+  for (Block* predecessor : header()->predecessors()) {
+    if (contains(predecessor) != inside)
+      continue;
+    if (found != nullptr)
+      return nullptr;
+    found = predecessor;
+  }
+  return found;
+}
+
+Block* Loop::preheader() const {
+  Block* outside = onlyPredecessor(false);
+  return outside != nullptr && outside->terminator()->op() == Op::Jump ? outside : nullptr;
+}
+
+Block* Loop::latch() const { return onlyPredecessor(true); }
+
+std::vector<Edge> Loop::exits() const {
+  std::vector<Edge> edges;
+  for (Block* block : blocks_)
+    for (Block* successor : block->successors())
+      if (!contains(successor))
+        edges.push_back({block, successor});
+  return edges;
+}
+
+Loops::Loops(const Dominators& dominators) {
+  const LoopForest forest = findNaturalLoops(dominators.graph(), dominators.tree());
+  loops_.resize(forest.loops.size());
+  for (std::size_t index = 0; index < loops_.size(); ++index) {
+    const NaturalLoop& found = forest.loops[index];
+    Loop& loop = loops_[index];
+    loop.blocks_ = dominators.blocksOf(found.nodes);
+    loop.sortedIds_ = found.nodes;
+    std::ranges::sort(loop.sortedIds_);
+    if (found.parent != noNode) {
+      loop.parent_ = &loops_[found.parent];
+      loops_[found.parent].children_.push_back(&loop);
+    }
+  }
+  for (const Block* block : dominators.order())
+    if (const unsigned index = forest.innermost[block->id()]; index != noNode)
+      innermost_[block] = &loops_[index];
+}
+
+} // namespace brisk

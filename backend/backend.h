@@ -1,0 +1,30 @@
+/// Optimised IR in, ca65 assembly out.
+#pragma once
+
+#include "transform/pass.h"
+
+#include <string>
+#include <vector>
+
+namespace brisk {
+
+struct ZeroPageRange {
+  unsigned first, count;
+};
+
+struct Target {
+  std::string stackPointer = "sp"; ///< `c_sp` in cc65's git head.
+  /// Bytes that the linker config leaves free in the ZEROPAGE segment.
+  unsigned freeZeroPage = 0;
+  /// Further bytes, outside the config, that the program may use as they are.
+  std::vector<ZeroPageRange> grantedZeroPage;
+  /// Whether the module holds all the program's C, rather than one file of it.
+  bool isWholeProgram = true;
+  /// Whether to write `.dbg` lines, from which ld65 makes its debug file.
+  bool debugInfo = false;
+};
+
+/// Lowers the module in place, so it is of no further use. Empty after an error.
+std::string generateAssembly(Module& module, const Target& target, PassContext& context);
+
+} // namespace brisk

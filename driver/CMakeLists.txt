@@ -1,0 +1,1 @@
+add_component(driver brisk_frontend brisk_backend)

@@ -1,0 +1,1 @@
+add_component(frontend brisk_ir)

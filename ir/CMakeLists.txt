@@ -1,0 +1,1 @@
+add_component(ir fmt::fmt ${GMPXX} ${GMP})

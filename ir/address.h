@@ -1,0 +1,33 @@
+/// The one place that knows what a getelementptr adds to its pointer. The first index steps over
+/// whole source elements; each later one selects within an array or, if constant, a struct.
+#pragma once
+
+#include "ir/instruction.h"
+
+namespace brisk {
+
+struct ScaledIndex {
+  Value* index; ///< An i16.
+  std::int64_t scale;
+};
+
+/// In bytes, modulo 2^16.
+struct AddressOffset {
+  std::int64_t constant = 0;
+  std::vector<ScaledIndex> terms;
+  Type selected; ///< What the result points to. Null when the indices do not fit the type.
+};
+
+AddressOffset offsetOf(Type elementType, std::span<Value* const> indices);
+AddressOffset offsetOf(const Instruction& gep);
+
+/// A pointer as a base plus an offset, looking through getelementptrs and `Address` constants.
+struct SplitAddress {
+  Value* base;
+  std::int64_t constant = 0;
+  std::vector<ScaledIndex> terms;
+};
+
+SplitAddress splitAddress(Value* pointer);
+
+} // namespace brisk

@@ -1,0 +1,80 @@
+#include "ir/block.h"
+
+#include "ir/builder.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+Instruction* Block::firstNonPhi() const {
+  Instruction* instruction = first_;
+  while (instruction != nullptr && instruction->op() == Op::Phi)
+    instruction = instruction->next();
+  return instruction;
+}
+
+std::vector<Instruction*> Block::phis() const {
+  std::vector<Instruction*> found;
+  for (Instruction* phi = first_; phi != nullptr && phi->op() == Op::Phi; phi = phi->next())
+    found.push_back(phi);
+  return found;
+}
+
+std::vector<Block*> Block::successors() const {
+  std::vector<Block*> distinct;
+  if (const Instruction* exit = terminator())
+    for (Block* target : exit->blocks())
+      if (std::ranges::find(distinct, target) == distinct.end())
+        distinct.push_back(target);
+  return distinct;
+}
+
+void Block::removePhiInputs(const Block* predecessor) const {
+  for (Instruction* phi : phis())
+    if (const auto found = std::ranges::find(phi->blocks(), predecessor);
+        found != phi->blocks().end())
+      phi->removePair(found - phi->blocks().begin());
+}
+
+void Block::renamePhiInputs(const Block* from, Block* to) const {
+  for (Instruction* phi : phis())
+    phi->replaceBlock(from, to);
+}
+
+Block* Block::splitBefore(Instruction& position) {
+  Block* rest = function_->addBlock();
+  for (auto moving = Iterator(&position); moving != end(); ++moving)
+    (*moving).moveTo(*rest);
+  for (const Block* successor : rest->successors())
+    successor->renamePhiInputs(this, rest);
+  Builder(*this, position.location).jump(rest);
+  return rest;
+}
+
+Block* Block::splitEdgeTo(Block& successor) {
+  Block* middle = function_->addBlock();
+  terminator()->replaceBlock(&successor, middle);
+  successor.renamePhiInputs(this, middle);
+  Builder(*middle, terminator()->location).jump(&successor);
+  return middle;
+}
+
+void Block::addEdgeFrom(Block* predecessor) {
+  const auto found = std::ranges::find(predecessors_, predecessor);
+  if (found != predecessors_.end()) {
+    ++edgeCounts_[found - predecessors_.begin()];
+    return;
+  }
+  predecessors_.push_back(predecessor);
+  edgeCounts_.push_back(1);
+}
+
+void Block::removeEdgeFrom(const Block* predecessor) {
+  const auto index = std::ranges::find(predecessors_, predecessor) - predecessors_.begin();
+  if (--edgeCounts_[index] != 0)
+    return;
+  predecessors_.erase(predecessors_.begin() + index);
+  edgeCounts_.erase(edgeCounts_.begin() + index);
+}
+
+} // namespace brisk

@@ -1,0 +1,136 @@
+#include "ir/function.h"
+
+#include "ir/module.h"
+
+namespace brisk {
+
+Function::Function(Module& module, Type functionType)
+    : Global(ValueKind::Function, module, module.context().types.pointer(functionType)) {
+  for (const Type parameter : functionType.parameters()) {
+    arguments_.push_back(std::make_unique<Argument>(*this, parameter, arguments_.size()));
+    arguments_.back()->id_ = valueCount_++;
+  }
+}
+
+Context& Function::context() const { return module().context(); }
+
+std::vector<Argument*> Function::arguments() const {
+  std::vector<Argument*> all;
+  all.reserve(arguments_.size());
+  for (const auto& argument : arguments_)
+    all.push_back(argument.get());
+  return all;
+}
+
+Argument* Function::addArgument(Type type) {
+  arguments_.push_back(std::make_unique<Argument>(*this, type, arguments_.size()));
+  arguments_.back()->id_ = valueCount_++;
+  retype(valueType().result());
+  return arguments_.back().get();
+}
+
+void Function::removeArgument(unsigned index) {
+  assert(arguments_[index]->isUnused());
+  arguments_.erase(arguments_.begin() + index);
+  for (; index < arguments_.size(); ++index)
+    arguments_[index]->index_ = index;
+  retype(valueType().result());
+}
+
+void Function::setResultType(Type result) { retype(result); }
+
+void Function::retype(Type result) {
+  std::vector<Type> parameters;
+  parameters.reserve(arguments_.size());
+  for (const auto& argument : arguments_)
+    parameters.push_back(argument->type());
+  TypeGraph& types = context().types;
+  const Type old = valueType();
+  setType(types.pointer(types.function(result, parameters, old.isVariadic(), old.convention())));
+}
+
+std::vector<Block*> Function::blocks() const {
+  std::vector<Block*> live;
+  live.reserve(blocks_.size());
+  for (const auto& block : blocks_)
+    if (!block->isErased())
+      live.push_back(block.get());
+  return live;
+}
+
+std::vector<Instruction*> Function::instructions() const {
+  std::vector<Instruction*> live;
+  live.reserve(instructions_.size());
+  for (const auto& block : blocks_)
+    for (Instruction& instruction : *block)
+      live.push_back(&instruction);
+  return live;
+}
+
+Block* Function::addBlock(std::string name) {
+  Block* block = blocks_.emplace_back(std::make_unique<Block>(*this)).get();
+  block->id_ = blocks_.size() - 1;
+  block->name = std::move(name);
+  return block;
+}
+
+void Function::eraseBlock(Block& block) {
+  for (const Block* successor : block.successors())
+    successor->removePhiInputs(&block);
+  for (Instruction& instruction : block) {
+    if (!instruction.isUnused())
+      instruction.replaceAllUsesWith(context().undefined(instruction.type()));
+    instruction.erase();
+  }
+  block.isErased_ = true;
+}
+
+void Function::eraseBody() {
+  for (const auto& instruction : instructions_)
+    instruction->dropOperands();
+  instructions_.clear();
+  blocks_.clear();
+  compact();
+}
+
+Instruction* Function::create(Op op, Type type, std::span<Value* const> operands) {
+  Instruction* created = instructions_.emplace_back(std::make_unique<Instruction>(op, type)).get();
+  created->id_ = valueCount_++;
+  for (Value* operand : operands)
+    created->addOperand(operand);
+  return created;
+}
+
+Instruction* Function::duplicate(const Instruction& original) {
+  Instruction* copy = create(original.op(), original.type(), original.operands());
+  copy->setName(original.name());
+  copy->copyFlagsFrom(original);
+  copy->elementType = original.elementType;
+  copy->location = original.location;
+  for (Block* block : original.blocks())
+    copy->addBlock(block);
+  return copy;
+}
+
+void Function::compact() {
+  for (const auto& instruction : instructions_)
+    if (instruction->isErased())
+      instruction->dropOperands();
+  std::erase_if(instructions_, [](const auto& instruction) {
+    assert(!instruction->isErased() || instruction->isUnused());
+    return instruction->isErased();
+  });
+  std::erase_if(blocks_, [](const auto& block) { return block->isErased(); });
+
+  valueCount_ = 0;
+  for (const auto& argument : arguments_)
+    argument->id_ = valueCount_++;
+  unsigned blockId = 0;
+  for (const auto& block : blocks_) {
+    block->id_ = blockId++;
+    for (Instruction& instruction : *block)
+      instruction.id_ = valueCount_++;
+  }
+}
+
+} // namespace brisk

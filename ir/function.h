@@ -1,0 +1,91 @@
+/// A function owns its arguments, blocks and instructions. Erasing only unlinks, so pointers in
+/// a pass's work lists stay valid; `compact` frees and renumbers between passes.
+#pragma once
+
+#include "ir/block.h"
+#include "ir/global.h"
+
+namespace brisk {
+
+class Context;
+
+class Argument : public Value {
+public:
+  static bool accepts(ValueKind kind) { return kind == ValueKind::Argument; }
+  Argument(Function& function, Type type, unsigned index)
+      : Value(ValueKind::Argument, type), function_(&function), index_(index) {}
+
+  [[nodiscard]] Function& function() const { return *function_; }
+  [[nodiscard]] unsigned index() const { return index_; }
+
+private:
+  friend class Function;
+  Function* function_;
+  unsigned index_;
+};
+
+enum class Trait : std::uint8_t {
+  NoReturn,
+  /// cc65's convention extends a byte result into X, so it must know the sign.
+  SignedResult,
+  /// Declared `inline` in the source.
+  InlineHint,
+  /// Declared as `f()`, so its type says nothing about its parameters.
+  Unprototyped,
+  /// One of the back end's routines: it touches no memory of the program's.
+  Runtime,
+};
+
+class Function : public Global {
+public:
+  static bool accepts(ValueKind kind) { return kind == ValueKind::Function; }
+  Function(Module& module, Type functionType);
+
+  [[nodiscard]] Context& context() const;
+  [[nodiscard]] bool isDefined() const override { return !blocks_.empty(); }
+  [[nodiscard]] bool has(Trait trait) const { return (traits_ & maskOf(trait)) != 0; }
+  void set(Trait trait, bool on = true) {
+    traits_ = on ? traits_ | maskOf(trait) : traits_ & ~maskOf(trait);
+  }
+  void copyTraitsFrom(const Function& other) { traits_ = other.traits_; }
+
+  [[nodiscard]] std::vector<Argument*> arguments() const;
+  [[nodiscard]] Argument* argument(unsigned index) const { return arguments_[index].get(); }
+  /// These change the function's type to match. Its callers and returns are left to the pass.
+  Argument* addArgument(Type type);
+  void removeArgument(unsigned index);
+  void setResultType(Type result);
+
+  /// It has no predecessors.
+  [[nodiscard]] Block* entry() const { return blocks_.front().get(); }
+  /// Snapshots, so a pass may change the function while it walks them.
+  [[nodiscard]] std::vector<Block*> blocks() const;
+  [[nodiscard]] std::vector<Instruction*> instructions() const;
+  /// Bounds on the ids given out.
+  [[nodiscard]] unsigned blockCount() const { return blocks_.size(); }
+  [[nodiscard]] unsigned valueCount() const { return valueCount_; }
+
+  Block* addBlock(std::string name = {});
+  /// Erases the block's instructions and its inputs to phis. Remaining uses become `undef`.
+  void eraseBlock(Block& block);
+  /// Turns a definition into a declaration.
+  void eraseBody();
+  /// An instruction in no block yet. `Builder` is the usual way to make one.
+  Instruction* create(Op op, Type type, std::span<Value* const> operands);
+  /// A copy, in no block yet, with the same operands and blocks.
+  Instruction* duplicate(const Instruction& original);
+  /// Frees what was erased and renumbers the rest, which invalidates every side table.
+  void compact();
+
+private:
+  static unsigned maskOf(Trait trait) { return 1U << static_cast<unsigned>(trait); }
+  void retype(Type result);
+
+  unsigned traits_ = 0;
+  unsigned valueCount_ = 0;
+  std::vector<std::unique_ptr<Argument>> arguments_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<std::unique_ptr<Instruction>> instructions_;
+};
+
+} // namespace brisk

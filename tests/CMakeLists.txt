@@ -1,0 +1,17 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_main STATIC support/main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+# Test code is long and runs once, so optimising it costs more than it saves.
+target_compile_options(test_main PUBLIC -O0)
+
+# One program for each component, from the files in the folder of the same name.
+foreach(component ir frontend analysis transform backend driver)
+  file(GLOB sources CONFIGURE_DEPENDS ${component}/*.cpp)
+  if(sources)
+    add_executable(${component}_tests ${sources})
+    target_link_libraries(${component}_tests PRIVATE brisk_${component} test_main)
+    add_test(NAME ${component} COMMAND ${component}_tests
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endforeach()

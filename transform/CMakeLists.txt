@@ -1,0 +1,1 @@
+add_component(transform brisk_analysis)
