@@ -3,7 +3,7 @@ file(MAKE_DIRECTORY ${GENERATED})
 
 # Makes the library brisk_<name> from every source file below the current folder.
 function(add_component name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h CMakeLists.txt)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(brisk_${name} STATIC ${sources})
   set_target_properties(brisk_${name} PROPERTIES LINKER_LANGUAGE CXX)
