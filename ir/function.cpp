@@ -105,6 +105,7 @@ Instruction* Function::duplicate(const Instruction& original) {
   Instruction* copy = create(original.op(), original.type(), original.operands());
   copy->setName(original.name());
   copy->copyFlagsFrom(original);
+  copy->bounds = original.bounds;
   copy->elementType = original.elementType;
   copy->location = original.location;
   for (Block* block : original.blocks())

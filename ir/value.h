@@ -5,6 +5,7 @@
 
 #include <cassert>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -28,6 +29,15 @@ enum class ValueKind : std::uint8_t {
 struct Use {
   User* user;
   unsigned index; ///< Which of the user's operands.
+};
+
+/// What the whole program proves about an integer, and its function alone could not: it equals,
+/// modulo its width, some number from `min` to `max`, and the bits of `zeros` are clear.
+struct Bounds {
+  std::int64_t min, max;
+  std::uint64_t zeros = 0;
+
+  bool operator==(const Bounds&) const = default;
 };
 
 class Value {
@@ -67,6 +77,9 @@ public:
   [[nodiscard]] const T* as() const {
     return is<T>() ? static_cast<const T*>(this) : nullptr;
   }
+
+  /// Only of an argument, a load or a call. Whoever changes what the value means clears it.
+  std::optional<Bounds> bounds;
 
 protected:
   Value(ValueKind kind, Type type) : kind_(kind), type_(type) {}
