@@ -6,6 +6,7 @@
 #include <cassert>
 #include <cstdint>
 #include <optional>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -40,6 +41,12 @@ struct Bounds {
   bool operator==(const Bounds&) const = default;
 };
 
+/// The bit patterns from `low` upwards to `high`, passing through zero when `high` is the lesser.
+struct Bounds {
+  std::uint32_t low, high;
+  bool operator==(const Bounds&) const = default;
+};
+
 class Value {
 public:
   Value(const Value&) = delete;
@@ -48,7 +55,10 @@ public:
 
   [[nodiscard]] ValueKind kind() const { return kind_; }
   [[nodiscard]] Type type() const { return type_; }
-  void setType(Type type) { type_ = type; }
+  void setType(Type type) {
+    type_ = type;
+    bounds.reset();
+  }
   [[nodiscard]] bool isConstant() const { return kind_ <= ValueKind::Function; }
   /// Arguments and instructions are numbered densely within their function, globals within
   /// their module. Order by this, never by host address.
@@ -79,6 +89,9 @@ public:
   }
 
   /// Only of an argument, a load or a call. Whoever changes what the value means clears it.
+  std::optional<Bounds> bounds;
+
+  /// On an integer argument, load or call: what the whole program proves about its value.
   std::optional<Bounds> bounds;
 
 protected:
