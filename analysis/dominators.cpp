@@ -2,14 +2,6 @@
 
 namespace brisk {
 
-Graph controlFlowOf(const Function& function) {
-  Graph graph(function.blockCount());
-  for (const Block* block : function.blocks())
-    for (const Block* successor : block->successors())
-      graph[block->id()].push_back(successor->id());
-  return graph;
-}
-
 Dominators::Dominators(const Function& function)
     : graph_(controlFlowOf(function)), tree_(graph_), blocks_(function.blockCount()) {
   for (Block* block : function.blocks())

@@ -1,13 +1,9 @@
 /// Dominance between a function's blocks. Valid until its control flow changes.
 #pragma once
 
-#include "analysis/graph.h"
-#include "ir/function.h"
+#include "ir/control_flow.h"
 
 namespace brisk {
-
-/// The function's control flow, with block ids as nodes.
-Graph controlFlowOf(const Function& function);
 
 class Dominators {
 public:

@@ -2,8 +2,11 @@
 /// equal exactly when their types are bisimilar. A handle follows refinements by itself.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <vector>
 
 namespace brisk {
 
@@ -32,7 +35,9 @@ public:
   Type() = default;
   explicit Type(TypeNode* node) : node_(node) {}
   explicit operator bool() const { return node_ != nullptr; }
-  bool operator==(const Type& other) const;
+  bool operator==(const Type& other) const {
+    return node_ == other.node_ || (*this && other && &node() == &other.node());
+  }
 
   [[nodiscard]] TypeKind kind() const;
   [[nodiscard]] bool isVoid() const { return kind() == TypeKind::Void; }
@@ -41,13 +46,19 @@ public:
   [[nodiscard]] bool isPointer() const { return kind() == TypeKind::Pointer; }
   [[nodiscard]] bool isArray() const { return kind() == TypeKind::Array; }
   [[nodiscard]] bool isStruct() const { return kind() == TypeKind::Struct; }
+  [[nodiscard]] bool isFunction() const { return kind() == TypeKind::Function; }
+  [[nodiscard]] bool isOpaque() const { return kind() == TypeKind::Opaque; }
   /// Whether an SSA value can have this type.
   [[nodiscard]] bool isScalar() const { return isInteger() || isFloat() || isPointer(); }
   /// Whether the type reaches an opaque one.
   [[nodiscard]] bool isAbstract() const;
   [[nodiscard]] bool isSized() const;
-  /// The same on every run. A refinement may change it.
+  /// The same on every run. A refinement may change that of an abstract type.
   [[nodiscard]] std::uint32_t id() const;
+  /// The first alias that the type was given, if any.
+  [[nodiscard]] const std::string& name() const;
+  /// The types that this one mentions directly. A function's result comes first.
+  [[nodiscard]] std::span<const Type> parts() const;
 
   /// Of a scalar.
   [[nodiscard]] unsigned bits() const;
@@ -75,10 +86,63 @@ public:
   [[nodiscard]] bool agreesWith(Type other) const {
     return *this == other || (isPointer() && other.isPointer());
   }
+  /// Whether every value of this type survives a conversion to `other` and back.
+  [[nodiscard]] bool convertsLosslesslyTo(Type other) const;
+
+  /// For the type graph's own use.
+  [[nodiscard]] TypeNode& node() const;
 
 private:
-  friend class TypeGraph;
+  void followRefinements() const;
+
   mutable TypeNode* node_ = nullptr;
 };
+
+/// All that tells a type from another with the same parts.
+struct TypeHead {
+  TypeKind kind;
+  AddressSpace space = AddressSpace::General;
+  Convention convention = Convention::Fastcall;
+  bool isVariadic = false;
+  std::uint64_t count = 0; ///< A scalar's bits or an array's elements.
+
+  auto operator<=>(const TypeHead&) const = default;
+};
+
+/// Defined here only so that the queries are inline.
+struct TypeNode {
+  TypeNode* forward = nullptr; ///< What this node was refined to or merged into.
+  TypeHead head;
+  std::uint32_t id = 0;
+  bool isSized = false;
+  bool isKnownConcrete = false;
+  std::uint64_t size = 0;
+  std::vector<Type> parts;
+  std::vector<std::int64_t> offsets; ///< Of a sized struct's members.
+  std::string name;
+};
+
+inline TypeNode& Type::node() const {
+  if (node_->forward != nullptr) [[unlikely]]
+    followRefinements();
+  return *node_;
+}
+
+inline TypeKind Type::kind() const { return node().head.kind; }
+inline bool Type::isSized() const { return node().isSized; }
+inline std::uint32_t Type::id() const { return node().id; }
+inline const std::string& Type::name() const { return node().name; }
+inline std::span<const Type> Type::parts() const { return node().parts; }
+inline unsigned Type::bits() const { return node().head.count; }
+inline std::uint64_t Type::size() const { return node().size; }
+inline Type Type::pointee() const { return parts().front(); }
+inline AddressSpace Type::addressSpace() const { return node().head.space; }
+inline Type Type::element() const { return parts().front(); }
+inline std::uint64_t Type::count() const { return node().head.count; }
+inline std::span<const Type> Type::members() const { return parts(); }
+inline Type Type::result() const { return parts().front(); }
+inline std::span<const Type> Type::parameters() const { return parts().subspan(1); }
+inline bool Type::isVariadic() const { return node().head.isVariadic; }
+inline Convention Type::convention() const { return node().head.convention; }
 
 } // namespace brisk

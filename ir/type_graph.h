@@ -3,11 +3,14 @@
 
 #include "ir/type.h"
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace brisk {
+
+class TypeTable;
 
 class TypeGraph {
 public:
@@ -30,12 +33,19 @@ public:
   /// contain itself by value.
   [[nodiscard]] bool refine(Type opaque, Type definition);
 
-  /// Gives the type an alias for printing. Names are no part of its identity.
+  /// Hears, once a refinement is complete, of each id that it retired and the type it now means.
+  using Listener = std::function<void(std::uint32_t retiredId, Type type)>;
+  /// For a cache keyed by id. The subscription lasts as long as the caller keeps the listener.
+  void subscribe(const std::shared_ptr<Listener>& listener);
+
+  /// Gives the type an alias for printing, unless it has one. Names are no part of its identity.
   void setName(Type type, std::string name);
 
 private:
-  struct Table;
-  std::unique_ptr<Table> table_;
+  std::unique_ptr<TypeTable> table_;
+  std::vector<std::weak_ptr<Listener>> listeners_;
+  Type void_;
+  std::vector<Type> integers_; ///< The narrow ones by width, since passes ask for them so often.
 };
 
 } // namespace brisk

@@ -1,4 +1,4 @@
-#include "analysis/graph.h"
+#include "ir/graph.h"
 
 #include <algorithm>
 
