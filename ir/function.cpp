@@ -108,7 +108,6 @@ Instruction* Function::duplicate(const Instruction& original) {
   copy->bounds = original.bounds;
   copy->elementType = original.elementType;
   copy->location = original.location;
-  copy->bounds = original.bounds;
   for (Block* block : original.blocks())
     copy->addBlock(block);
   return copy;

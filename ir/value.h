@@ -6,7 +6,6 @@
 #include <cassert>
 #include <cstdint>
 #include <optional>
-#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -41,12 +40,6 @@ struct Bounds {
   bool operator==(const Bounds&) const = default;
 };
 
-/// The bit patterns from `low` upwards to `high`, passing through zero when `high` is the lesser.
-struct Bounds {
-  std::uint32_t low, high;
-  bool operator==(const Bounds&) const = default;
-};
-
 class Value {
 public:
   Value(const Value&) = delete;
@@ -55,10 +48,7 @@ public:
 
   [[nodiscard]] ValueKind kind() const { return kind_; }
   [[nodiscard]] Type type() const { return type_; }
-  void setType(Type type) {
-    type_ = type;
-    bounds.reset();
-  }
+  void setType(Type type) { type_ = type; }
   [[nodiscard]] bool isConstant() const { return kind_ <= ValueKind::Function; }
   /// Arguments and instructions are numbered densely within their function, globals within
   /// their module. Order by this, never by host address.
@@ -89,9 +79,6 @@ public:
   }
 
   /// Only of an argument, a load or a call. Whoever changes what the value means clears it.
-  std::optional<Bounds> bounds;
-
-  /// On an integer argument, load or call: what the whole program proves about its value.
   std::optional<Bounds> bounds;
 
 protected:
