@@ -1,0 +1,161 @@
+#include "transform/pass_runner.h"
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+
+namespace brisk {
+
+namespace {
+
+/// Sums up all that a function pass can see. A collision costs only a missed optimisation.
+class Fingerprint {
+public:
+  explicit Fingerprint(const Function& function) {
+    for (const Argument* argument : function.arguments())
+      addDefinition(*argument);
+    for (const Block* block : function.blocks())
+      for (const Instruction& instruction : *block)
+        addInstruction(instruction);
+  }
+  [[nodiscard]] std::uint64_t value() const { return hash_; }
+
+private:
+  void add(std::uint64_t word) { hash_ = (std::rotl(hash_, 23) ^ word) * 0x9e3779b97f4a7c15; }
+
+  void addDefinition(const Value& value) {
+    add(value.type().id());
+    if (value.bounds) {
+      add(value.bounds->min);
+      add(value.bounds->max);
+      add(value.bounds->zeros);
+    }
+  }
+
+  void addOperand(const Value* operand) {
+    add(static_cast<unsigned>(operand->kind()));
+    if (const auto* number = operand->as<Number>()) {
+      add(number->toUnsigned());
+    } else if (const auto address = asGlobalOffset(operand)) {
+      const auto* variable = address->global->as<Variable>();
+      add(address->global->id());
+      add(address->offset);
+      add(variable != nullptr && variable->isReadOnly ? 1 : 0);
+    } else {
+      add(operand->id());
+    }
+  }
+
+  void addInstruction(const Instruction& instruction) {
+    add(static_cast<unsigned>(instruction.op()) * 2 + (instruction.has(Flag::Private) ? 1 : 0));
+    addDefinition(instruction);
+    for (const Value* operand : instruction.operands())
+      addOperand(operand);
+    for (const Block* block : instruction.blocks())
+      add(block->id());
+  }
+
+  std::uint64_t hash_ = 1;
+};
+
+} // namespace
+
+Changed repeat(const PassGroup& group, const std::function<Changed(std::string_view)>& run) {
+  auto changed = Changed::No;
+  std::size_t idle = 0;
+  const std::size_t size = group.members.size();
+  for (std::size_t step = 0; step < group.rounds * size && idle < size; ++step) {
+    const Changed now = run(group.members[step % size]);
+    idle = now == Changed::Yes ? 0 : idle + 1;
+    changed |= now;
+  }
+  return changed;
+}
+
+PassRunner::PassRunner(std::span<const Pass> passes, Module& module, PassContext& context,
+                       const PipelineOptions& options)
+    : passes_(passes), module_(module), context_(context), options_(options) {
+  for (const Pass& pass : passes)
+    times_.push_back({pass.name});
+  for (Function* function : module.definedFunctions())
+    record(*function);
+}
+
+Changed PassRunner::run(std::string_view name) {
+  const auto pass = std::ranges::find(passes_, name, &Pass::name);
+  if (pass == passes_.end())
+    throw InternalError(fmt::format("there is no pass named '{}'", name));
+  if (std::ranges::find(options_.skipped, name) != options_.skipped.end())
+    return Changed::No;
+  if (const auto* group = std::get_if<PassGroup>(&pass->action))
+    return repeat(*group, [&](std::string_view member) { return run(member); });
+
+  const std::size_t index = pass - passes_.begin();
+  const auto* onFunction = std::get_if<FunctionPass>(&pass->action);
+  const Changed changed = onFunction != nullptr
+                              ? runOnFunctions(index, *onFunction)
+                              : runOnModule(index, std::get<ModulePass>(pass->action));
+  if (changed == Changed::Yes && options_.afterPass)
+    options_.afterPass(pass->name, module_);
+  return changed;
+}
+
+std::vector<PassTime> PassRunner::times() const {
+  std::vector<PassTime> used = times_;
+  std::erase_if(used, [](const PassTime& time) { return time.runs == 0; });
+  return used;
+}
+
+Changed PassRunner::runOnFunctions(std::size_t index, FunctionPass pass) {
+  auto changed = Changed::No;
+  for (Function* function : module_.definedFunctions()) {
+    if (histories_[function].settledAt.empty())
+      record(*function);
+    if (histories_[function].settledAt[index] == histories_[function].fingerprint)
+      continue;
+    changed |= measured(index, fmt::format("function '{}'", function->name()), [&] {
+      const Changed now = pass(*function, context_);
+      if (now == Changed::Yes)
+        record(*function);
+      else
+        histories_[function].settledAt[index] = histories_[function].fingerprint;
+      return now;
+    });
+  }
+  return changed;
+}
+
+Changed PassRunner::runOnModule(std::size_t index, ModulePass pass) {
+  return measured(index, "the program", [&] {
+    const Changed changed = pass(module_, context_);
+    if (changed == Changed::Yes)
+      for (Function* function : module_.definedFunctions())
+        record(*function);
+    return changed;
+  });
+}
+
+Changed PassRunner::measured(std::size_t index, const std::string& subject,
+                             const std::function<Changed()>& work) {
+  PassTime& time = times_[index];
+  const auto start = std::chrono::steady_clock::now();
+  try {
+    const Changed changed = work();
+    time.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    ++time.runs;
+    time.changes += changed == Changed::Yes ? 1 : 0;
+    return changed;
+  } catch (const std::logic_error& fault) {
+    throw InternalError(
+        fmt::format("pass '{}' failed on {}: {}", time.pass, subject, fault.what()));
+  }
+}
+
+void PassRunner::record(Function& function) {
+  function.compact();
+  History& history = histories_[&function];
+  history.fingerprint = Fingerprint(function).value();
+  history.settledAt.resize(passes_.size());
+}
+
+} // namespace brisk

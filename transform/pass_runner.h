@@ -1,0 +1,56 @@
+/// The one loop that runs passes: it times, counts, compacts and verifies, and does not run a
+/// function pass again on a function that it has already left as it was.
+#pragma once
+
+#include "transform/pipeline.h"
+
+#include <variant>
+
+namespace brisk {
+
+using FunctionPass = Changed (*)(Function&, PassContext&);
+using ModulePass = Changed (*)(Module&, PassContext&);
+
+/// Passes that run in turn until none has anything left to do, or `rounds` are up.
+struct PassGroup {
+  std::span<const std::string_view> members;
+  unsigned rounds;
+};
+
+Changed repeat(const PassGroup& group, const std::function<Changed(std::string_view)>& run);
+
+struct Pass {
+  std::string_view name;
+  std::variant<FunctionPass, ModulePass, PassGroup> action;
+};
+
+class PassRunner {
+public:
+  PassRunner(std::span<const Pass> passes, Module& module, PassContext& context,
+             const PipelineOptions& options);
+
+  Changed run(std::string_view name);
+  [[nodiscard]] std::vector<PassTime> times() const;
+
+private:
+  struct History {
+    std::uint64_t fingerprint = 0;
+    /// For each pass, the fingerprint of the last body that it left alone.
+    std::vector<std::uint64_t> settledAt;
+  };
+
+  Changed runOnFunctions(std::size_t index, FunctionPass pass);
+  Changed runOnModule(std::size_t index, ModulePass pass);
+  Changed measured(std::size_t index, const std::string& subject,
+                   const std::function<Changed()>& work);
+  void record(Function& function);
+
+  std::span<const Pass> passes_;
+  Module& module_;
+  PassContext& context_;
+  const PipelineOptions& options_;
+  std::vector<PassTime> times_;
+  SideTable<Global, History> histories_;
+};
+
+} // namespace brisk

@@ -1,0 +1,121 @@
+#include "transform/pipeline.h"
+
+#include "analysis/cost.h"
+#include "transform/pass_runner.h"
+#include "transform/scalar/passes.h"
+
+#include <algorithm>
+#include <array>
+
+namespace brisk {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array cleanUpPasses{"unreachable"sv, "promote"sv};
+constexpr unsigned cleanUpRounds = 6;
+
+constexpr auto passes = std::to_array<Pass>({
+    // Scalar passes.
+    {"unreachable", removeUnreachableCode},
+    {"promote", promoteLocals},
+    {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
+
+    // Memory and interprocedural passes.
+
+    // Loop passes.
+
+    // Data layout passes.
+});
+
+using Levels = unsigned;
+constexpr Levels only(Level level) { return 1U << static_cast<unsigned>(level); }
+constexpr Levels forSpeed = only(Level::O2) | only(Level::O3);
+constexpr Levels optimising = forSpeed | only(Level::Oz);
+constexpr Levels always = optimising | only(Level::O0);
+
+struct Step {
+  std::string_view pass;
+  Levels levels = optimising;
+};
+
+/// Puts the program into SSA form and strips what the front end adds, so that its size means
+/// something.
+constexpr auto preparation = std::to_array<Step>({
+    {"unreachable", always},
+    {"promote", always},
+    {"clean-up"},
+});
+
+constexpr auto schedule = std::to_array<Step>({
+    // Across functions.
+
+    // Data layout.
+
+    // Loops.
+
+    // Towards the back end.
+    {"clean-up"},
+});
+
+constexpr const Pass* passNamed(std::string_view name) {
+  const auto* found = std::ranges::find(passes, name, &Pass::name);
+  return found == passes.end() ? nullptr : found;
+}
+
+constexpr bool isKnown(const Step& step) {
+  return std::ranges::count(passes, step.pass, &Pass::name) == 1;
+}
+static_assert(std::ranges::all_of(preparation, isKnown) && std::ranges::all_of(schedule, isKnown));
+
+/// -O2 spends less than the margin by which plain code undercuts cc65's. -O3 may double the code
+/// and add some tables, but the linker cannot see all that a large program needs its memory for.
+long allowanceFor(const Module& module, Level level) {
+  const long size = sizeOf(module);
+  switch (level) {
+  case Level::O2: return size / 3;
+  case Level::O3: return std::min(size, 6144L) + 2560;
+  default: return 0;
+  }
+}
+
+void runSteps(PassRunner& runner, std::span<const Step> steps, Level level) {
+  for (const Step& step : steps)
+    if ((step.levels & only(level)) != 0)
+      runner.run(step.pass);
+}
+
+} // namespace
+
+std::vector<std::string_view> passNames() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(passes, std::back_inserter(names), &Pass::name);
+  return names;
+}
+
+std::vector<PassTime> optimise(Module& module, PassContext& context,
+                               const PipelineOptions& options) {
+  PassRunner runner(passes, module, context, options);
+  if (!options.passes)
+    runSteps(runner, preparation, context.level);
+  context.growthBudget = options.growthLimit.value_or(allowanceFor(module, context.level));
+  if (options.passes)
+    for (const std::string& name : *options.passes)
+      runner.run(name);
+  else
+    runSteps(runner, schedule, context.level);
+  return runner.times();
+}
+
+Changed cleanUp(Function& function, PassContext& context) {
+  function.compact();
+  return repeat({cleanUpPasses, cleanUpRounds}, [&](std::string_view name) {
+    const Changed changed = std::get<FunctionPass>(passNamed(name)->action)(function, context);
+    if (changed == Changed::Yes)
+      function.compact();
+    return changed;
+  });
+}
+
+} // namespace brisk

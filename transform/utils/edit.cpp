@@ -1,0 +1,98 @@
+#include "transform/utils/edit.h"
+
+#include "analysis/dominators.h"
+#include "ir/builder.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+Changed eraseIfDead(Value* value) {
+  auto changed = Changed::No;
+  std::vector<Value*> candidates{value};
+  while (!candidates.empty()) {
+    auto* instruction = candidates.back()->as<Instruction>();
+    candidates.pop_back();
+    if (instruction == nullptr || instruction->isErased() || !instruction->isUnused() ||
+        instruction->hasSideEffects())
+      continue;
+    std::ranges::copy(instruction->operands(), std::back_inserter(candidates));
+    instruction->erase();
+    changed = Changed::Yes;
+  }
+  return changed;
+}
+
+void jumpStraightTo(Block& block, Block* target) {
+  for (const Block* successor : block.successors())
+    if (successor != target)
+      successor->removePhiInputs(&block);
+  Instruction* old = block.terminator();
+  Builder(*old).jump(target);
+  old->erase();
+}
+
+Block* targetFor(const Instruction& terminator, const Number& value) {
+  if (terminator.op() == Op::Branch)
+    return terminator.blocks()[value.isZero() ? 1 : 0];
+  for (unsigned index = 1; index < terminator.operandCount(); ++index)
+    if (terminator.operand(index) == &value)
+      return terminator.blocks()[index];
+  return terminator.blocks()[0];
+}
+
+void copyPhiInputs(const Block& block, const Block* existing, Block* added) {
+  for (Instruction* phi : block.phis())
+    phi->setIncoming(added, phi->incoming(existing));
+}
+
+Block* splitPredecessors(Block& block, std::span<Block* const> predecessors) {
+  const std::vector<Block*> moved(predecessors.begin(), predecessors.end());
+  Block* middle = block.function().addBlock();
+  Builder builder(*middle, block.firstNonPhi()->location);
+  for (Instruction* phi : block.phis()) {
+    Value* input = phi->incoming(moved.front());
+    if (std::ranges::any_of(moved, [&](Block* from) { return phi->incoming(from) != input; })) {
+      Instruction* merged = builder.phi(phi->type());
+      merged->setName(phi->name());
+      for (Block* from : moved)
+        merged->addPair(phi->incoming(from), from);
+      input = merged;
+    }
+    phi->addPair(input, middle);
+  }
+  builder.jump(&block);
+  for (const Block* from : moved) {
+    block.removePhiInputs(from);
+    from->terminator()->replaceBlock(&block, middle);
+  }
+  return middle;
+}
+
+void mergeIntoPredecessor(Block& block) {
+  Block* predecessor = block.predecessors().front();
+  for (Instruction* phi : block.phis())
+    phi->replaceWith(phi->operand(0));
+  predecessor->terminator()->erase();
+  for (const Block* successor : block.successors())
+    successor->renamePhiInputs(&block, predecessor);
+  for (Instruction& instruction : block)
+    instruction.moveTo(*predecessor);
+  block.function().eraseBlock(block);
+}
+
+Changed eraseUnreachableBlocks(Function& function) {
+  std::vector<char> isReached(function.blockCount());
+  for (const unsigned id : reversePostorder(controlFlowOf(function)))
+    isReached[id] = 1;
+  auto changed = Changed::No;
+  for (Block* block : function.blocks()) {
+    if (isReached[block->id()] == 0) {
+      function.eraseBlock(*block);
+      changed = Changed::Yes;
+    }
+  }
+  return changed;
+}
+
+} // namespace brisk
