@@ -1,4 +1,4 @@
-/// The routines that generated code calls for multiplying, dividing and shifting. They are
+/// The routines that generated code calls for the arithmetic that the 6502 lacks. They are
 /// written in 6502 assembly, and copied into each program that needs them.
 #pragma once
 
@@ -15,6 +15,10 @@ struct RuntimeUnit {
   std::string name;
   std::string text;
   unsigned frameSize = 0;
+  unsigned size = 0; ///< Of the code in bytes, roughly.
+  /// Constant tables that the text names. A call passes the address of each after the routine's
+  /// arguments, and the back end gives it that name in the scope.
+  std::vector<std::string> tables;
 };
 
 /// Where a routine expects one byte of an argument, or leaves one byte of its result.
@@ -32,7 +36,22 @@ struct RuntimeRoutine {
   std::vector<RuntimePlace> results;
   bool changesX = true;
   bool changesY = true;
+  unsigned cycles = 0; ///< On typical operands that fill their bytes, with the return.
 };
+
+enum class RoutineStyle : std::uint8_t {
+  Small,  ///< One loop over all the bits.
+  Medium, ///< Loops that skip leading zeros.
+  Fast,   ///< Unrolled, or by tables.
+};
+
+/// The low `result` bytes of an unsigned product. Null when no routine has these widths, which
+/// need `left <= right <= result <= left + right`.
+const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
+                                   unsigned result);
+/// An unsigned quotient as wide as the dividend, with the remainder above it. Null when no
+/// routine has these widths, which need `divisor <= dividend`.
+const RuntimeRoutine* findDivide(RoutineStyle style, unsigned dividend, unsigned divisor);
 
 /// Null when there is none of that name.
 const RuntimeRoutine* findRuntimeRoutine(std::string_view name);

@@ -1,0 +1,203 @@
+// The catalogue. Each assembly file serves many operand widths, which a unit sets as symbols
+// ahead of the text. The places listed here mirror the frame that each file lays out.
+#include "backend/runtime/routines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace brisk {
+
+namespace {
+
+using enum RoutineStyle;
+using Places = std::vector<RuntimePlace>;
+
+constexpr std::array styles{Small, Medium, Fast};
+constexpr std::array widths{1U, 2U, 3U, 4U, 6U, 8U};
+/// The widest multiplier or divisor, and the largest frame that every target has room for.
+constexpr unsigned widestFactor = 4, largestFrame = 18;
+
+std::string source(std::string_view file) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "runtime_sources.inc"
+  };
+  return std::string(files.at(file));
+}
+
+Places inA() { return {{RuntimePlace::A}}; }
+
+Places inFrame(unsigned offset, unsigned count) {
+  Places places;
+  for (unsigned i = 0; i < count; ++i)
+    places.push_back({RuntimePlace::Frame, offset + i});
+  return places;
+}
+
+Places operator+(Places first, const Places& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::string_view suffixOf(RoutineStyle style) {
+  return style == Small ? "small" : style == Medium ? "medium" : "fast";
+}
+
+std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
+  return fmt::format("multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, suffixOf(style));
+}
+
+std::string divideName(RoutineStyle style, unsigned dividend, unsigned divisor) {
+  return fmt::format("divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, suffixOf(style));
+}
+
+/// A routine with the unit that holds it alone.
+struct Entry {
+  RuntimeUnit unit;
+  RuntimeRoutine routine;
+};
+
+Entry smallMultiply(unsigned left, unsigned right, unsigned result) {
+  const bool isWhole = result == left + right;
+  const unsigned leftAt = right - 1 + (isWhole ? right : result);
+  const unsigned shifted = result - 1 + (isWhole ? 0 : left);
+  return {{.text = source("multiply_small.s"),
+           .frameSize = leftAt + left,
+           .size = 10 + 2 * shifted + 4 * (right + result) - 2},
+          {.arguments = inFrame(leftAt, left) + inA() + inFrame(1, right - 1),
+           .results = inA() + inFrame(right, result - 1),
+           .changesY = right > 1,
+           .cycles = 15 + 8 * left * (9 + 5 * shifted + 5 * right)}};
+}
+
+Entry mediumMultiply(unsigned left, unsigned right, unsigned result) {
+  const unsigned swap = left == right && left > 1 ? 6 + 8 * left : 0;
+  return {{.text = source("multiply_medium.s"),
+           .frameSize = left + 2 * result - 1,
+           .size = 2 + swap + 6 * left + 12 * result - 2 * right},
+          {.arguments = inFrame(0, left) + inA() + inFrame(left + 1, right - 1),
+           .results = inA() + inFrame(left + result, result - 1),
+           .changesX = result > 1,
+           .changesY = false,
+           // Most multipliers are far smaller than their type allows.
+           .cycles = 20 + (3 + 4 * left) * (4 + 5 * left + 10 * result)}};
+}
+
+Entry fastMultiply(unsigned left, unsigned right, unsigned result) {
+  unsigned whole = 0, lowOnly = 0; // Products of bytes, besides the first.
+  for (unsigned i = 0; i < left; ++i)
+    for (unsigned j = i == 0 ? 1 : 0; j < right && i + j < result; ++j)
+      ++(i + j + 1 < result ? whole : lowOnly);
+  const unsigned productAt = left + right;
+  const bool isWord = result == 2;
+  return {{.text = source("multiply_fast.s"),
+           .frameSize = productAt + (right == 1 ? 1
+                                     : isWord   ? 2
+                                                : result + 1),
+           .size = 50 + 78 * whole + 42 * lowOnly,
+           .tables = {"squares_low", "squares_high"}},
+          {.arguments = inFrame(0, left) + inA() + inFrame(left + 1, right - 1),
+           .results = isWord ? inFrame(productAt, 1) + inA() : inFrame(productAt, result),
+           .cycles = 52 + 70 * whole + (isWord ? 25 : 45) * lowOnly}};
+}
+
+Entry smallDivide(unsigned dividend, unsigned divisor) {
+  return {{.text = source("divide_small.s"),
+           .frameSize = dividend + 2 * divisor - 1,
+           .size = 3 + 2 * dividend + 18 * divisor},
+          {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),
+           .results = inFrame(0, dividend) + inFrame(dividend + divisor, divisor - 1) + inA(),
+           .changesY = divisor > 1,
+           .cycles = 15 + 8 * dividend * (8 + 5 * dividend + 9 * divisor)}};
+}
+
+Entry longDivide(unsigned dividend, unsigned divisor, unsigned unrolled) {
+  unsigned size = 0;
+  for (unsigned width = 1; width <= divisor; ++width) {
+    const unsigned step = width == 1 ? (unrolled > 0 && dividend > 1 ? 25 : 11) : 16 * width;
+    size +=
+        (dividend > 2 ? 30 + 20 * width : 15 * dividend - 10) + step * (width <= unrolled ? 8 : 1);
+  }
+  const unsigned stepCycles = (divisor == 1 ? 16 : 24) + (unrolled > 0 ? 0 : 6);
+  return {{.text = fmt::format("UNROLLED = {}\n{}", unrolled, source("divide_fast.s")),
+           .frameSize = dividend + 2 * divisor - (divisor > std::max(unrolled, 1U) ? 0 : 1),
+           .size = size},
+          {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),
+           .results = inFrame(0, dividend) + inA() + inFrame(dividend + 1, divisor - 1),
+           .changesX = dividend > 1,
+           .changesY = dividend > 1,
+           .cycles = 12 * dividend + stepCycles * (3 + 5 * dividend)}};
+}
+
+class Catalogue {
+public:
+  Catalogue() {
+    for (const RoutineStyle style : styles)
+      for (unsigned narrow = 1; narrow <= widestFactor; ++narrow)
+        for (const unsigned wide : widths)
+          if (narrow <= wide) {
+            addDivide(style, wide, narrow);
+            for (const unsigned result : widths)
+              if (wide <= result && result <= narrow + wide)
+                addMultiply(style, narrow, wide, result);
+          }
+  }
+
+  std::map<std::string, Entry, std::less<>> entries;
+
+private:
+  void addMultiply(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
+    if (style == Fast && result == 1)
+      return;
+    const auto make = style == Small    ? smallMultiply
+                      : style == Medium ? mediumMultiply
+                                        : fastMultiply;
+    add(multiplyName(style, left, right, result),
+        fmt::format("LEFT = {}\nRIGHT = {}\nRESULT = {}\n", left, right, result),
+        make(left, right, result));
+  }
+
+  void addDivide(RoutineStyle style, unsigned dividend, unsigned divisor) {
+    if (style == Medium && dividend <= 2)
+      return;
+    add(divideName(style, dividend, divisor),
+        fmt::format("DIVIDEND = {}\nDIVISOR = {}\n", dividend, divisor),
+        style == Small ? smallDivide(dividend, divisor)
+                       : longDivide(dividend, divisor, style == Fast ? 2 : 0));
+  }
+
+  /// The text begins with the routine's first instruction.
+  void add(const std::string& name, const std::string& settings, Entry entry) {
+    if (entry.unit.frameSize > largestFrame)
+      return;
+    Entry& added = entries[name] = std::move(entry);
+    added.unit.name = added.routine.name = name;
+    added.unit.text = fmt::format("{}{}:\n{}", settings, name, added.unit.text);
+    added.routine.unit = &added.unit;
+  }
+};
+
+const Catalogue& catalogue() {
+  static const Catalogue instance;
+  return instance;
+}
+
+} // namespace
+
+const RuntimeRoutine* findRuntimeRoutine(std::string_view name) {
+  const auto found = catalogue().entries.find(name);
+  return found != catalogue().entries.end() ? &found->second.routine : nullptr;
+}
+
+const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
+                                   unsigned result) {
+  return findRuntimeRoutine(multiplyName(style, left, right, result));
+}
+
+const RuntimeRoutine* findDivide(RoutineStyle style, unsigned dividend, unsigned divisor) {
+  return findRuntimeRoutine(divideName(style, dividend, divisor));
+}
+
+} // namespace brisk

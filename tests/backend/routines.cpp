@@ -1,0 +1,147 @@
+// Runs every runtime routine on the core, and compares it with the arithmetic that it stands for.
+#include "backend/runtime/routines.h"
+#include "backend/core/simulator.h"
+#include "backend/runtime/squares.h"
+#include "tests/backend/toolchain.h"
+
+#include <catch2/catch.hpp>
+#include <fmt/format.h>
+
+#include <random>
+
+using namespace brisk;
+
+namespace {
+
+constexpr unsigned frame = 0x80;
+using Wide = unsigned __int128;
+
+/// One routine, linked alone. Its image ends with the routine's address and size.
+class Bench {
+public:
+  explicit Bench(const RuntimeRoutine& routine)
+      : routine_(routine), image_(testing::Workshop().link(programFor(routine))),
+        simulator_(image_) {}
+
+  [[nodiscard]] unsigned size() const { return wordFromEnd(2); }
+
+  /// The arguments and the results are each packed into one integer.
+  Wide call(Wide arguments) {
+    Core& core = simulator_.core;
+    Registers& r = core.registers;
+    const unsigned noise = random_();
+    r = {.a = 0,
+         .x = static_cast<std::uint8_t>(noise),
+         .y = static_cast<std::uint8_t>(noise >> 8),
+         .s = 0xfd,
+         .pc = wordFromEnd(4),
+         .carry = (noise & 0x10000) != 0};
+    std::fill_n(&core.memory[frame], routine_.unit->frameSize, noise >> 24);
+    core.memory[frame + routine_.unit->frameSize] = guard;
+    for (const RuntimePlace& place : routine_.arguments) {
+      at(place) = arguments;
+      arguments >>= 8;
+    }
+    const Registers before = r;
+    for (unsigned steps = 0; r.s != 0xff; ++steps)
+      if (core.step() == nullptr || steps > 10'000)
+        FAIL("the routine does not return");
+    if ((!routine_.changesX && r.x != before.x) || (!routine_.changesY && r.y != before.y) ||
+        core.memory[frame + routine_.unit->frameSize] != guard)
+      FAIL("the routine changes more than it declares");
+
+    Wide results = 0;
+    for (std::size_t i = routine_.results.size(); i-- > 0;)
+      results = results << 8 | at(routine_.results[i]);
+    return results;
+  }
+
+private:
+  static constexpr std::uint8_t guard = 0xa5;
+
+  static std::string programFor(const RuntimeRoutine& routine) {
+    std::string text = ".export _main\n_main:\n";
+    for (const std::string& table : routine.unit->tables)
+      text += fmt::format("{}: .byte {}\n", table, fmt::join(runtimeTable(table), ","));
+    // Twice, as for a program with interrupts.
+    for (const char* scope : {"first", "second"})
+      text +=
+          fmt::format(".scope {}\nframe = {}\n{}\n.endscope\n", scope, frame, routine.unit->text);
+    return text + fmt::format(".data\nmarker: .byte \"routine\"\n"
+                              ".word first::{0}, second::{0} - first::{0}\n",
+                              routine.name);
+  }
+
+  [[nodiscard]] std::uint16_t wordFromEnd(unsigned distance) const {
+    const std::size_t at = marker_ + 11 - distance;
+    return static_cast<std::uint8_t>(image_[at]) | static_cast<std::uint8_t>(image_[at + 1]) << 8;
+  }
+
+  std::uint8_t& at(const RuntimePlace& place) {
+    Core& core = simulator_.core;
+    switch (place.kind) {
+    case RuntimePlace::A: return core.registers.a;
+    case RuntimePlace::X: return core.registers.x;
+    case RuntimePlace::Y: return core.registers.y;
+    default: return core.memory[frame + place.offset];
+    }
+  }
+
+  const RuntimeRoutine& routine_;
+  std::string image_;
+  std::size_t marker_ = image_.rfind("routine");
+  Simulator simulator_;
+  std::mt19937 random_{1};
+};
+
+/// Favours short values and bytes at the edges of their range.
+std::uint64_t randomOperand(std::mt19937& random, unsigned bytes) {
+  constexpr std::array<std::uint8_t, 6> edges{0, 1, 0x7f, 0x80, 0x81, 0xff};
+  const unsigned length = random() % 2 == 0 ? bytes : 1 + random() % bytes;
+  std::uint64_t value = 0;
+  for (unsigned i = 0; i < length; ++i)
+    value = value << 8 | (random() % 3 == 0 ? edges[random() % edges.size()] : random() % 256);
+  return value;
+}
+
+/// Every pair of bytes, or a sample of wider operands.
+void checkRoutine(const RuntimeRoutine& routine, unsigned firstBytes, unsigned secondBytes,
+                  const std::function<std::optional<Wide>(Wide, Wide)>& expected) {
+  CAPTURE(routine.name);
+  Bench bench(routine);
+  std::mt19937 random(2);
+  const bool isExhaustive = firstBytes + secondBytes == 2;
+  const unsigned trials = isExhaustive ? 0x10000 : 12'000 / (firstBytes * secondBytes);
+  for (unsigned trial = 0; trial < trials; ++trial) {
+    const std::uint64_t a = isExhaustive ? trial % 256 : randomOperand(random, firstBytes);
+    const std::uint64_t b = isExhaustive ? trial / 256 : randomOperand(random, secondBytes);
+    const Wide result = bench.call(a | Wide{b} << 8 * firstBytes);
+    if (result != expected(a, b).value_or(result))
+      FAIL("wrong result for " << a << " and " << b);
+  }
+  CHECK(routine.unit->size == Approx(bench.size()).epsilon(0.3));
+}
+
+constexpr std::array styles{RoutineStyle::Small, RoutineStyle::Medium, RoutineStyle::Fast};
+
+} // namespace
+
+TEST_CASE("multiply routines give the low bytes of the product", "[routines]") {
+  for (const RoutineStyle style : styles)
+    for (unsigned left = 1; left <= 8; ++left)
+      for (unsigned right = left; right <= 8; ++right)
+        for (unsigned result = right; result <= 8; ++result)
+          if (const RuntimeRoutine* routine = findMultiply(style, left, right, result))
+            checkRoutine(*routine, left, right,
+                         [&](Wide a, Wide b) { return a * b % (Wide{1} << 8 * result); });
+}
+
+TEST_CASE("divide routines give quotient and remainder, and survive a zero divisor", "[routines]") {
+  for (const RoutineStyle style : styles)
+    for (unsigned dividend = 1; dividend <= 8; ++dividend)
+      for (unsigned divisor = 1; divisor <= dividend; ++divisor)
+        if (const RuntimeRoutine* routine = findDivide(style, dividend, divisor))
+          checkRoutine(*routine, dividend, divisor, [&](Wide a, Wide b) {
+            return b != 0 ? std::optional(a / b | a % b << 8 * dividend) : std::nullopt;
+          });
+}
