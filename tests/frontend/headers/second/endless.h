@@ -1,0 +1,2 @@
+#include <endless.h>
+#include <endless.h>

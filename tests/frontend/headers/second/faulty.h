@@ -1,0 +1,2 @@
+#if OUTER
+#endif
