@@ -1,6 +1,7 @@
 #include "ir/instruction.h"
 
 #include "ir/function.h"
+#include "ir/signature.h"
 
 #include <algorithm>
 
@@ -104,13 +105,7 @@ void Instruction::setIncoming(Block* predecessor, Value* value) {
 
 Function* Instruction::directCallee() const {
   auto* function = op_ == Op::Call ? callee()->as<Function>() : nullptr;
-  if (function == nullptr)
-    return nullptr;
-  const Type actual = function->valueType();
-  const bool fits = actual.isVariadic() == elementType.isVariadic() &&
-                    actual.result().agreesWith(elementType.result()) &&
-                    std::ranges::equal(actual.parameters(), elementType.parameters(),
-                                       [](Type a, Type b) { return a.agreesWith(b); });
+  const bool fits = function != nullptr && signaturesAgree(function->valueType(), elementType);
   return fits ? function : nullptr;
 }
 

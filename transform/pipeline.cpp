@@ -1,6 +1,7 @@
 #include "transform/pipeline.h"
 
 #include "analysis/cost.h"
+#include "transform/memory/passes.h"
 #include "transform/pass_runner.h"
 #include "transform/scalar/passes.h"
 
@@ -23,6 +24,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
 
     // Memory and interprocedural passes.
+    {"mark-private", markPrivateAccesses},
 
     // Loop passes.
 
@@ -50,6 +52,7 @@ constexpr auto preparation = std::to_array<Step>({
 
 constexpr auto schedule = std::to_array<Step>({
     // Across functions.
+    {"mark-private"},
 
     // Data layout.
 

@@ -1,0 +1,121 @@
+#include "analysis/attributes/calls/call_graph.h"
+
+#include "analysis/attributes/calls/callees.h"
+#include "analysis/attributes/calls/library.h"
+#include "analysis/attributes/pointers/sharing.h"
+#include "analysis/attributes/program.h"
+#include "ir/graph.h"
+
+namespace brisk::facts {
+
+CallGraph::CallGraph(const Solver& solver) : solver_(&solver) {
+  const std::vector<Function*> functions = solver.program().module->definedFunctions();
+  for (Function* function : functions)
+    if (solver.settled<Sharing>(Position::object(*function)).isShared())
+      shared_.push_back(function);
+  findLibraryUses(functions);
+  findCycles(functions);
+}
+
+void CallGraph::addEntered(const Value* target, CallTargets& targets) const {
+  const auto add = [&](Function* callee) {
+    if (callee->isDefined())
+      targets.entered.push_back(callee);
+    else
+      targets.isForeign |= !callee->has(Trait::Runtime);
+  };
+  if (const std::optional<GlobalOffset> named = asGlobalOffset(target);
+      named && named->global->is<Function>()) {
+    add(named->global->as<Function>());
+    return;
+  }
+  const Pointees pointees = settledPointees(*solver_, target, Purpose::Dereference);
+  const Callees callees = calleesAmong(pointees);
+  targets.isForeign |= callees.isOpen;
+  std::ranges::for_each(callees.functions, add);
+  if (pointees.isUnknown)
+    for (Function* function : solver_->program().module->definedFunctions())
+      if (isAddressTaken(*function))
+        add(function);
+}
+
+CallTargets CallGraph::targetsOf(const Instruction& call) const {
+  CallTargets targets;
+  const LibraryFunction* library = libraryCallee(call);
+  if (library == nullptr)
+    addEntered(call.callee(), targets);
+  else if (const Value* callback = library->argument(call, Role::Callback))
+    addEntered(callback, targets);
+  targets.mayExit = targets.isForeign || (library && library->behaviour == Behaviour::Exits);
+  return targets;
+}
+
+std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
+  CallTargets targets = targetsOf(call);
+  std::vector<Function*>& all = targets.entered;
+  if (targets.mayExit)
+    all.insert(all.end(), exitHandlers_.begin(), exitHandlers_.end());
+  if (targets.isForeign)
+    all.insert(all.end(), shared_.begin(), shared_.end());
+  std::ranges::sort(all, {}, &Function::id);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+void CallGraph::findLibraryUses(const std::vector<Function*>& functions) {
+  CallTargets handlers;
+  for (const Function* function : functions) {
+    for (const Instruction* instruction : function->instructions()) {
+      const LibraryFunction* library = libraryCallee(*instruction);
+      if (library == nullptr)
+        continue;
+      hasJumpTargets_ |= library->behaviour == Behaviour::SetsJump;
+      if (const Value* handler = library->argument(*instruction, Role::ExitHandler))
+        addEntered(handler, handlers);
+    }
+  }
+  exitHandlers_ = std::move(handlers.entered);
+}
+
+void CallGraph::findCycles(const std::vector<Function*>& functions) {
+  SideTable<Global, unsigned> nodeOf;
+  for (unsigned node = 0; node < functions.size(); ++node)
+    nodeOf[functions[node]] = node;
+  // Unknown code and exit are one node each, which keeps the number of edges linear.
+  const unsigned foreignNode = functions.size();
+  const unsigned exitNode = foreignNode + 1;
+  Graph graph(functions.size() + 2);
+  for (const Function* function : shared_)
+    graph[foreignNode].push_back(nodeOf[function]);
+  for (const Function* function : exitHandlers_)
+    graph[exitNode].push_back(nodeOf[function]);
+
+  for (const Function* function : functions) {
+    std::vector<unsigned>& edges = graph[nodeOf[function]];
+    for (Instruction* call : function->instructions()) {
+      if (call->op() != Op::Call)
+        continue;
+      const CallTargets targets = targetsOf(*call);
+      for (const Function* callee : targets.entered) {
+        edges.push_back(nodeOf[callee]);
+        callers_[callee].push_back(call);
+      }
+      if (targets.isForeign)
+        edges.push_back(foreignNode);
+      if (targets.mayExit)
+        edges.push_back(exitNode);
+    }
+  }
+
+  for (const std::vector<unsigned>& component : stronglyConnectedComponents(graph)) {
+    for (const unsigned node : component) {
+      if (node >= functions.size())
+        continue;
+      bottomUp_.push_back(functions[node]);
+      isRecursive_[functions[node]] =
+          component.size() > 1 || std::ranges::count(graph[node], node) != 0;
+    }
+  }
+}
+
+} // namespace brisk::facts

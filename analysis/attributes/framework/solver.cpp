@@ -1,0 +1,130 @@
+#include "analysis/attributes/framework/solver.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace brisk::facts {
+
+std::size_t Solver::KeyHash::operator()(const Key& key) const {
+  const std::hash<const void*> hash;
+  const Position& position = key.position;
+  return ((hash(position.anchor) * 31 + hash(key.kind)) * 31 + hash(position.context)) * 31 +
+         position.index;
+}
+
+Attribute& Solver::adopt(std::unique_ptr<Attribute> attribute, std::string_view name) {
+  attribute->name_ = name;
+  attribute->number_ = attributes_.size();
+  attribute->initialise(*program_);
+  enqueue(*attribute);
+  return *attributes_.emplace_back(std::move(attribute));
+}
+
+void Solver::enqueue(Attribute& attribute) {
+  if (!attribute.isQueued_) {
+    attribute.isQueued_ = true;
+    queue_.push_back(&attribute);
+  }
+}
+
+void Solver::recordDependence(Attribute& asked, Dependence dependence) {
+  if (asked.isSettled_ || current_ == nullptr)
+    return;
+  const bool isWaiting = asked.dependents_.size() > asked.firstWaiting_ &&
+                         asked.dependents_.back().attribute == current_;
+  if (!isWaiting)
+    asked.dependents_.push_back({current_, dependence});
+}
+
+void Solver::recordContribution(Attribute& told) {
+  assert(!told.isSettled_);
+  if (current_ != nullptr)
+    contributions_.emplace_back(current_->number_, told.number_);
+  enqueue(told);
+  announceChange(told);
+}
+
+void Solver::announceChange(Attribute& changed) {
+  std::vector<Attribute*> pending{&changed};
+  while (!pending.empty()) {
+    Attribute& source = *pending.back();
+    pending.pop_back();
+    for (; source.firstWaiting_ < source.dependents_.size(); ++source.firstWaiting_) {
+      const auto [dependent, dependence] = source.dependents_[source.firstWaiting_];
+      if (dependence == Dependence::Optional || !source.isInvalid())
+        enqueue(*dependent);
+      else if (dependent->giveUp())
+        pending.push_back(dependent);
+    }
+  }
+}
+
+void Solver::solve() {
+  while (!queue_.empty() && queue_.front()->updates_ < stepLimit_) {
+    current_ = queue_.front();
+    queue_.pop_front();
+    current_->isQueued_ = false;
+    ++current_->updates_;
+    current_->update(*this);
+  }
+  current_ = nullptr;
+
+  // An update that is still due could tell any attribute anything, so none can be trusted.
+  const bool isCutShort = !queue_.empty();
+  gaveUp_ |= isCutShort;
+  queue_.clear();
+  for (; settledCount_ < attributes_.size(); ++settledCount_) {
+    Attribute& attribute = *attributes_[settledCount_];
+    if (isCutShort)
+      attribute.giveUp();
+    attribute.isSettled_ = true;
+  }
+}
+
+std::string Solver::print() const {
+  std::map<std::string, std::set<std::string>> byPosition;
+  for (const auto& attribute : attributes_)
+    if (const std::string state = attribute->describe(*program_); !state.empty())
+      byPosition[describe(attribute->position())].insert(
+          fmt::format("  {}: {}\n", attribute->name_, state));
+  std::string text;
+  for (const auto& [position, lines] : byPosition) {
+    text += position + '\n';
+    for (const std::string& line : lines)
+      text += line;
+  }
+  return text;
+}
+
+std::string Solver::printGraph() const {
+  std::string text = "digraph attributes {\n  node [shape=box];\n";
+  std::map<std::pair<unsigned, unsigned>, std::string_view> edgeStyles;
+  for (const auto& attribute : attributes_) {
+    text += fmt::format("  a{} [label=\"{}\\n{}\\n{}\"];\n", attribute->number_, attribute->name_,
+                        describe(attribute->position()), attribute->describe(*program_));
+    for (const auto& [dependent, dependence] : attribute->dependents_)
+      edgeStyles[{attribute->number_, dependent->number_}] =
+          dependence == Dependence::Required ? "bold" : "solid";
+  }
+  for (const auto& edge : contributions_)
+    edgeStyles[edge] = "dashed";
+  for (const auto& [edge, style] : edgeStyles)
+    text += fmt::format("  a{} -> a{} [style={}];\n", edge.first, edge.second, style);
+  return text + "}\n";
+}
+
+std::map<std::string, long> Solver::statistics() const {
+  std::map<std::string_view, long> kinds;
+  long updates = 0;
+  for (const auto& attribute : attributes_) {
+    ++kinds[attribute->name_];
+    updates += attribute->updates_;
+  }
+  std::map<std::string, long> counts{{"attribute updates", updates}};
+  for (const auto& [name, count] : kinds)
+    counts[fmt::format("attributes: {}", name)] = count;
+  return counts;
+}
+
+} // namespace brisk::facts

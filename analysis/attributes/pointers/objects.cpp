@@ -1,0 +1,63 @@
+#include "analysis/attributes/pointers/objects.h"
+
+#include "analysis/attributes/calls/library.h"
+
+namespace brisk::facts {
+
+namespace {
+
+/// Offsets are signed 16-bit numbers, so those into anything larger may have wrapped.
+constexpr std::uint64_t largestPeriod = 0x7FFF;
+/// For a block of unknown size. Every stride up to 12 divides it.
+constexpr int heapPeriod = 27720;
+
+int periodOf(Type type) {
+  if (!type.isSized() || type.size() == 0 || type.size() > largestPeriod)
+    return 1;
+  Type element = type;
+  while (element.isArray())
+    element = element.element();
+  return static_cast<int>(element.isStruct() ? element.size() : type.size());
+}
+
+int periodOfBlock(const Instruction& allocation) {
+  const auto* size = allocation.arguments().back()->as<Number>();
+  const bool isUsable = size != nullptr && !size->isZero() && size->value() <= largestPeriod;
+  return isUsable ? static_cast<int>(size->toUnsigned()) : heapPeriod;
+}
+
+} // namespace
+
+bool Object::isConstant() const {
+  const auto* variable = value->as<Variable>();
+  return variable != nullptr && variable->isDefined() && variable->isReadOnly &&
+         !variable->isVolatile;
+}
+
+Objects::Objects(const Module& module) {
+  for (Global* global : module.globals())
+    add(*global, periodOf(global->valueType()));
+  for (const Function* function : module.definedFunctions()) {
+    for (Instruction* instruction : function->instructions()) {
+      if (instruction->op() == Op::Alloca)
+        add(*instruction, periodOf(instruction->elementType));
+      else if (const LibraryFunction* library = libraryCallee(*instruction))
+        if (library->result == Returns::NewBlock)
+          add(*instruction, periodOfBlock(*instruction));
+    }
+  }
+}
+
+const Object* Objects::find(const Value* value) const {
+  const auto found = byValue_.find(value);
+  if (found == byValue_.end() || found->second.second != value->id())
+    return nullptr;
+  return found->second.first;
+}
+
+void Objects::add(Value& value, int period) {
+  objects_.push_back({&value, static_cast<unsigned>(objects_.size()), period});
+  byValue_[&value] = {&objects_.back(), value.id()};
+}
+
+} // namespace brisk::facts

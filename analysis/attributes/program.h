@@ -1,0 +1,20 @@
+/// What every attribute may consult besides other attributes.
+#pragma once
+
+#include "analysis/attributes/calls/call_graph.h"
+#include "analysis/attributes/pointers/objects.h"
+
+namespace brisk::facts {
+
+struct Program {
+  explicit Program(const Module& module) : module(&module), objects(module) {}
+
+  const Module* module;
+  Objects objects;
+  /// Whether any function can run in an interrupt, to judge by linkage and uses alone.
+  bool mayHaveInterrupts = true;
+  /// There once the pointers are settled.
+  std::optional<CallGraph> calls;
+};
+
+} // namespace brisk::facts
