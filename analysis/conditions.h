@@ -1,0 +1,68 @@
+/// What the branches on the way to a block say about each value. Valid until the function changes.
+#pragma once
+
+#include "analysis/dominators.h"
+
+#include <array>
+#include <optional>
+
+namespace brisk {
+
+/// `subject op other` holds on entering `block`.
+struct Condition {
+  Op op;
+  Value* subject;
+  Value* other;
+  const Block* block;
+
+  /// The outcome of `a comparison b`, where this settles it.
+  [[nodiscard]] std::optional<bool> decides(Op comparison, const Value* a, const Value* b) const;
+};
+
+/// What follows in `block` from an i1 being true or false. Each comparison is listed for both
+/// sides.
+std::vector<Condition> conditionsWhen(Value* test, bool holds, const Block& block);
+std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to);
+
+/// The operand of an extension, or of an addition of a constant: a condition on `value` tells as
+/// much about that. Null for anything else.
+Value* reversibleSource(const Value* value);
+
+class Conditions {
+public:
+  explicit Conditions(const Dominators& dominators);
+
+  /// Visits the nearest few conditions that hold throughout `block`, nearest last, whose subject
+  /// is `value` or comes from it by `reversibleSource`.
+  template <class Visit>
+  void forEach(const Value* value, const Block* block, Visit visit) const {
+    if (value->isConstant() || filed_[value].empty())
+      return;
+    const std::vector<Filed>& list = filed_[value];
+    std::array<unsigned, nearestUsed> chain{};
+    unsigned count = 0;
+    for (unsigned index = nearest(list, block); index != noNode && count < nearestUsed;
+         index = list[index].enclosing)
+      chain[count++] = index;
+    while (count != 0)
+      visit(list[chain[--count]].condition);
+  }
+
+private:
+  /// Keeps a long chain of tests of one value from taking quadratic time.
+  static constexpr unsigned nearestUsed = 8;
+
+  struct Filed {
+    Condition condition;
+    unsigned enclosing; ///< The nearest earlier one that holds wherever this does.
+  };
+
+  void file(const Condition& condition);
+  [[nodiscard]] unsigned nearest(const std::vector<Filed>& list, const Block* block) const;
+
+  const Dominators& dominators_;
+  SideTable<Block, unsigned> preorder_{noNode};
+  SideTable<Value, std::vector<Filed>> filed_; ///< In preorder of the dominator tree.
+};
+
+} // namespace brisk

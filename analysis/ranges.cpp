@@ -1,0 +1,408 @@
+#include "analysis/ranges.h"
+
+#include "analysis/conditions.h"
+#include "analysis/constant_memory.h"
+#include "ir/address.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <queue>
+#include <utility>
+
+namespace brisk {
+
+namespace {
+
+constexpr unsigned joinsBeforeWidening = 2;
+constexpr unsigned mostWidenings = 14;
+constexpr unsigned mostNarrowings = 3;
+/// How far a query looks into a value's operands for conditions on them.
+constexpr unsigned queryDepth = 2;
+
+unsigned bitsOf(const Value* value) { return value->type().isScalar() ? value->type().bits() : 1; }
+
+Range nonNull() { return Range::between(16, 1, 0xffff); }
+
+Range rangeOfConstant(const Value* value) {
+  if (const auto* number = value->as<Number>())
+    return Range::constant(bitsOf(value), number->toUnsigned());
+  if (const auto address = asGlobalOffset(value);
+      address && address->offset >= 0 && !address->global->isZeroPage())
+    return nonNull();
+  return Range::full(bitsOf(value));
+}
+
+/// Adds the constants that `value` is compared with, and their neighbours.
+void addStops(const Value* value, std::int64_t offset, unsigned depth,
+              std::vector<std::int64_t>& stops) {
+  constexpr std::size_t mostUsesRead = 16;
+  for (const Use use : value->uses().first(std::min(value->uses().size(), mostUsesRead))) {
+    const auto* user = use.user->as<Instruction>();
+    const auto* number = user->operandCount() == 2 ? user->operand(1)->as<Number>() : nullptr;
+    if (isComparison(user->op()) && number != nullptr)
+      for (const int nudge : {-1, 0, 1})
+        stops.push_back(static_cast<std::int64_t>(WideInt{number->toSigned()} - offset + nudge));
+    else if (depth != 0 && reversibleSource(user) == value)
+      addStops(user,
+               number != nullptr ? static_cast<std::int16_t>(offset + number->toUnsigned())
+                                 : offset,
+               depth - 1, stops);
+  }
+}
+
+} // namespace
+
+/// Instructions are evaluated in reverse postorder, and again whenever a range that they read
+/// changes. Ranges grow to a fixpoint, widened at the phis that close cycles, and then shrink.
+struct Ranges::Solution {
+  struct State {
+    Range range = Range::empty(0);
+    std::optional<Range> given;
+    unsigned position = noNode; ///< In `order`.
+    unsigned changes = 0;
+    bool isPending = false;
+    std::vector<const Instruction*> readers; ///< Since the range last changed.
+  };
+
+  Solution(const Function& function, const Dominators& dominators, const Given& given)
+      : given(given), conditions(dominators), states(function.valueCount()),
+        reached(function.blockCount()) {
+    for (const Argument* argument : function.arguments()) {
+      prepare(*argument);
+      states[argument->id()].range = limited(*argument, Range::full(bitsOf(argument)));
+    }
+    for (const Block* block : dominators.order()) {
+      for (const Instruction& instruction : *block) {
+        states[instruction.id()].range = Range::empty(bitsOf(&instruction));
+        states[instruction.id()].position = order.size();
+        order.push_back(&instruction);
+      }
+    }
+    reach(*function.entry());
+    settle();
+    isGrowing = false;
+    for (const Instruction* instruction : order)
+      if (std::exchange(states[instruction->id()].changes, 0) > joinsBeforeWidening &&
+          instruction->op() == Op::Phi)
+        schedule(*instruction);
+    settle();
+    current = nullptr;
+  }
+
+  void prepare(const Value& value) {
+    State& state = states[value.id()];
+    if (given && value.type().isScalar())
+      state.given = given(&value);
+    if (value.bounds)
+      state.given = limited(value, Range::from(bitsOf(&value), *value.bounds));
+  }
+
+  [[nodiscard]] Range limited(const Value& value, const Range& range) const {
+    const std::optional<Range>& limit = states[value.id()].given;
+    return limit ? range.meet(*limit) : range;
+  }
+
+  void schedule(const Instruction& instruction) {
+    State& state = states[instruction.id()];
+    if (reached[instruction.block()->id()] != 0 && !std::exchange(state.isPending, true))
+      pending.push(state.position);
+  }
+
+  void reach(const Block& block) {
+    const bool isNew = std::exchange(reached[block.id()], 1) == 0;
+    for (const Instruction& instruction : block) {
+      if (!isNew && instruction.op() != Op::Phi)
+        break;
+      if (isNew)
+        prepare(instruction);
+      if (!instruction.type().isVoid() || instruction.isTerminator())
+        schedule(instruction);
+    }
+  }
+
+  void settle() {
+    while (!pending.empty()) {
+      current = order[pending.top()];
+      pending.pop();
+      states[current->id()].isPending = false;
+      if (!current->isTerminator())
+        update(*current);
+      else if (isGrowing)
+        follow(*current);
+    }
+  }
+
+  void follow(const Instruction& exit) {
+    const Range choice = exit.blocks().size() > 1 ? at(exit.operand(0), exit.block(), 0) : Range();
+    for (unsigned index = 0; index < exit.blocks().size(); ++index)
+      if (mayTake(exit, index, choice))
+        reach(*exit.blocks()[index]);
+  }
+
+  static bool mayTake(const Instruction& exit, unsigned index, const Range& choice) {
+    if (exit.op() == Op::Branch)
+      return choice.contains(index == 0 ? 1 : 0);
+    if (index != 0)
+      return choice.bits() > 64 || choice.contains(exit.operand(index)->as<Number>()->toUnsigned());
+    const auto only = exit.blocks().size() > 1 ? choice.onlyValue() : std::nullopt;
+    return !only || std::ranges::none_of(exit.operands().subspan(1), [&](const Value* each) {
+      return each->as<Number>()->toUnsigned() == *only;
+    });
+  }
+
+  void update(const Instruction& instruction) {
+    State& state = states[instruction.id()];
+    Range range = limited(instruction, evaluate(instruction));
+    if (!isGrowing)
+      range = state.changes < mostNarrowings ? state.range.meet(range) : state.range;
+    else if (closesCycle(instruction))
+      range = limited(instruction, grown(instruction, range));
+    else
+      range = state.range.join(range);
+    if (range == state.range)
+      return;
+    state.range = range;
+    ++state.changes;
+    for (const Instruction* reader : state.readers)
+      schedule(*reader);
+    state.readers.clear();
+  }
+
+  [[nodiscard]] bool closesCycle(const Instruction& phi) const {
+    return phi.op() == Op::Phi && std::ranges::any_of(phi.blocks(), [&](const Block* from) {
+             return states[from->last()->id()].position > states[phi.id()].position;
+           });
+  }
+
+  [[nodiscard]] Range grown(const Instruction& phi, const Range& range) const {
+    const State& state = states[phi.id()];
+    const Range joined = state.range.join(range);
+    if (state.changes < joinsBeforeWidening || joined == state.range)
+      return joined;
+    if (state.changes >= mostWidenings)
+      return Range::full(range.bits());
+    std::vector<std::int64_t> stops;
+    addStops(&phi, 0, 2, stops);
+    return state.range.widen(range, stops);
+  }
+
+  Range evaluate(const Instruction& instruction) {
+    const Block* block = instruction.block();
+    switch (instruction.op()) {
+    case Op::Phi: {
+      Range range = Range::empty(bitsOf(&instruction));
+      for (unsigned index = 0; index < instruction.operandCount(); ++index)
+        range = range.join(onEdge(instruction.operand(index), instruction.blocks()[index], block));
+      return range;
+    }
+    case Op::Select: return arm(instruction, true).join(arm(instruction, false));
+    case Op::Alloca: return nonNull();
+    case Op::Load: return loaded(instruction);
+    case Op::Gep: return address(instruction);
+    default: return computed(instruction, block, 1);
+    }
+  }
+
+  /// From the ranges that the operands have in `block`.
+  Range computed(const Instruction& instruction, const Block* block, unsigned depth) {
+    const Op op = instruction.op();
+    const auto operand = [&](unsigned index) {
+      return at(instruction.operand(index), block, depth);
+    };
+    if (op == Op::Trunc || op == Op::ZExt || op == Op::SExt)
+      return castRange(op, operand(0), bitsOf(&instruction));
+    if (op == Op::PtrToInt || op == Op::IntToPtr)
+      return operand(0);
+    if (classOf(op) > OpClass::Comparison && op != Op::PtrDiff)
+      return Range::full(bitsOf(&instruction));
+    const Range range = binaryRange(op, operand(0), operand(1));
+    if (isComparison(op) && range.isFull())
+      return impliedOutcome(instruction, block);
+    return op == Op::Sub ? range.meet(orderedDifference(instruction, block)) : range;
+  }
+
+  Range impliedOutcome(const Instruction& test, const Block* block) const {
+    Range range = Range::full(1);
+    conditions.forEach(test.operand(0), block, [&](const Condition& condition) {
+      if (const auto holds = condition.decides(test.op(), test.operand(0), test.operand(1)))
+        range = Range::constant(1, *holds ? 1 : 0);
+    });
+    return range;
+  }
+
+  /// `a - b` does not wrap where a branch has shown which is larger, as in an absolute difference.
+  Range orderedDifference(const Instruction& difference, const Block* block) {
+    const Value* a = difference.operand(0);
+    const Value* b = difference.operand(1);
+    Range range = Range::full(bitsOf(a));
+    conditions.forEach(a, block, [&](const Condition& condition) {
+      const Op order = toUnsigned(condition.op);
+      if (condition.subject != a || condition.other != b || (order != Op::UGt && order != Op::UGe))
+        return;
+      const Range larger = at(a, block, 0);
+      const Range smaller = at(b, block, 0);
+      const WideInt most = isSignedComparison(condition.op)
+                               ? WideInt{larger.signedMax()} - smaller.signedMin()
+                               : WideInt{larger.unsignedMax()} - smaller.unsignedMin();
+      range = range.meet(Range::between(range.bits(), order == Op::UGt ? 1 : 0, most));
+    });
+    return range;
+  }
+
+  Range arm(const Instruction& select, bool holds) {
+    const Value* value = select.operand(holds ? 1 : 2);
+    if (!at(select.operand(0), select.block(), 0).contains(holds ? 1 : 0))
+      return Range::empty(bitsOf(&select));
+    return assuming(conditionsWhen(select.operand(0), holds, *select.block()), value,
+                    select.block());
+  }
+
+  Range address(const Instruction& gep) {
+    Range range = at(gep.operand(0), gep.block(), 0);
+    if (range.isFull() || range == nonNull())
+      return Range::full(16);
+    const AddressOffset offset = offsetOf(gep);
+    range = binaryRange(Op::Add, range, Range::constant(16, offset.constant));
+    for (const ScaledIndex& term : offset.terms)
+      range = binaryRange(
+          Op::Add, range,
+          binaryRange(Op::Mul, at(term.index, gep.block(), 1), Range::constant(16, term.scale)));
+    return range;
+  }
+
+  Range loaded(const Instruction& load) {
+    const SplitAddress split = splitAddress(load.pointer());
+    const Variable* table = asConstantData(split.base);
+    if (table == nullptr || load.has(Flag::Volatile) || !load.type().isInteger() ||
+        bitsOf(&load) % 8 != 0)
+      return Range::full(bitsOf(&load));
+    std::int64_t first = split.constant;
+    std::int64_t last = split.constant;
+    std::int64_t stride = 0;
+    for (const ScaledIndex& term : split.terms) {
+      const Range index = at(term.index, load.block(), 1);
+      if (index.isEmpty())
+        return Range::empty(bitsOf(&load));
+      first += index.signedMin() * term.scale;
+      last += index.signedMax() * term.scale;
+      stride = std::gcd(stride, term.scale << std::countr_one(index.knownZeros()));
+    }
+    return rangeOfEntries(*table, first, last, std::max<std::int64_t>(stride, 1),
+                          load.type().size());
+  }
+
+  Range of(const Value* value) {
+    if (value->isConstant())
+      return rangeOfConstant(value);
+    if (value->id() >= states.size() || states[value->id()].range.bits() != bitsOf(value))
+      return Range::full(bitsOf(value));
+    State& state = states[value->id()];
+    if (current != nullptr && (state.readers.empty() || state.readers.back() != current))
+      state.readers.push_back(current);
+    return state.range;
+  }
+
+  Range at(const Value* value, const Block* block, unsigned depth) {
+    Range range = of(value);
+    conditions.forEach(value, block, [&](const Condition& condition) {
+      range = refined(range, value, condition, block, depth);
+    });
+    // A branch since the value was computed may have told more about its operand.
+    const auto* instruction = value->as<Instruction>();
+    if (depth != 0 && instruction != nullptr && !instruction->isErased() &&
+        instruction->block() != block && reversibleSource(value) != nullptr)
+      range = range.meet(computed(*instruction, block, depth - 1));
+    return range;
+  }
+
+  /// `range` holds of `value`, which is the condition's subject or one of its sources.
+  Range refined(const Range& range, const Value* value, const Condition& condition,
+                const Block* block, unsigned depth) {
+    const Range other = depth != 0 ? at(condition.other, block, 0) : of(condition.other);
+    if (condition.subject == value)
+      return constrain(condition.op, range, other);
+    Range known = constrain(condition.op, of(condition.subject), other);
+    for (const Value* step = condition.subject; step != value; step = reversibleSource(step)) {
+      if (reversibleSource(step) == nullptr)
+        return range;
+      const auto& instruction = *step->as<Instruction>();
+      known = instruction.op() == Op::Add
+                  ? binaryRange(Op::Sub, known, rangeOfConstant(instruction.operand(1)))
+                  : castRange(Op::Trunc, known, bitsOf(instruction.operand(0)));
+    }
+    return range.meet(known);
+  }
+
+  Range assuming(const std::vector<Condition>& assumed, const Value* value, const Block* block) {
+    Range range = at(value, block, 1);
+    const Value* source = reversibleSource(value);
+    for (const Condition& condition : assumed) {
+      range = refined(range, value, condition, block, 1);
+      if (source != nullptr && condition.subject == source)
+        range = range.meet(fromSource(*value->as<Instruction>(),
+                                      refined(at(source, block, 0), source, condition, block, 1)));
+    }
+    return range;
+  }
+
+  static Range fromSource(const Instruction& instruction, const Range& source) {
+    return instruction.op() == Op::Add
+               ? binaryRange(Op::Add, source, rangeOfConstant(instruction.operand(1)))
+               : castRange(instruction.op(), source, bitsOf(&instruction));
+  }
+
+  Range onEdge(const Value* value, const Block* from, const Block* to) {
+    if (!isTaken(from, to))
+      return Range::empty(bitsOf(value));
+    return value->isConstant() ? rangeOfConstant(value)
+                               : assuming(conditionsOnEdge(*from, *to), value, from);
+  }
+
+  bool isTaken(const Block* from, const Block* to) {
+    const Instruction& exit = *from->terminator();
+    if (!isReached(from) || exit.blocks().size() == 1)
+      return isReached(from);
+    const Range choice = at(exit.operand(0), from, 0);
+    for (unsigned index = 0; index < exit.blocks().size(); ++index)
+      if (exit.blocks()[index] == to && mayTake(exit, index, choice))
+        return true;
+    return false;
+  }
+
+  [[nodiscard]] bool isReached(const Block* block) const {
+    return block->id() >= reached.size() || reached[block->id()] != 0;
+  }
+
+  const Given& given; ///< Used only during construction.
+  Conditions conditions;
+  std::vector<State> states;
+  std::vector<char> reached;
+  std::vector<const Instruction*> order;
+  std::priority_queue<unsigned, std::vector<unsigned>, std::greater<>> pending;
+  const Instruction* current = nullptr;
+  bool isGrowing = true;
+};
+
+Ranges::Ranges(const Function& function, const Dominators& dominators, const Given& given)
+    : solution_(std::make_unique<Solution>(function, dominators, given)) {}
+
+Ranges::~Ranges() = default;
+
+Range Ranges::of(const Value* value) const { return solution_->of(value); }
+
+Range Ranges::at(const Value* value, const Block* block) const {
+  return solution_->at(value, block, queryDepth);
+}
+
+Range Ranges::onEdge(const Value* value, const Block* from, const Block* to) const {
+  return solution_->onEdge(value, from, to);
+}
+
+bool Ranges::isTaken(const Block* from, const Block* to) const {
+  return solution_->isTaken(from, to);
+}
+
+bool Ranges::isReached(const Block* block) const { return solution_->isReached(block); }
+
+} // namespace brisk
