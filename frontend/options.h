@@ -10,6 +10,10 @@ namespace brisk {
 /// Debian's cc65 and its git head lay out enums and bit-fields differently.
 enum class Flavour : std::uint8_t { Debian, Head };
 
+/// What `--standard` chooses. The ISO standards free cc65's keywords without underscores, and C89
+/// allows calls of undeclared functions.
+enum class Standard : std::uint8_t { C89, C99, Cc65 };
+
 /// The target's code for each source character.
 using CharacterMap = std::array<std::uint8_t, 256>;
 
@@ -22,6 +26,7 @@ constexpr CharacterMap identityCharacterMap() {
 
 struct LanguageOptions {
   Flavour flavour = Flavour::Debian;
+  Standard standard = Standard::Cc65;
   CharacterMap characterMap = identityCharacterMap();
   bool signedChars = false;
   bool allCdecl = false;

@@ -1,0 +1,127 @@
+/// Checked expressions. Whatever C leaves implicit is a node here: reading an object, the decay of
+/// an array, each conversion. Operations on constants are folded as they are built.
+#pragma once
+
+#include "frontend/types/c_type.h"
+#include "ir/opcode.h"
+
+namespace brisk::c {
+
+struct Expr;
+struct Symbol;
+
+/// An integer or a fixed address by its value, a float by its bits.
+struct Constant {
+  mpz_class value;
+};
+
+// Places, which designate an object or a function.
+
+struct Reference {
+  Symbol* symbol;
+};
+struct Dereference {
+  const Expr* pointer;
+};
+struct MemberAccess {
+  const Expr* record;
+  const Member* member;
+};
+/// Initialises its automatic object each time it is evaluated. A static one is a `Reference`.
+struct CompoundLiteral {
+  const Symbol* object;
+};
+
+// Values.
+
+struct Read {
+  const Expr* place;
+};
+/// Also the decay of an array or a function.
+struct AddressOf {
+  const Expr* place;
+};
+/// Between scalars, or to `void`.
+struct Conversion {
+  const Expr* operand;
+  bool isExplicit = false;
+};
+/// The operands have the types that the IR's operation takes.
+struct Binary {
+  Op op;
+  const Expr* left;
+  const Expr* right;
+};
+struct FloatNegation {
+  const Expr* operand;
+};
+/// A pointer moved by a 16-bit count of elements.
+struct Offset {
+  const Expr* pointer;
+  const Expr* index;
+  bool isSubscript = false;
+};
+struct Not {
+  const Expr* operand;
+};
+struct Logical {
+  bool isAnd;
+  const Expr* left;
+  const Expr* right;
+};
+struct Conditional {
+  const Expr* condition;
+  const Expr* ifTrue;
+  const Expr* ifFalse;
+};
+struct Comma {
+  const Expr* left;
+  const Expr* right;
+};
+struct Assignment {
+  const Expr* target;
+  const Expr* value;
+};
+/// A compound assignment, `++` or `--`. It evaluates the target's address, then `operand`, then
+/// reads the target, and stores `result`, in which placeholders stand for those two values.
+struct Update {
+  const Expr* target;
+  const Expr* operand;
+  const Expr* result;
+  bool isIncrement = false;
+  bool yieldsOldValue = false;
+};
+enum class Placeholder : std::uint8_t { OldValue, Operand };
+struct Call {
+  const Expr* callee; ///< A pointer to a function.
+  std::vector<const Expr*> arguments;
+};
+
+struct Expr {
+  using Node = std::variant<Constant, Reference, Dereference, MemberAccess, CompoundLiteral, Read,
+                            AddressOf, Conversion, Binary, FloatNegation, Offset, Not, Logical,
+                            Conditional, Comma, Assignment, Update, Placeholder, Call>;
+
+  /// Null for a node of another kind.
+  template <class T>
+  [[nodiscard]] const T* as() const {
+    return std::get_if<T>(&node);
+  }
+  [[nodiscard]] bool isValid() const { return type.isValid(); }
+  [[nodiscard]] bool isLvalue() const;
+  /// Null unless it is a constant of integer type.
+  [[nodiscard]] const mpz_class* integerValue() const;
+  /// The bit-field that it designates, or whose value it yields.
+  [[nodiscard]] std::optional<BitField> bitField() const;
+  [[nodiscard]] std::vector<const Expr*> operands() const;
+
+  Node node;
+  CType type;
+  SourceLocation where;
+  unsigned depth = 1;
+};
+
+/// The function that a call names, or null.
+const Symbol* directCallee(const Call& call);
+
+} // namespace brisk::c

@@ -1,0 +1,71 @@
+/// A checked translation unit: its symbols, and the arenas that own its trees.
+#pragma once
+
+#include "frontend/syntax/literals.h"
+#include "frontend/syntax/statement.h"
+#include "frontend/types/type_table.h"
+
+namespace brisk::c {
+
+/// An initialiser with its braces and designators resolved. What no element covers is zero.
+struct Initializer {
+  struct Element {
+    std::uint64_t offset;
+    std::optional<BitField> bitField;
+    const Expr* value; ///< Of the element's type.
+  };
+
+  std::vector<Element> elements; ///< In order of position.
+  /// In bytes. It exceeds the type's size for a flexible array member and for a `void` object.
+  std::uint64_t size = 0;
+};
+
+struct FunctionDefinition {
+  /// How arguments arrive. In an old-style definition that is not the parameters' own types.
+  Signature signature;
+  std::vector<Symbol*> parameters;
+  const Stmt* body = nullptr;
+  SourceLocation end;
+};
+
+enum class SymbolKind : std::uint8_t { Automatic, Static, Function, Typedef, Enumerator };
+
+/// Whatever an ordinary identifier can name, and the unnamed objects that literals make.
+struct Symbol {
+  [[nodiscard]] bool isObject() const { return kind <= SymbolKind::Static; }
+
+  SymbolKind kind;
+  std::string_view name;
+  CType type;
+  SourceLocation where;
+
+  bool isExternal = false; ///< Has external linkage.
+  bool isDefined = false;  ///< A tentative definition counts.
+  bool isUsed = false;
+  bool mayBeUnused = false;
+  bool isRegister = false;
+  bool isZeroPage = false;
+  bool isNoReturn = false;
+  bool isInline = false;
+  /// Every declaration says `inline` and none `extern`, so other files do not see the definition.
+  bool isInlineOnly = false;
+  std::string segment;
+  const Symbol* enclosingFunction = nullptr;
+
+  mpz_class value; ///< Of an enumerator.
+  std::optional<StringLiteral> text;
+  std::optional<Initializer> initializer;
+  std::optional<FunctionDefinition> definition;
+};
+
+struct Unit {
+  TypeTable types;
+  std::deque<Symbol> symbols;
+  std::deque<Expr> expressions;
+  std::deque<Stmt> statements;
+  std::deque<Label> labels;
+  /// Functions and static objects in order of definition, string literals aside.
+  std::vector<Symbol*> definitions;
+};
+
+} // namespace brisk::c
