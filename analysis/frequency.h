@@ -8,10 +8,15 @@
 namespace brisk {
 
 class ProgramFacts;
+namespace scev {
+class Evolution;
+}
 
 class BlockFrequencies {
 public:
   BlockFrequencies(const Function& function, const Dominators& dominators, const Loops& loops);
+  /// For a caller that has the trip counts at hand.
+  BlockFrequencies(const Dominators& dominators, const Loops& loops, scev::Evolution& evolution);
 
   /// Runs for each call of the function.
   [[nodiscard]] double of(const Block* block) const { return runs_[block]; }
@@ -19,6 +24,9 @@ public:
   [[nodiscard]] double probability(const Block* from, const Block* to) const;
 
 private:
+  void estimate(const Dominators& dominators, const Loops& loops, scev::Evolution& evolution);
+  double spread(std::span<Block* const> region, const SideTable<Block, double>& iterations);
+
   SideTable<Block, double> runs_;
   SideTable<Block, std::vector<std::pair<const Block*, double>>> chances_;
 };

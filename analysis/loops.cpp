@@ -60,4 +60,18 @@ Loops::Loops(const Dominators& dominators) {
       innermost_[block] = &loops_[index];
 }
 
+SourceLocation locationOf(const Loop& loop) {
+  const auto leaves = [&](const Block* next) {
+    return next == loop.header() || !loop.contains(next);
+  };
+  SourceLocation earliest;
+  for (const Block* block : loop.blocks()) {
+    const SourceLocation where = block->terminator()->location;
+    if (where.isKnown() && (!earliest.isKnown() || where < earliest) &&
+        std::ranges::any_of(block->successors(), leaves))
+      earliest = where;
+  }
+  return earliest;
+}
+
 } // namespace brisk

@@ -59,4 +59,7 @@ private:
   SideTable<Block, const Loop*> innermost_;
 };
 
+/// Where messages about the loop point: the earliest place in the source that steers it.
+SourceLocation locationOf(const Loop& loop);
+
 } // namespace brisk

@@ -1,0 +1,197 @@
+#include "analysis/frequency.h"
+
+#include "analysis/ranges.h"
+#include "analysis/scev/evolution.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace brisk {
+
+namespace {
+
+using Chances = std::vector<std::pair<const Block*, double>>;
+
+constexpr double uncountedIterations = 10;
+constexpr double unboundedIterations = 30; ///< Counted, but by a value that may be anything.
+constexpr double endlessIterations = 500;
+constexpr double mostRuns = 1e12;
+constexpr double fewestRuns = 1e-6;
+
+/// A bound on a count tends to be far above its usual value, and the more so the higher it is.
+double likelyBetween(const scev::Interval& counts) {
+  const double span = counts.span().get_d();
+  if (span >= 0x3ff0)
+    return counts.low.get_d() + unboundedIterations;
+  return counts.low.get_d() + std::min(span * 0.6, 2 * std::sqrt(span)) + 1;
+}
+
+/// The iterations that the exit would allow, if its test is one that counts.
+std::optional<double> iterationsBy(const scev::ExitCount& exit, const Loop& loop,
+                                   scev::Evolution& evolution) {
+  if (!exit.most)
+    return std::nullopt;
+  mpz_class least = 0;
+  if (exit.exact)
+    least = evolution.bounds(exit.exact, loop.header()).read(exit.exact->bits).low;
+  const mpz_class most = std::min(*exit.most, *evolution.tripCount(loop).most);
+  return likelyBetween({std::min(least, most), most});
+}
+
+/// The chance that each exiting block leaves the loop. Tests that do not count share one chance:
+/// small in a counted loop, where they are the exception.
+void estimateExits(const Loop& loop, scev::Evolution& evolution, SideTable<Block, double>& leaves) {
+  const scev::TripCount trips = evolution.tripCount(loop);
+  std::optional<double> counted;
+  const Block* counting = nullptr;
+  for (const scev::ExitCount& exit : trips.exits) {
+    const auto iterations = iterationsBy(exit, loop, evolution);
+    if (iterations && (!counted || *iterations < *counted)) {
+      counted = iterations;
+      counting = exit.block;
+    }
+  }
+  const double others = trips.exits.size() - (counted ? 1 : 0);
+  for (const scev::ExitCount& exit : trips.exits) {
+    if (exit.block == counting)
+      leaves[exit.block] = 1 / std::max(*counted, 1.01);
+    else if (leaves[exit.block] == 0)
+      leaves[exit.block] = 1 / (others * std::max(counted.value_or(0) * 2, uncountedIterations));
+  }
+}
+
+double chanceOf(const Value* condition, unsigned depth = 0) {
+  const auto* test = condition->as<Instruction>();
+  if (test == nullptr || depth > 3)
+    return 0.5;
+  if (test->op() == Op::And || test->op() == Op::Or) {
+    const double a = chanceOf(test->operand(0), depth + 1);
+    const double b = chanceOf(test->operand(1), depth + 1);
+    return test->op() == Op::And ? a * b : a + b - a * b;
+  }
+  if (!isComparison(test->op()))
+    return 0.5;
+  const auto* number = test->operand(1)->as<Number>();
+  const bool isZero = number != nullptr && number->isZero();
+  const double equal = isZero && test->operand(0)->type().isInteger() ? 0.4 : 0.25;
+  switch (test->op()) {
+  case Op::Eq: return equal;
+  case Op::Ne: return 1 - equal;
+  case Op::SLt: return isZero ? 0.35 : 0.5;
+  case Op::SGt: return number != nullptr && number->isAllOnes() ? 0.65 : 0.5;
+  default: return 0.5;
+  }
+}
+
+/// How much the place that an edge leads to speaks for it.
+double appealOf(const Block* from, const Block* to, const Loops& loops) {
+  const Instruction* end = to->terminator();
+  if (end->op() == Op::Unreachable)
+    return 0.002;
+  const Block* next = end->op() == Op::Jump ? end->blocks()[0] : to;
+  const auto entersLoop = [&](const Block* block) {
+    return loops.loopOf(block) != nullptr && !loops.loopOf(block)->contains(from);
+  };
+  return entersLoop(to) || entersLoop(next) ? 4 : 1;
+}
+
+void scaleTo(double total, Chances& chances) {
+  double sum = 0;
+  for (const auto& [target, chance] : chances)
+    sum += chance;
+  for (auto& [target, chance] : chances)
+    chance *= total / sum;
+}
+
+Chances chancesFrom(const Block* block, const Loops& loops, double leaves) {
+  const Instruction& end = *block->terminator();
+  const Loop* loop = loops.loopOf(block);
+  Chances staying;
+  Chances leaving;
+  for (const Block* target : block->successors()) {
+    double weight = std::ranges::count(end.blocks(), target);
+    if (end.op() == Op::Branch)
+      weight = target == end.blocks()[0] ? chanceOf(end.operand(0)) : 1 - chanceOf(end.operand(0));
+    (loop != nullptr && !loop->contains(target) ? leaving : staying)
+        .emplace_back(target, weight * appealOf(block, target, loops));
+  }
+  scaleTo(leaving.empty() ? 1 : 1 - leaves, staying);
+  scaleTo(staying.empty() ? 1 : leaves, leaving);
+  staying.insert(staying.end(), leaving.begin(), leaving.end());
+  return staying;
+}
+
+} // namespace
+
+BlockFrequencies::BlockFrequencies(const Function& function, const Dominators& dominators,
+                                   const Loops& loops) {
+  // Ranges take most of the time, and help only where a count is not constant.
+  scev::Evolution plain(dominators, loops);
+  const bool needsRanges = std::ranges::any_of(loops.all(), [&](const Loop& loop) {
+    const scev::TripCount trips = plain.tripCount(loop);
+    return trips.exact && !trips.constant();
+  });
+  if (!needsRanges) {
+    estimate(dominators, loops, plain);
+    return;
+  }
+  const Ranges ranges(function, dominators);
+  scev::Evolution informed(dominators, loops, &ranges);
+  estimate(dominators, loops, informed);
+}
+
+BlockFrequencies::BlockFrequencies(const Dominators& dominators, const Loops& loops,
+                                   scev::Evolution& evolution) {
+  estimate(dominators, loops, evolution);
+}
+
+/// After Wu and Larus: each loop, innermost first, learns from one pass through its body how
+/// likely it is to come round, and so how many iterations an entry is worth.
+void BlockFrequencies::estimate(const Dominators& dominators, const Loops& loops,
+                                scev::Evolution& evolution) {
+  SideTable<Block, double> leaves;
+  for (const Loop& loop : loops.all())
+    estimateExits(loop, evolution, leaves);
+  for (const Block* block : dominators.order())
+    chances_[block] = chancesFrom(block, loops, leaves[block]);
+
+  SideTable<Block, double> iterations(1);
+  for (const Loop& loop : loops.all()) {
+    const double ends = 1 - spread(loop.blocks(), iterations);
+    const double most = evolution.tripCount(loop).most ? mostRuns : endlessIterations;
+    iterations[loop.header()] = 1 / std::max(ends, 1 / most);
+  }
+  spread(dominators.order(), iterations);
+}
+
+/// Sends one run of the region's first block forward, and returns the share that comes back.
+/// What goes round a cycle with several entries is lost, so such a cycle counts as run once.
+double BlockFrequencies::spread(std::span<Block* const> region,
+                                const SideTable<Block, double>& iterations) {
+  for (const Block* block : region)
+    runs_[block] = 0;
+  runs_[region.front()] = 1;
+  SideTable<Block, char> isDone;
+  double returning = 0;
+  for (const Block* block : region) {
+    const double runs = std::clamp(runs_[block] * iterations[block], fewestRuns, mostRuns);
+    runs_[block] = runs;
+    isDone[block] = 1;
+    for (const auto& [target, chance] : chances_[block]) {
+      if (target == region.front())
+        returning += runs * chance;
+      else if (isDone[target] == 0)
+        runs_[target] += runs * chance;
+    }
+  }
+  return returning;
+}
+
+double BlockFrequencies::probability(const Block* from, const Block* to) const {
+  for (const auto& [target, chance] : chances_[from])
+    if (target == to)
+      return chance;
+  return 0;
+}
+
+} // namespace brisk
