@@ -99,15 +99,11 @@ Value* reversibleSource(const Value* value) {
 
 Conditions::Conditions(const Dominators& dominators) : dominators_(dominators) {
   unsigned visited = 0;
-  std::vector<const Block*> pending{dominators.order().front()};
-  while (!pending.empty()) {
-    const Block* block = pending.back();
-    pending.pop_back();
+  for (const Block* block : dominators.preorder()) {
     preorder_[block] = visited++;
     if (const Block* from = onlyWayInto(*block, dominators))
       for (const Condition& condition : conditionsOnEdge(*from, *block))
         file(condition);
-    std::ranges::copy(dominators.children(block), std::back_inserter(pending));
   }
 }
 

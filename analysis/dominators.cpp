@@ -9,6 +9,18 @@ Dominators::Dominators(const Function& function)
   order_ = blocksOf(tree_.order());
 }
 
+std::vector<Block*> Dominators::preorder() const {
+  std::vector<Block*> visited;
+  std::vector<unsigned> pending{0};
+  while (!pending.empty()) {
+    const std::vector<unsigned>& below = tree_.children(pending.back());
+    visited.push_back(blocks_[pending.back()]);
+    pending.pop_back();
+    pending.insert(pending.end(), below.rbegin(), below.rend());
+  }
+  return visited;
+}
+
 Block* Dominators::parent(const Block* block) const {
   const unsigned id = tree_.parent(block->id());
   return id == noNode ? nullptr : blocks_[id];

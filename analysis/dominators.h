@@ -11,6 +11,8 @@ public:
 
   /// The reachable blocks in reverse postorder.
   [[nodiscard]] const std::vector<Block*>& order() const { return order_; }
+  /// The reachable blocks, each directly followed by all those that it dominates.
+  [[nodiscard]] std::vector<Block*> preorder() const;
   [[nodiscard]] bool isReachable(const Block* block) const {
     return tree_.isReachable(block->id());
   }

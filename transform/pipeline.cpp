@@ -1,6 +1,7 @@
 #include "transform/pipeline.h"
 
 #include "analysis/cost.h"
+#include "transform/inline/passes.h"
 #include "transform/memory/passes.h"
 #include "transform/pass_runner.h"
 #include "transform/scalar/passes.h"
@@ -14,13 +15,23 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array cleanUpPasses{"unreachable"sv, "promote"sv};
+constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,  "control-flow"sv,
+                                   "number-values"sv, "propagate"sv, "dead-code"sv,
+                                   "thread"sv};
 constexpr unsigned cleanUpRounds = 6;
 
 constexpr auto passes = std::to_array<Pass>({
     // Scalar passes.
     {"unreachable", removeUnreachableCode},
     {"promote", promoteLocals},
+    {"simplify", simplifyInstructions},
+    {"control-flow", simplifyControlFlow},
+    {"number-values", numberValues},
+    {"propagate", propagateRanges},
+    {"dead-code", removeDeadCode},
+    {"thread", threadJumps},
+    {"narrow", narrowIntegers},
+    {"inline-small", inlineWithoutGrowth},
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
 
     // Memory and interprocedural passes.
@@ -48,6 +59,10 @@ constexpr auto preparation = std::to_array<Step>({
     {"unreachable", always},
     {"promote", always},
     {"clean-up"},
+    {"narrow"},
+    {"clean-up"},
+    {"inline-small"},
+    {"clean-up"},
 });
 
 constexpr auto schedule = std::to_array<Step>({
@@ -57,6 +72,8 @@ constexpr auto schedule = std::to_array<Step>({
     // Data layout.
 
     // Loops.
+    {"narrow"},
+    {"clean-up"},
 
     // Towards the back end.
     {"clean-up"},

@@ -12,4 +12,27 @@ Changed removeUnreachableCode(Function& function, PassContext& context);
 /// of bytes that its accesses treat alike. That covers scalars, small structs, arrays and unions.
 Changed promoteLocals(Function& function, PassContext& context);
 
+/// Applies algebraic identities, and folds constants and loads of read-only data.
+Changed simplifyInstructions(Function& function, PassContext& context);
+
+/// Folds decided branches, and removes blocks that only lead on.
+Changed simplifyControlFlow(Function& function, PassContext& context);
+
+/// Sends each path on which a branch is already decided straight to its target.
+Changed threadJumps(Function& function, PassContext& context);
+
+/// Replaces a computation by an equal one that dominates it.
+Changed numberValues(Function& function, PassContext& context);
+
+/// Erases what no side effect depends on, cycles of phis included.
+Changed removeDeadCode(Function& function, PassContext& context);
+
+/// Sparse conditional constant propagation, by way of ranges. It also drops the masks and cases
+/// that they rule out, and makes signed operations unsigned, which the 6502 does faster.
+Changed propagateRanges(Function& function, PassContext& context);
+
+/// Does each operation in the fewest bytes that hold its values or the bits that are used of
+/// them. This undoes C's promotion to `int`.
+Changed narrowIntegers(Function& function, PassContext& context);
+
 } // namespace brisk

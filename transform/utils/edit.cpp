@@ -32,6 +32,21 @@ void jumpStraightTo(Block& block, Block* target) {
   old->erase();
 }
 
+Changed dropCases(Instruction& choice,
+                  const std::function<bool(const Number&, const Block*)>& isDropped) {
+  auto changed = Changed::No;
+  for (unsigned index = choice.operandCount() - 1; index != 0; --index) {
+    const Block* target = choice.blocks()[index];
+    if (!isDropped(*choice.operand(index)->as<Number>(), target))
+      continue;
+    choice.removePair(index);
+    if (std::ranges::find(choice.blocks(), target) == choice.blocks().end())
+      target->removePhiInputs(choice.block());
+    changed = Changed::Yes;
+  }
+  return changed;
+}
+
 Block* targetFor(const Instruction& terminator, const Number& value) {
   if (terminator.op() == Op::Branch)
     return terminator.blocks()[value.isZero() ? 1 : 0];
@@ -79,6 +94,19 @@ void mergeIntoPredecessor(Block& block) {
   for (Instruction& instruction : block)
     instruction.moveTo(*predecessor);
   block.function().eraseBlock(block);
+}
+
+SideTable<Block, char> findCycleEntries(const Function& function) {
+  const std::vector<unsigned> order = reversePostorder(controlFlowOf(function));
+  std::vector<unsigned> position(function.blockCount());
+  for (unsigned index = 0; index < order.size(); ++index)
+    position[order[index]] = index;
+  SideTable<Block, char> isEntry;
+  for (const Block* block : function.blocks())
+    for (const Block* predecessor : block->predecessors())
+      if (position[predecessor->id()] >= position[block->id()])
+        isEntry[block] = 1;
+  return isEntry;
 }
 
 Changed eraseUnreachableBlocks(Function& function) {

@@ -3,6 +3,8 @@
 
 #include "transform/pass.h"
 
+#include <functional>
+
 namespace brisk {
 
 /// Erases an unused instruction without side effects, and then whatever only it used.
@@ -11,6 +13,10 @@ Changed eraseIfDead(Value* value);
 
 /// Replaces the block's terminator with a jump to one of its targets.
 void jumpStraightTo(Block& block, Block* target);
+
+/// Removes the cases of a switch for which `isDropped` holds, given each one's value and target.
+Changed dropCases(Instruction& choice,
+                  const std::function<bool(const Number&, const Block*)>& isDropped);
 
 /// Where a branch or switch goes when its operand is `value`.
 Block* targetFor(const Instruction& terminator, const Number& value);
@@ -23,6 +29,9 @@ Block* splitPredecessors(Block& block, std::span<Block* const> predecessors);
 
 /// Moves the block's instructions to the end of its only predecessor, which leads nowhere else.
 void mergeIntoPredecessor(Block& block);
+
+/// Marks the blocks that an edge leads back to: the headers of loops and entries of other cycles.
+SideTable<Block, char> findCycleEntries(const Function& function);
 
 Changed eraseUnreachableBlocks(Function& function);
 

@@ -1,0 +1,125 @@
+#include "analysis/frequency.h"
+#include "analysis/program_facts.h"
+#include "transform/inline/forecast.h"
+#include "transform/inline/inline_call.h"
+#include "transform/inline/passes.h"
+#include "transform/pipeline.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+constexpr long largestInlined = 700;
+constexpr unsigned mostRounds = 4;
+
+/// The bytes that saving a hundredth of the running time is worth. Estimates of frequency are
+/// rough, so these are generous, and the budget does the rest.
+double bytesPerPercent(Level level) { return level == Level::O3 ? 400 : 100; }
+
+struct Candidate {
+  Instruction* call;
+  long growth;
+  double cyclesSaved; ///< In a run of the program.
+
+  [[nodiscard]] double yield() const {
+    return cyclesSaved / static_cast<double>(std::max(growth, 1L));
+  }
+};
+
+/// How often everything runs, as the program stands.
+class Profile {
+public:
+  Profile(const Module& module, const ProgramFacts& facts)
+      : calls_(estimateCallCounts(module, facts)) {
+    for (const Function* function : module.definedFunctions()) {
+      const Dominators dominators(*function);
+      const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
+      for (const Block* block : dominators.order()) {
+        runsPerCall_[function][block] = frequencies.of(block);
+        cycles_ += runsOf(block) * static_cast<double>(costOf(*block).cycles);
+      }
+    }
+  }
+
+  [[nodiscard]] double runsPerCall(const Block* block) const {
+    return runsPerCall_[&block->function()][block];
+  }
+  [[nodiscard]] double runsOf(const Block* block) const {
+    return calls_[&block->function()] * runsPerCall(block);
+  }
+  [[nodiscard]] double cycles() const { return cycles_; }
+
+private:
+  SideTable<Global, double> calls_;
+  SideTable<Global, SideTable<Block, double>> runsPerCall_;
+  double cycles_ = 0;
+};
+
+/// The calls that are worth their bytes, best first.
+std::vector<Candidate> findCandidates(const Module& module, Level level) {
+  const ProgramFacts facts(module);
+  const Profile profile(module, facts);
+  std::vector<Candidate> candidates;
+  for (const Function* callee : module.definedFunctions()) {
+    const long size = sizeOf(*callee);
+    if (size > largestInlined || facts.isRecursive(*callee))
+      continue;
+    const auto all = allCallsOf(*callee);
+    for (Instruction* call : inlinableCallsOf(*callee)) {
+      const Forecast forecast =
+          forecastInlining(*call, [&](const Block* block) { return profile.runsPerCall(block); });
+      // The last call takes the body with it, and each has a share in getting there.
+      const long credit = all ? size / static_cast<long>(all->size()) / 2 : 0;
+      const double eagerness = callee->has(Trait::InlineHint) ? 4 : 1;
+      candidates.push_back({call, forecast.growth - credit,
+                            eagerness * forecast.cyclesSaved * profile.runsOf(call->block())});
+    }
+  }
+  const double leastYield = profile.cycles() / 100 / bytesPerPercent(level);
+  std::erase_if(candidates, [&](const Candidate& each) { return each.yield() < leastYield; });
+  std::ranges::stable_sort(candidates, std::greater{}, &Candidate::yield);
+  return candidates;
+}
+
+/// A callee that has just grown waits for the next round, when its forecast is true again.
+Changed inlineBest(Module& module, long allowance, PassContext& context) {
+  std::vector<Function*> grown;
+  const auto hasGrown = [&](const Function* function) {
+    return std::ranges::find(grown, function) != grown.end();
+  };
+  for (const Candidate& candidate : findCandidates(module, context.level)) {
+    if (candidate.call->isErased() || hasGrown(definedCallee(*candidate.call)))
+      continue;
+    if (candidate.growth > allowance) {
+      context.diagnostics.remark(candidate.call->location,
+                                 "'{}' is not inlined: its {} bytes exceed the budget",
+                                 candidate.call->callee()->name(), candidate.growth);
+      continue;
+    }
+    allowance -= candidate.growth;
+    if (!hasGrown(&candidate.call->function()))
+      grown.push_back(&candidate.call->function());
+    inlineCall(*candidate.call, context);
+  }
+  for (Function* function : grown)
+    if (!isEmptied(*function))
+      cleanUp(*function, context);
+  eraseInlinedFunctions(module);
+  return grown.empty() ? Changed::No : Changed::Yes;
+}
+
+} // namespace
+
+Changed inlineHotCalls(Module& module, PassContext& context) {
+  const long before = sizeOf(module);
+  const long limit = before + context.growthBudget / 2;
+  unsigned rounds = 0;
+  while (rounds < mostRounds && inlineBest(module, limit - sizeOf(module), context) == Changed::Yes)
+    ++rounds;
+  context.growthBudget -= sizeOf(module) - before;
+  return rounds == 0 ? Changed::No : Changed::Yes;
+}
+
+} // namespace brisk

@@ -1,0 +1,82 @@
+#include "analysis/cost.h"
+#include "ir/graph.h"
+#include "transform/inline/forecast.h"
+#include "transform/inline/inline_call.h"
+#include "transform/inline/passes.h"
+#include "transform/pipeline.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+/// A call is a small part of a body larger than this, and merging such bodies without end would
+/// take quadratic time.
+constexpr long largestInlinedOnce = 1500;
+/// No arguments fold a larger body down to the size of a call.
+constexpr long largestInlinedOften = 120;
+
+struct Callee {
+  Function* function;
+  bool isRecursive;
+};
+
+std::vector<Callee> calleesFirst(const Module& module) {
+  const std::vector<Function*> functions = module.definedFunctions();
+  SideTable<Global, unsigned> nodes;
+  for (unsigned node = 0; node < functions.size(); ++node)
+    nodes[functions[node]] = node;
+  Graph calls(functions.size());
+  for (const Function* function : functions)
+    for (const Instruction* instruction : function->instructions())
+      if (const Function* callee = definedCallee(*instruction))
+        calls[nodes[function]].push_back(nodes[callee]);
+  std::vector<Callee> order;
+  for (const std::vector<unsigned>& cycle : stronglyConnectedComponents(calls))
+    for (const unsigned node : cycle)
+      order.push_back(
+          {functions[node], cycle.size() > 1 || std::ranges::count(calls[node], node) != 0});
+  return order;
+}
+
+std::vector<Instruction*> freeCallsOf(const Callee& callee) {
+  std::vector<Instruction*> calls = inlinableCallsOf(*callee.function);
+  const auto all = allCallsOf(*callee.function);
+  const bool goesAway = all && all->size() == calls.size();
+  const long size = sizeOf(*callee.function);
+  if (goesAway && calls.size() == 1 && size <= largestInlinedOnce)
+    return calls;
+  if (callee.isRecursive || size > largestInlinedOften)
+    return {};
+
+  std::vector<Instruction*> shrinking;
+  long growth = 0;
+  for (Instruction* call : calls) {
+    const long added = forecastInlining(*call, [](const Block*) { return 1.0; }).growth;
+    growth += added;
+    if (added <= 0)
+      shrinking.push_back(call);
+  }
+  return goesAway && growth <= size ? calls : shrinking;
+}
+
+} // namespace
+
+Changed inlineWithoutGrowth(Module& module, PassContext& context) {
+  auto changed = Changed::No;
+  SideTable<Global, char> isUntidy;
+  for (const Callee& callee : calleesFirst(module)) {
+    if (isUntidy[callee.function] != 0 && sizeOf(*callee.function) <= 2 * largestInlinedOften)
+      cleanUp(*callee.function, context);
+    for (Instruction* call : freeCallsOf(callee)) {
+      isUntidy[&call->function()] = 1;
+      inlineCall(*call, context);
+      changed = Changed::Yes;
+    }
+  }
+  eraseInlinedFunctions(module);
+  return changed;
+}
+
+} // namespace brisk

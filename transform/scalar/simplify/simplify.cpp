@@ -1,0 +1,156 @@
+#include "ir/fold.h"
+#include "transform/scalar/passes.h"
+#include "transform/scalar/simplify/rules.h"
+#include "transform/utils/edit.h"
+#include "transform/utils/patterns.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace brisk {
+
+namespace {
+
+/// Arithmetic on `undef` must give one consistent answer, and that for zero is the simplest.
+Value* settleUndefined(Instruction& instruction, Builder& builder) {
+  const auto operands = instruction.operands();
+  const auto found = std::ranges::find_if(operands, &Value::is<Undefined>);
+  if (found == operands.end() || instruction.op() == Op::Gep)
+    return nullptr;
+  instruction.setOperand(found - operands.begin(), builder.context().number((*found)->type(), 0));
+  return &instruction;
+}
+
+Value* moveConstantRight(Instruction& instruction) {
+  const Op op = instruction.op();
+  if (!isCommutative(op) && !isComparison(op))
+    return nullptr;
+  Value* left = instruction.operand(0);
+  Value* right = instruction.operand(1);
+  if (!left->isConstant() || right->is<Number>() || (right->isConstant() && !left->is<Number>()))
+    return nullptr;
+  instruction.setOperand(0, right);
+  instruction.setOperand(1, left);
+  if (isComparison(op))
+    instruction.setOp(swapped(op));
+  return &instruction;
+}
+
+/// `op(c ? A : B, C)` is `c ? op(A, C) : op(B, C)`.
+Value* foldIntoSelect(Instruction& instruction, Builder& builder) {
+  const Instruction* select = match(instruction.operand(0), Op::Select);
+  if (select == nullptr || (!select->hasOneUse() && !isComparison(instruction.op())))
+    return nullptr;
+  std::vector<Value*> operands(instruction.operands().begin(), instruction.operands().end());
+  const auto foldWith = [&](Value* arm) {
+    operands[0] = arm;
+    return foldConstants(builder.context(), instruction.op(), instruction.type(), operands,
+                         instruction.elementType);
+  };
+  Value* ifTrue = foldWith(select->operand(1));
+  Value* ifFalse = foldWith(select->operand(2));
+  return ifTrue != nullptr && ifFalse != nullptr
+             ? builder.select(select->operand(0), ifTrue, ifFalse)
+             : nullptr;
+}
+
+Value* applyGeneralRules(Instruction& instruction, Builder& builder) {
+  if (Value* folded = foldConstants(builder.context(), instruction.op(), instruction.type(),
+                                    instruction.operands(), instruction.elementType))
+    return folded;
+  if (Value* settled = settleUndefined(instruction, builder))
+    return settled;
+  if (Value* reordered = moveConstantRight(instruction))
+    return reordered;
+  // Narrowing takes extensions out of selects.
+  return matchExtension(&instruction) == nullptr ? foldIntoSelect(instruction, builder) : nullptr;
+}
+
+Value* applyRules(Instruction& instruction) {
+  Builder builder(instruction);
+  const Op op = instruction.op();
+  if (Value* result = isPure(op) ? applyGeneralRules(instruction, builder) : nullptr)
+    return result;
+  switch (classOf(op)) {
+  case OpClass::Arithmetic:
+    return op >= Op::And ? simplifyLogic(instruction, builder)
+                         : simplifyArithmetic(instruction, builder);
+  case OpClass::Shift: return simplifyShift(instruction, builder);
+  case OpClass::Comparison: return simplifyComparison(instruction, builder);
+  case OpClass::Cast: return simplifyCast(instruction, builder);
+  case OpClass::Memory: return simplifyMemory(instruction, builder);
+  case OpClass::Terminator: return simplifyChoice(instruction, builder);
+  case OpClass::Other:
+    return op >= Op::Gep ? simplifyMemory(instruction, builder)
+                         : simplifyChoice(instruction, builder);
+  default: return nullptr;
+  }
+}
+
+class Simplifier {
+public:
+  explicit Simplifier(Function& function) : function_(function) {}
+
+  long run() {
+    std::vector<Instruction*> all = function_.instructions();
+    std::for_each(all.rbegin(), all.rend(), [&](Instruction* each) { revisit(each); });
+    long rewrites = 0;
+    while (!pending_.empty()) {
+      Instruction& instruction = *pending_.back();
+      pending_.pop_back();
+      isPending_[&instruction] = 0;
+      if (!instruction.isErased() && visit(instruction))
+        ++rewrites;
+    }
+    return rewrites;
+  }
+
+private:
+  void revisit(Value* value) {
+    auto* instruction = value->as<Instruction>();
+    if (instruction != nullptr && std::exchange(isPending_[instruction], 1) == 0)
+      pending_.push_back(instruction);
+  }
+
+  bool visit(Instruction& instruction) {
+    if (instruction.isUnused() && eraseIfDead(&instruction) == Changed::Yes)
+      return true;
+    const unsigned firstNew = function_.valueCount();
+    operands_.assign(instruction.operands().begin(), instruction.operands().end());
+    Value* result = applyRules(instruction);
+    if (result == nullptr)
+      return false;
+
+    for (const Use use : instruction.uses())
+      revisit(use.user);
+    revisit(result);
+    for (Instruction* made = instruction.previous(); made != nullptr && made->id() >= firstNew;
+         made = made->previous())
+      revisit(made);
+    if (result != &instruction)
+      instruction.replaceWith(result);
+    for (Value* operand : operands_)
+      if (eraseIfDead(operand) == Changed::No && operand->is<Instruction>() && operand->hasOneUse())
+        revisit(operand->uses().front().user);
+    return true;
+  }
+
+  Function& function_;
+  std::vector<Instruction*> pending_;
+  SideTable<Value, char> isPending_;
+  std::vector<Value*> operands_; ///< Of the instruction being visited, before any rule ran.
+};
+
+} // namespace
+
+Changed simplifyInstructions(Function& function, PassContext& context) {
+  // In an unreachable cycle an instruction may be its own operand, and rules would chase it.
+  const Changed pruned = eraseUnreachableBlocks(function);
+  const long rewrites = Simplifier(function).run();
+  if (rewrites == 0)
+    return pruned;
+  context.count("instructions simplified", rewrites);
+  return Changed::Yes;
+}
+
+} // namespace brisk
