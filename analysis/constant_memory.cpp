@@ -39,11 +39,13 @@ const Variable* asConstantData(const Value* value) {
 
 Value* foldLoad(const Instruction& load, const Value* pointer) {
   const auto address = asGlobalOffset(pointer);
-  if (!address || asConstantData(address->global) == nullptr || load.has(Flag::Volatile))
-    return nullptr;
-  const Variable& variable = *asConstantData(address->global);
-  const int offset = address->offset;
-  const Type type = load.type();
+  const Variable* data = address ? asConstantData(address->global) : nullptr;
+  return data != nullptr && !load.has(Flag::Volatile)
+             ? readConstant(*data, address->offset, load.type())
+             : nullptr;
+}
+
+Value* readConstant(const Variable& variable, std::int64_t offset, Type type) {
   const unsigned size = type.size();
   if (offset < 0 || offset > lastOffsetFor(variable, size) || size > 8)
     return nullptr;

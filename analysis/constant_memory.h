@@ -9,6 +9,9 @@ namespace brisk {
 /// The value as a variable whose content is known and never changes, or null.
 const Variable* asConstantData(const Value* value);
 
+/// The constant of that type at `offset`. Null outside the variable, and for part of an address.
+Value* readConstant(const Variable& variable, std::int64_t offset, Type type);
+
 /// What `load` gives when its address is `pointer`, if that is constant; else null.
 Value* foldLoad(const Instruction& load, const Value* pointer);
 

@@ -32,6 +32,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"thread", threadJumps},
     {"narrow", narrowIntegers},
     {"inline-small", inlineWithoutGrowth},
+    {"inline", inlineHotCalls},
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
 
     // Memory and interprocedural passes.
@@ -68,6 +69,8 @@ constexpr auto preparation = std::to_array<Step>({
 constexpr auto schedule = std::to_array<Step>({
     // Across functions.
     {"mark-private"},
+
+    {"inline", forSpeed},
 
     // Data layout.
 

@@ -53,7 +53,7 @@ public:
 
 private:
   SideTable<Global, double> calls_;
-  SideTable<Global, SideTable<Block, double>> runsPerCall_;
+  SideTable<Global, SideTable<Block, double>> runsPerCall_{SideTable<Block, double>()};
   double cycles_ = 0;
 };
 

@@ -20,13 +20,15 @@ std::uint64_t frameSizeOf(const Function& function) {
   return bytes;
 }
 
+/// A function that calls setjmp needs its frame as it is.
 bool callsSetjmp(const Function& function) {
+  const auto isHere = [&](Use use) {
+    const auto* user = use.user->as<Instruction>();
+    return user != nullptr && &user->function() == &function;
+  };
   return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, [&](const char* name) {
     const Global* routine = function.module().find(name);
-    return routine != nullptr && std::ranges::any_of(routine->uses(), [&](Use use) {
-             const auto* user = use.user->as<Instruction>();
-             return user != nullptr && &user->function() == &function;
-           });
+    return routine != nullptr && std::ranges::any_of(routine->uses(), isHere);
   });
 }
 

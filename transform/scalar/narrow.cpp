@@ -2,6 +2,7 @@
 /// extended. Between two narrowed operations the casts cancel.
 #include "analysis/demanded_bits.h"
 #include "analysis/ranges.h"
+#include "analysis/scev/evolution.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
@@ -117,7 +118,15 @@ bool paysForExtension(const Instruction& instruction, const Plan& plan, const Ra
 
 Plan planByRanges(const Function& function) {
   const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
+  const Loops loops(dominators);
+  const Ranges plain(function, dominators);
+  // Trip counts bound the counters that no branch tests.
+  scev::Evolution evolution(dominators, loops, &plain);
+  const Ranges ranges(function, dominators, [&](const Value* value) {
+    return match(value, Op::Phi) != nullptr && value->type().isInteger() && value->type().bits() > 8
+               ? evolution.rangeOf(value)
+               : std::nullopt;
+  });
   Plan plan;
   std::vector<const Instruction*> extended;
   for (Instruction* instruction : function.instructions()) {
