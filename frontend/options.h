@@ -28,6 +28,8 @@ struct LanguageOptions {
   Flavour flavour = Flavour::Debian;
   Standard standard = Standard::Cc65;
   CharacterMap characterMap = identityCharacterMap();
+  /// Whether to warn where the installed cc65 would give another result.
+  bool standsInForCc65 = false;
   bool signedChars = false;
   bool allCdecl = false;
   bool staticLocals = false;

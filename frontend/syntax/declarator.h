@@ -59,6 +59,7 @@ struct ArrayStep {
 struct FunctionStep {
   std::vector<Symbol*> parameters;
   std::vector<Name> oldStyleNames;
+  bool hasPrototype = false;
   bool isVariadic = false;
   Scope scope;
 };

@@ -57,6 +57,18 @@ std::optional<BitField> Expr::bitField() const {
 
 std::vector<const Expr*> Expr::operands() const { return std::visit(OperandLister{}, node); }
 
+bool readsVolatile(const Expr& value) {
+  const auto* read = value.as<Read>();
+  return read != nullptr && read->place->type.holdsVolatile();
+}
+
+const Expr* decayedArray(const Expr& pointer) {
+  const auto* address = pointer.as<AddressOf>();
+  const bool isDecay = address != nullptr && address->place->type.isArray() &&
+                       address->place->type.element().sharesShapeWith(pointer.type.pointee());
+  return isDecay ? address->place : nullptr;
+}
+
 const Symbol* directCallee(const Call& call) {
   const auto* address = call.callee->as<AddressOf>();
   const auto* reference = address != nullptr ? address->place->as<Reference>() : nullptr;

@@ -121,6 +121,10 @@ struct Expr {
   unsigned depth = 1;
 };
 
+/// Whether the value comes straight from an object that is volatile in any part.
+bool readsVolatile(const Expr& value);
+/// The array whose decay gave the pointer, or null.
+const Expr* decayedArray(const Expr& pointer);
 /// The function that a call names, or null.
 const Symbol* directCallee(const Call& call);
 

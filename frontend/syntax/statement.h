@@ -14,7 +14,6 @@ struct Label {
   std::string_view name;
   SourceLocation where; ///< Its definition, or until then its first use.
   bool isDefined = false;
-  bool isUsed = false;
 };
 
 struct Compound {
@@ -60,6 +59,8 @@ struct Return {
 struct Stmt {
   using Node = std::variant<Compound, Evaluate, Initialize, If, Loop, Switch, Labeled, Goto, Break,
                             Continue, Return>;
+
+  [[nodiscard]] std::vector<const Stmt*> children() const;
 
   Node node;
   SourceLocation where;

@@ -54,6 +54,7 @@ struct Symbol {
 
   mpz_class value; ///< Of an enumerator.
   std::optional<StringLiteral> text;
+  bool isWritableText = false;
   std::optional<Initializer> initializer;
   std::optional<FunctionDefinition> definition;
 };

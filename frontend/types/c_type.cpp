@@ -89,6 +89,12 @@ bool CType::isComplete() const {
   return isArithmetic() ? arithmetic().isComplete : isPointer();
 }
 
+bool CType::holdsVolatile() const {
+  if (isArray())
+    return element().holdsVolatile();
+  return qualifiers_.isVolatile || (isRecord() && record().hasVolatileMember);
+}
+
 std::uint64_t CType::size() const {
   if (isArithmetic())
     return sizeOf(arithmetic().rank);
@@ -148,6 +154,12 @@ std::vector<std::string_view> Record::memberNames() const {
 bool Record::endsInFlexibleArray() const {
   return !members.empty() && members.back().type.isArray() && !members.back().type.count();
 }
+
+std::uint64_t strideOf(CType pointer) {
+  return pointer.pointee().isVoid() ? 1 : pointer.pointee().size();
+}
+
+std::uint64_t variadicSizeOf(CType type) { return type.size() + type.size() % 2; }
 
 std::string spell(CType type) { return spellAround(type, ""); }
 

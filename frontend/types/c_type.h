@@ -69,6 +69,8 @@ public:
 
   /// An array has the qualifiers of its elements.
   [[nodiscard]] Qualifiers qualifiers() const { return qualifiers_; }
+  /// Whether any part of such an object is volatile.
+  [[nodiscard]] bool holdsVolatile() const;
   [[nodiscard]] CType with(Qualifiers more) const { return CType(shape_, qualifiers_ | more); }
   [[nodiscard]] CType unqualified() const { return CType(shape_); }
 
@@ -162,6 +164,11 @@ struct Shape {
   std::variant<Void, Arithmetic, Pointer, Array, Signature, Record> form;
   unsigned depth = 0;
 };
+
+/// The bytes by which a pointer moves for each element: one for `void`, zero when it is not known.
+std::uint64_t strideOf(CType pointer);
+/// The bytes that an extra argument of a variadic call takes, as cc65's `va_arg` counts them.
+std::uint64_t variadicSizeOf(CType type);
 
 /// The type as C writes it, such as `int (*)[3]`.
 std::string spell(CType type);

@@ -53,8 +53,7 @@ void layOut(Record& record, Flavour flavour) {
       inner = inner.element();
     record.hasConstMember |=
         inner.qualifiers().isConst || (inner.isRecord() && inner.record().hasConstMember);
-    record.hasVolatileMember |=
-        inner.qualifiers().isVolatile || (inner.isRecord() && inner.record().hasVolatileMember);
+    record.hasVolatileMember |= inner.holdsVolatile();
     record.depth = std::max(record.depth, member.type.depth() + 1);
   }
   record.isComplete = true;

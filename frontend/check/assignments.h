@@ -1,0 +1,16 @@
+/// The operators that change an object.
+#pragma once
+
+#include "frontend/check/operators.h"
+
+namespace brisk::c {
+
+enum class Fixity : std::uint8_t { Prefix, Postfix };
+
+const Expr* assignment(Checker& c, const Expr* target, const Expr* value, SourceLocation where);
+const Expr* compoundAssignment(Checker& c, Operator op, const Expr* target, const Expr* operand,
+                               SourceLocation where);
+/// `++` for `Operator::Add`, `--` for `Operator::Subtract`.
+const Expr* step(Checker& c, Operator op, const Expr* target, Fixity fixity, SourceLocation where);
+
+} // namespace brisk::c

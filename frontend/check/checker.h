@@ -1,0 +1,91 @@
+/// The state that checking shares. The rules themselves are free functions, one header to a topic,
+/// which the grammar calls as it recognises each construct.
+///
+/// None of them fails: after an error it returns something of invalid type, about which nothing
+/// further is reported.
+#pragma once
+
+#include "frontend/check/scopes.h"
+#include "frontend/check/settings.h"
+#include "frontend/syntax/unit.h"
+
+#include <set>
+
+namespace brisk::c {
+
+/// How deep expressions and statements may nest. Trees are walked by recursion.
+inline constexpr unsigned deepestTree = 4096;
+/// How deep types and brackets may nest.
+inline constexpr unsigned deepestNesting = 256;
+
+/// Thrown after an error from which checking cannot go on.
+struct Abandoned {};
+
+struct OpenFunction {
+  Symbol* symbol = nullptr;
+  FunctionDefinition definition;
+  bool hasPrototype = false;
+  std::size_t firstSymbol = 0; ///< Of those in `Unit::symbols` that belong to its body.
+  /// Set while the declarations before an old-style body are read.
+  std::vector<Name> oldStyleNames;
+  std::map<std::string_view, Label*> labels;
+  std::vector<Switch> switches;
+  unsigned loopDepth = 0;
+  std::vector<const Symbol*> locals;
+  Symbol* nameText = nullptr; ///< `__func__`, once it is used.
+};
+
+class Checker {
+public:
+  Checker(Unit& unit, const LanguageOptions& options, Diagnostics& diagnostics);
+
+  const Expr* make(Expr::Node node, CType type, SourceLocation where);
+  const Expr* constant(const mpz_class& value, CType type, SourceLocation where) {
+    return make(Constant{value}, type, where);
+  }
+  [[nodiscard]] const Expr* invalid() const { return invalid_; }
+  Symbol& addSymbol(SymbolKind kind, Name name, CType type);
+  [[nodiscard]] CType charType() const { return types.plainChar(settings.signedChars.value); }
+
+  template <class... Args>
+  Diagnostic& error(SourceLocation where, fmt::format_string<Args...> text, Args&&... args) {
+    return diagnostics.error(where, text, std::forward<Args>(args)...);
+  }
+  /// Reports an error and returns the invalid expression.
+  template <class... Args>
+  const Expr* reject(SourceLocation where, fmt::format_string<Args...> text, Args&&... args) {
+    error(where, text, std::forward<Args>(args)...);
+    return invalid_;
+  }
+  /// Unless `#pragma warn` has turned it off.
+  template <class... Args>
+  void warn(const char* name, SourceLocation where, fmt::format_string<Args...> text,
+            Args&&... args) {
+    const auto setting = settings.warnings.find(name);
+    if (setting == settings.warnings.end() || setting->second.value)
+      diagnostics.warning(name, where, text, std::forward<Args>(args)...);
+  }
+  /// Abandons the file when `depth` is past `limit`.
+  void limitDepth(unsigned depth, unsigned limit, std::string_view what, SourceLocation where);
+  void reportRedefinition(Name name, SourceLocation earlier);
+
+  Unit& unit;
+  TypeTable& types;
+  const LanguageOptions& options;
+  Diagnostics& diagnostics;
+  Settings settings;
+  Scopes scopes;
+  std::optional<OpenFunction> function;
+  /// What has linkage, in whichever scope it was declared.
+  std::map<std::string_view, Symbol*> linked;
+  /// Names that were reported as unknown, or whose declaration a syntax error may have swallowed.
+  std::set<std::string_view> excusedNames;
+
+private:
+  const Expr* invalid_;
+};
+
+/// From the start of `first` to the end of `last`, where they share a line; else `first`.
+SourceLocation spanning(SourceLocation first, SourceLocation last);
+
+} // namespace brisk::c

@@ -1,0 +1,13 @@
+/// Guesses what a misspelt name was meant to be.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace brisk::c {
+
+/// Such as "; did you mean 'count'?", to end a message with. Empty when no candidate is near.
+std::string suggestion(std::string_view misspelt, std::span<const std::string_view> candidates);
+
+} // namespace brisk::c

@@ -1,0 +1,140 @@
+#include "frontend/check/statements.h"
+
+#include "frontend/check/conversions.h"
+
+namespace brisk::c {
+
+namespace {
+
+Label& labelNamed(Checker& c, Name name) {
+  Label*& label = c.function->labels[name.text];
+  if (label == nullptr)
+    label = &c.unit.labels.emplace_back(Label{name.text, name.where});
+  return *label;
+}
+
+/// Null, after an error, outside a switch.
+Switch* innermostSwitch(Checker& c, std::string_view keyword, SourceLocation where) {
+  if (!c.function->switches.empty())
+    return &c.function->switches.back();
+  c.error(where, "'{}' is not inside a switch", keyword);
+  return nullptr;
+}
+
+} // namespace
+
+const Stmt* makeStatement(Checker& c, Stmt::Node node, SourceLocation where) {
+  Stmt& created = c.unit.statements.emplace_back(Stmt{std::move(node), where});
+  for (const Stmt* inner : created.children())
+    created.depth = std::max(created.depth, inner->depth + 1);
+  c.limitDepth(created.depth, deepestTree, "statements", where);
+  return &created;
+}
+
+const Stmt* compound(Checker& c, std::vector<const Stmt*> statements, SourceLocation where) {
+  return makeStatement(c, Compound{std::move(statements)}, where);
+}
+
+const Stmt* expressionStatement(Checker& c, const Expr* expression, SourceLocation where) {
+  if (expression == nullptr)
+    return compound(c, {}, where);
+  return makeStatement(c, Evaluate{valueOf(c, expression)}, where);
+}
+
+const Stmt* ifStatement(Checker& c, If parts, SourceLocation where) {
+  parts.condition = condition(c, parts.condition);
+  return makeStatement(c, parts, where);
+}
+
+Nesting beginLoop(Checker& c) {
+  ++c.function->loopDepth;
+  return Nesting([&c] { --c.function->loopDepth; });
+}
+
+const Stmt* loopStatement(Checker& c, const Stmt* start, Loop parts, SourceLocation where) {
+  if (parts.condition != nullptr)
+    parts.condition = condition(c, parts.condition);
+  if (parts.step != nullptr)
+    parts.step = valueOf(c, parts.step);
+  const Stmt* loop = makeStatement(c, parts, where);
+  return start != nullptr ? compound(c, {start, loop}, where) : loop;
+}
+
+Nesting beginSwitch(Checker& c, const Expr* value) {
+  value = promoted(c, value);
+  if (value->isValid() && !value->type.isInteger())
+    value = c.reject(value->where, "a switch needs an integer, not '{}'", spell(value->type));
+  c.function->switches.push_back({.value = value});
+  return Nesting([&c] { c.function->switches.pop_back(); });
+}
+
+const Stmt* endSwitch(Checker& c, const Stmt* body, SourceLocation where) {
+  Switch& open = c.function->switches.back();
+  open.body = body;
+  return makeStatement(c, std::move(open), where);
+}
+
+const Label* namedLabel(Checker& c, Name name) {
+  Label& label = labelNamed(c, name);
+  if (std::exchange(label.isDefined, true))
+    c.reportRedefinition(name, label.where);
+  label.where = name.where;
+  return &label;
+}
+
+const Label* caseLabel(Checker& c, const Expr* value, SourceLocation where) {
+  const Label* label = &c.unit.labels.emplace_back(Label{"case", where});
+  const auto constant = integerConstant(c, value, "a case label");
+  Switch* open = innermostSwitch(c, "case", where);
+  if (!constant || open == nullptr || !open->value->isValid())
+    return label;
+  const auto [earlier, isNew] = open->cases.emplace(open->value->type.wrap(*constant), label);
+  if (!isNew)
+    c.error(where, "this switch already handles {}", earlier->first.get_str())
+        .note(earlier->second->where, "it is handled here");
+  return label;
+}
+
+const Label* defaultLabel(Checker& c, SourceLocation where) {
+  const Label* label = &c.unit.labels.emplace_back(Label{"default", where});
+  Switch* open = innermostSwitch(c, "default", where);
+  if (const Label* earlier = open != nullptr ? std::exchange(open->otherwise, label) : nullptr)
+    c.error(where, "this switch already has a default").note(earlier->where, "it is here");
+  return label;
+}
+
+const Stmt* labeled(Checker& c, const Label* label, const Stmt* statement) {
+  return makeStatement(c, Labeled{label, statement}, label->where);
+}
+
+const Stmt* gotoStatement(Checker& c, Name label) {
+  return makeStatement(c, Goto{&labelNamed(c, label)}, label.where);
+}
+
+const Stmt* continueStatement(Checker& c, SourceLocation where) {
+  if (c.function->loopDepth == 0)
+    c.error(where, "'continue' is not inside a loop");
+  return makeStatement(c, Continue{}, where);
+}
+
+const Stmt* breakStatement(Checker& c, SourceLocation where) {
+  if (c.function->loopDepth == 0 && c.function->switches.empty())
+    c.error(where, "'break' is not inside a loop or a switch");
+  return makeStatement(c, Break{}, where);
+}
+
+const Stmt* returnStatement(Checker& c, const Expr* value, SourceLocation where) {
+  const CType result = c.function->definition.signature.result;
+  const std::string_view name = c.function->symbol->name;
+  if (value == nullptr) {
+    if (result.isValid() && !result.isVoid())
+      c.warn("return-type", where, "'{}' should return a value", name);
+  } else if (!result.isVoid()) {
+    value = convertForAssignment(c, value, result, "in a return");
+  } else if (value = valueOf(c, value); value->isValid() && !value->type.isVoid()) {
+    c.error(value->where, "'{}' is 'void', so it cannot return a value", name);
+  }
+  return makeStatement(c, Return{value}, where);
+}
+
+} // namespace brisk::c

@@ -1,0 +1,179 @@
+#include "frontend/check/warnings.h"
+
+#include "ir/constant.h"
+
+namespace brisk::c {
+
+namespace {
+
+struct Interval {
+  mpz_class lowest, highest;
+};
+
+Interval intervalOf(CType type, std::optional<BitField> field = {}) {
+  const unsigned bits = type.isBool() ? 1 : field.value_or(BitField{type.bits()}).width;
+  const mpz_class half = mpz_class(1) << (bits - 1);
+  return type.isSigned() ? Interval{-half, half - 1} : Interval{0, 2 * half - 1};
+}
+
+/// What an implicit conversion that loses nothing was applied to.
+const Expr& beforeWidening(const Expr& value) {
+  const auto* conversion = value.as<Conversion>();
+  if (conversion == nullptr || conversion->isExplicit || !conversion->operand->type.isInteger())
+    return value;
+  const Expr& operand = beforeWidening(*conversion->operand);
+  const Interval values = intervalOf(operand.type, operand.bitField());
+  return value.type.holds(values.lowest) && value.type.holds(values.highest) ? operand : value;
+}
+
+/// The outcome of `x op constant`, if it is the same for every `x` in the interval.
+std::optional<bool> outcome(Op op, const Interval& x, const mpz_class& constant) {
+  const auto decided = [](bool atLowest, bool atHighest) {
+    return atLowest == atHighest ? std::optional(atLowest) : std::nullopt;
+  };
+  switch (toUnsigned(op)) {
+  case Op::ULt: return decided(x.lowest < constant, x.highest < constant);
+  case Op::ULe: return decided(x.lowest <= constant, x.highest <= constant);
+  case Op::UGt: return decided(x.lowest > constant, x.highest > constant);
+  case Op::UGe: return decided(x.lowest >= constant, x.highest >= constant);
+  default:
+    return constant < x.lowest || constant > x.highest ? std::optional(op == Op::Ne) : std::nullopt;
+  }
+}
+
+void checkComparison(Checker& c, Binary comparison, SourceLocation where) {
+  if (comparison.left->integerValue() != nullptr)
+    comparison = {swapped(comparison.op), comparison.right, comparison.left};
+  const mpz_class* constant = comparison.right->integerValue();
+  // A macro's comparison may be needed for other arguments.
+  if (constant == nullptr || comparison.left->integerValue() != nullptr ||
+      where.expansion != ExpansionId::None)
+    return;
+  const Expr& narrow = beforeWidening(*comparison.left);
+  const Interval values = intervalOf(narrow.type, narrow.bitField());
+  if (const auto result = outcome(comparison.op, values, *constant))
+    c.warn("const-comparison", where, "this comparison is always {}: the '{}' holds only {} to {}",
+           *result, spell(narrow.type), values.lowest.get_str(), values.highest.get_str());
+}
+
+void checkOverflow(Checker& c, const Binary& binary, const Expr& operation) {
+  const mpz_class* left = binary.left->integerValue();
+  const mpz_class* right = binary.right->integerValue();
+  const CType type = operation.type;
+  if (left == nullptr || right == nullptr || !type.isSigned())
+    return;
+  mpz_class exact;
+  switch (binary.op) {
+  case Op::Add: exact = *left + *right; break;
+  case Op::Sub: exact = *left - *right; break;
+  case Op::Mul: exact = *left * *right; break;
+  case Op::Shl: exact = *right < type.bits() ? mpz_class(*left << right->get_ui()) : 0; break;
+  default: return;
+  }
+  const bool onlySetsSignBit = binary.op == Op::Shl && wrapUnsigned(exact, type.bits()) == exact;
+  if (!type.holds(exact) && !onlySetsSignBit)
+    c.warn("const-overflow", operation.where, "{} overflows the {}-bit '{}' and becomes {}",
+           exact.get_str(), type.bits(), spell(type), type.wrap(exact).get_str());
+}
+
+/// Debian's cc65 promotes `unsigned char` to `unsigned`, and that type spreads through arithmetic.
+/// The sign matters only where the value may be negative, so both are worked out together.
+struct Promotion {
+  bool isUnsignedInDebian = false;
+  bool mayBeNegative = true;
+};
+
+Promotion promotionOf(const Expr& value, unsigned levels = 8) {
+  if (const mpz_class* constant = value.integerValue())
+    return {false, *constant < 0};
+  if (!value.type.isSigned() || value.type.size() != 2)
+    return {false, value.type.isSigned()};
+  if (const auto* conversion = value.as<Conversion>()) {
+    const CType from = conversion->operand->type;
+    const bool isByte = from.isInteger() && !from.isSigned() && from.size() == 1;
+    return {isByte && !conversion->isExplicit, !isByte};
+  }
+  const auto* binary = value.as<Binary>();
+  if (binary == nullptr || levels == 0)
+    return {false, value.as<Not>() == nullptr && value.as<Logical>() == nullptr};
+  if (classOf(binary->op) != OpClass::Arithmetic && classOf(binary->op) != OpClass::Shift)
+    return {false, binary->op == Op::PtrDiff};
+  const Promotion left = promotionOf(*binary->left, levels - 1);
+  const Promotion right = promotionOf(*binary->right, levels - 1);
+  return {left.isUnsignedInDebian || right.isUnsignedInDebian,
+          binary->op == Op::And
+              ? left.mayBeNegative && right.mayBeNegative
+              : left.mayBeNegative || right.mayBeNegative || binary->op == Op::Sub};
+}
+
+void checkPromotion(Checker& c, std::initializer_list<const Expr*> operands, SourceLocation where) {
+  if (c.options.flavour != Flavour::Debian || !c.options.standsInForCc65)
+    return;
+  Promotion all{false, false};
+  for (const Expr* operand : operands) {
+    const Promotion one = promotionOf(*operand);
+    all = {all.isUnsignedInDebian || one.isUnsignedInDebian,
+           all.mayBeNegative || one.mayBeNegative};
+  }
+  if (all.isUnsignedInDebian && all.mayBeNegative)
+    c.warn("cc65-promotion", where,
+           "this is signed, as in ISO C, but the installed cc65 promotes 'unsigned char' to "
+           "'unsigned'; a cast such as '(unsigned)(a - b)' keeps its result for negative values");
+}
+
+} // namespace
+
+void checkOperation(Checker& c, const Expr& operation) {
+  const Binary& binary = *operation.as<Binary>();
+  const mpz_class* right = binary.right->integerValue();
+  if (binary.op >= Op::UDiv && binary.op <= Op::SRem && right != nullptr && *right == 0)
+    c.warn("division-by-zero", operation.where, "division by zero");
+  if (isComparison(binary.op))
+    checkComparison(c, binary, operation.where);
+  checkOverflow(c, binary, operation);
+  if (isSignedComparison(binary.op) || binary.op == Op::SDiv || binary.op == Op::SRem ||
+      binary.op == Op::AShr)
+    checkPromotion(c, {binary.left, binary.right}, operation.where);
+}
+
+void checkShiftCount(Checker& c, const Expr& count, CType shifted) {
+  const mpz_class* value = count.integerValue();
+  if (value != nullptr && (*value < 0 || *value >= shifted.bits()))
+    c.warn("shift-count", count.where, "a shift by {} is out of range for the {}-bit '{}'",
+           value->get_str(), shifted.bits(), spell(shifted));
+}
+
+void checkNarrowing(Checker& c, const Expr& value, CType to) {
+  const mpz_class* constant = value.integerValue();
+  if (constant == nullptr || !to.isInteger() || to.isBool())
+    return;
+  // Either reading of the bits will do: `unsigned char mask = ~0x80` means what it says.
+  if (abs(*constant) > (mpz_class(1) << to.bits()) - (*constant < 0 ? 0 : 1))
+    c.warn("const-overflow", value.where, "{} does not fit in '{}' and becomes {}",
+           constant->get_str(), spell(to), to.wrap(*constant).get_str());
+}
+
+void checkWidening(Checker& c, const Expr& value, CType to) {
+  if (to.isInteger() && to.size() > value.type.size())
+    checkPromotion(c, {&value}, value.where);
+}
+
+void checkBounds(Checker& c, const Expr& place) {
+  if (const auto* access = place.as<MemberAccess>())
+    return checkBounds(c, *access->record);
+  const auto* dereference = place.as<Dereference>();
+  const auto* offset = dereference != nullptr ? dereference->pointer->as<Offset>() : nullptr;
+  const Expr* array = offset != nullptr ? decayedArray(*offset->pointer) : nullptr;
+  if (array == nullptr)
+    return;
+  checkBounds(c, *array);
+  const mpz_class* index = offset->index->integerValue();
+  const std::uint64_t count = array->type.count().value_or(0);
+  // A last member of one element is the old way to write a flexible array.
+  const bool mayBeLonger = count == 0 || (count == 1 && array->as<MemberAccess>() != nullptr);
+  if (index != nullptr && offset->isSubscript && (*index < 0 || (*index >= count && !mayBeLonger)))
+    c.warn("array-bounds", place.where, "index {} is outside an array of {} elements",
+           index->get_str(), count);
+}
+
+} // namespace brisk::c

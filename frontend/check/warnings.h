@@ -1,0 +1,18 @@
+/// Warnings about expressions that are legal, but bite on a machine with bytes and a 16-bit `int`.
+#pragma once
+
+#include "frontend/check/checker.h"
+
+namespace brisk::c {
+
+/// Of a `Binary`, before it is folded.
+void checkOperation(Checker& c, const Expr& operation);
+void checkShiftCount(Checker& c, const Expr& count, CType shifted);
+/// Of a value that is converted as if by assignment.
+void checkNarrowing(Checker& c, const Expr& value, CType to);
+/// Of a value that is converted to a wider type.
+void checkWidening(Checker& c, const Expr& value, CType to);
+/// Of a place that is read or written.
+void checkBounds(Checker& c, const Expr& place);
+
+} // namespace brisk::c

@@ -1,0 +1,138 @@
+#include "frontend/parse/scanner.h"
+
+#include "frontend/parse/pragmas.h"
+#include "frontend/parse/vocabulary.h"
+
+#include <algorithm>
+
+namespace brisk::c {
+
+namespace {
+
+constexpr auto refusedKeywords = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"_Complex", "complex numbers"},
+    {"_Imaginary", "complex numbers"},
+    {"_Atomic", "atomics"},
+    {"_Thread_local", "threads"},
+    {"__far__", "far addresses"},
+});
+
+} // namespace
+
+Parser::symbol_type Scanner::next() {
+  if (std::exchange(owesClassification_, false)) {
+    const SourceLocation where = tokens_[latest_].location;
+    return namesType(latest_) ? Parser::make_TYPE(where) : Parser::make_VARIABLE(where);
+  }
+  previous_ = position_ == 0 ? 0 : position_ - 1;
+  while (isRefused(peek()))
+    take();
+  latest_ = position_;
+  const Token& token = take();
+  const SourceLocation where = token.location;
+  switch (token.kind) {
+  case TokenKind::End: return Parser::make_YYEOF(where);
+  case TokenKind::String: return Parser::make_STRING(takeQuoted(token), where);
+  case TokenKind::Character:
+    return Parser::make_CONSTANT(characterConstant(c, takeQuoted(token), where), where);
+  case TokenKind::Number: {
+    const NumberLiteral number = readNumber(token, c.types, c.diagnostics);
+    return Parser::make_CONSTANT(c.constant(number.value, number.type, where), where);
+  }
+  default: break;
+  }
+  if (auto symbol = fixedSymbol(token, c.options.standard)) {
+    trackNesting(token);
+    return std::move(*symbol);
+  }
+  if (token.kind != TokenKind::Identifier)
+    return Parser::make_YYUNDEF(where);
+  if (token.text == "__attribute__")
+    return Parser::make_ATTRIBUTE(takeAttributes(), where);
+  owesClassification_ = true;
+  return Parser::make_NAME({token.text, where}, where);
+}
+
+const Token& Scanner::peek() {
+  while (tokens_[position_].kind == TokenKind::Pragma) {
+    const std::span<const Token> rest = tokens_.subspan(position_ + 1);
+    const std::size_t length =
+        std::ranges::find(rest, TokenKind::PragmaEnd, &Token::kind) - rest.begin() + 1;
+    if (position_ >= pragmasEnd_)
+      applyPragma(c, rest.first(length));
+    position_ += length + 1;
+    pragmasEnd_ = std::max(pragmasEnd_, position_);
+  }
+  return tokens_[position_];
+}
+
+const Token& Scanner::take() {
+  const Token& token = peek();
+  if (token.kind != TokenKind::End)
+    ++position_;
+  return token;
+}
+
+bool Scanner::accept(std::string_view text) {
+  const bool matches = peek().text == text;
+  if (matches)
+    take();
+  return matches;
+}
+
+bool Scanner::namesType(std::size_t position) const {
+  const std::string_view name = tokens_[position].text;
+  if (const Symbol* symbol = c.scopes.find(name))
+    return symbol->kind == SymbolKind::Typedef;
+  // An unknown name before another name can only be meant as a type.
+  const Token& following = tokens_[position + 1];
+  return following.kind == TokenKind::Identifier && following.text != "__attribute__" &&
+         !fixedSymbol(following, c.options.standard);
+}
+
+StringLiteral Scanner::takeQuoted(const Token& first) {
+  StringLiteral literal;
+  readQuoted(first, c.settings.characterMap, c.options.flavour, literal, c.diagnostics);
+  while (first.kind == TokenKind::String && peek().kind == TokenKind::String)
+    readQuoted(take(), c.settings.characterMap, c.options.flavour, literal, c.diagnostics);
+  return literal;
+}
+
+Attributes Scanner::takeAttributes() {
+  Attributes attributes;
+  if (!accept("(") || peek().text != "(") {
+    c.error(peek().location, "expected '((' after '__attribute__'");
+    return attributes;
+  }
+  for (int depth = 1; depth > 0 && peek().kind != TokenKind::End;) {
+    const Token& token = take();
+    depth += token.text == "(" ? 1 : 0;
+    depth -= token.text == ")" ? 1 : 0;
+    if (depth != 2 || token.kind != TokenKind::Identifier)
+      continue;
+    if (token.text == "noreturn" || token.text == "__noreturn__")
+      attributes.isNoReturn = true;
+    else if (token.text == "unused" || token.text == "__unused__")
+      attributes.mayBeUnused = true;
+    else
+      c.warn("unknown-attribute", token.location, "the attribute '{}' is ignored", token.text);
+  }
+  return attributes;
+}
+
+bool Scanner::isRefused(const Token& token) {
+  const auto refused =
+      std::ranges::find(refusedKeywords, token.text, [](const auto& row) { return row.first; });
+  if (refused != refusedKeywords.end())
+    c.error(token.location, "{} are not supported", refused->second);
+  return refused != refusedKeywords.end();
+}
+
+void Scanner::trackNesting(const Token& token) {
+  if (token.text == "(" || token.text == "[" || token.text == "{")
+    c.limitDepth(++openBrackets_, deepestNesting, "brackets", token.location);
+  else if (token.text == ")" || token.text == "]" || token.text == "}")
+    openBrackets_ = std::max(openBrackets_ - 1, 0);
+}
+
+} // namespace brisk::c
