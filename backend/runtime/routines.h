@@ -2,6 +2,7 @@
 /// written in 6502 assembly, and copied into each program that needs them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -45,6 +46,9 @@ enum class RoutineStyle : std::uint8_t {
   Fast,   ///< Unrolled, or by tables.
 };
 
+inline constexpr std::array routineStyles{RoutineStyle::Small, RoutineStyle::Medium,
+                                          RoutineStyle::Fast};
+
 /// The low `result` bytes of an unsigned product. Null when no routine has these widths, which
 /// need `left <= right <= result <= left + right`.
 const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
@@ -52,6 +56,26 @@ const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned r
 /// An unsigned quotient as wide as the dividend, with the remainder above it. Null when no
 /// routine has these widths, which need `divisor <= dividend`.
 const RuntimeRoutine* findDivide(RoutineStyle style, unsigned dividend, unsigned divisor);
+
+/// The float routines that round share their code, so each choice of them is a unit of its own.
+struct FloatFeatures {
+  bool adds = false, multiplies = false, divides = false, converts = false;
+  bool usesTables = false; ///< For multiplying.
+};
+
+enum class FloatRoutine : std::uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  FromSigned,   ///< Of 32 bits.
+  FromUnsigned, ///< Of 32 bits.
+  ToInteger,    ///< Of 32 bits, signed or unsigned.
+  Compare,      ///< Gives a byte: -1 for less, 0 for equal, 1 for greater or unordered.
+};
+
+/// The features include the one that the routine needs.
+const RuntimeRoutine& floatRoutine(FloatRoutine routine, const FloatFeatures& features);
 
 /// Null when there is none of that name.
 const RuntimeRoutine* findRuntimeRoutine(std::string_view name);

@@ -2,6 +2,7 @@
 #include "backend/runtime/routines.h"
 #include "backend/core/simulator.h"
 #include "backend/runtime/squares.h"
+#include "ir/fold.h"
 #include "tests/backend/toolchain.h"
 
 #include <catch2/catch.hpp>
@@ -64,11 +65,11 @@ private:
     for (const std::string& table : routine.unit->tables)
       text += fmt::format("{}: .byte {}\n", table, fmt::join(runtimeTable(table), ","));
     // Twice, as for a program with interrupts.
-    for (const char* scope : {"first", "second"})
+    for (const char* scope : {"one", "two"})
       text +=
           fmt::format(".scope {}\nframe = {}\n{}\n.endscope\n", scope, frame, routine.unit->text);
     return text + fmt::format(".data\nmarker: .byte \"routine\"\n"
-                              ".word first::{0}, second::{0} - first::{0}\n",
+                              ".word one::{0}, two::{0} - one::{0}\n",
                               routine.name);
   }
 
@@ -122,12 +123,56 @@ void checkRoutine(const RuntimeRoutine& routine, unsigned firstBytes, unsigned s
   CHECK(routine.unit->size == Approx(bench.size()).epsilon(0.3));
 }
 
-constexpr std::array styles{RoutineStyle::Small, RoutineStyle::Medium, RoutineStyle::Fast};
+/// Favours the special values, short mantissas, and exponents near each other or the limits.
+std::uint32_t randomFloat(std::mt19937& random) {
+  constexpr std::array<unsigned, 8> edges{0, 0, 1, 2, 127, 253, 254, 255};
+  const unsigned kind = random() % 4;
+  const unsigned exponent = kind == 0   ? edges[random() % edges.size()]
+                            : kind == 1 ? random() % 256
+                                        : 112 + random() % 48;
+  const std::uint32_t mantissa = randomOperand(random, 3)
+                                 << (random() % 2 == 0 ? 0 : random() % 24);
+  return random() % 2 << 31 | exponent << 23 | (mantissa & 0x7fffff);
+}
+
+/// `expected` gives nothing where any result will do.
+void checkFloats(
+    const RuntimeRoutine& routine, unsigned trials,
+    const std::function<std::optional<mpz_class>(std::uint32_t, std::uint32_t)>& expected) {
+  CAPTURE(routine.name);
+  Bench bench(routine);
+  std::mt19937 random(3);
+  const bool takesInteger = routine.name.find("from") != std::string::npos;
+  for (unsigned trial = 0; trial < trials; ++trial) {
+    const std::uint32_t a = takesInteger ? randomOperand(random, 4) : randomFloat(random);
+    const std::uint32_t b = trial % 8 == 0 ? a ^ (random() & 0x80000003) : randomFloat(random);
+    const auto result = static_cast<std::uint32_t>(bench.call(a | Wide{b} << 32));
+    if (result != expected(a, b).value_or(result))
+      FAIL(fmt::format("{:08x} and {:08x} give {:08x}", a, b, result));
+  }
+  CHECK(routine.unit->size == Approx(bench.size()).epsilon(0.3));
+}
+
+void checkRoundingRoutines(const FloatFeatures& features, unsigned trials) {
+  const auto check = [&](bool isPresent, FloatRoutine routine, Op op) {
+    if (isPresent)
+      checkFloats(floatRoutine(routine, features), trials, [&](std::uint32_t a, std::uint32_t b) {
+        return classOf(op) == OpClass::Cast ? evaluateCast(op, 32, 32, a)
+                                            : evaluateBinary(op, 32, a, b);
+      });
+  };
+  check(features.adds, FloatRoutine::Add, Op::FAdd);
+  check(features.adds, FloatRoutine::Subtract, Op::FSub);
+  check(features.multiplies, FloatRoutine::Multiply, Op::FMul);
+  check(features.divides, FloatRoutine::Divide, Op::FDiv);
+  check(features.converts, FloatRoutine::FromSigned, Op::SignedToFloat);
+  check(features.converts, FloatRoutine::FromUnsigned, Op::UnsignedToFloat);
+}
 
 } // namespace
 
 TEST_CASE("multiply routines give the low bytes of the product", "[routines]") {
-  for (const RoutineStyle style : styles)
+  for (const RoutineStyle style : routineStyles)
     for (unsigned left = 1; left <= 8; ++left)
       for (unsigned right = left; right <= 8; ++right)
         for (unsigned result = right; result <= 8; ++result)
@@ -137,11 +182,32 @@ TEST_CASE("multiply routines give the low bytes of the product", "[routines]") {
 }
 
 TEST_CASE("divide routines give quotient and remainder, and survive a zero divisor", "[routines]") {
-  for (const RoutineStyle style : styles)
+  for (const RoutineStyle style : routineStyles)
     for (unsigned dividend = 1; dividend <= 8; ++dividend)
       for (unsigned divisor = 1; divisor <= dividend; ++divisor)
         if (const RuntimeRoutine* routine = findDivide(style, dividend, divisor))
           checkRoutine(*routine, dividend, divisor, [&](Wide a, Wide b) {
             return b != 0 ? std::optional(a / b | a % b << 8 * dividend) : std::nullopt;
           });
+}
+
+TEST_CASE("float routines round as constant folding does", "[routines][float]") {
+  checkRoundingRoutines({true, true, true, true}, 25'000);
+  checkRoundingRoutines({.multiplies = true, .usesTables = true}, 25'000);
+}
+
+TEST_CASE("every choice of float routines stands alone", "[routines][float]") {
+  for (unsigned set = 1; set < 16; ++set)
+    checkRoundingRoutines(
+        {(set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0, set % 3 == 0}, 200);
+}
+
+TEST_CASE("floats compare and truncate as constant folding does", "[routines][float]") {
+  checkFloats(
+      floatRoutine(FloatRoutine::Compare, {}), 25'000, [](std::uint32_t a, std::uint32_t b) {
+        return evaluateBinary(Op::FLt, 32, a, b) == 1 ? 0xff : *evaluateBinary(Op::FNe, 32, a, b);
+      });
+  for (const Op op : {Op::FloatToSigned, Op::FloatToUnsigned})
+    checkFloats(floatRoutine(FloatRoutine::ToInteger, {}), 25'000,
+                [&](std::uint32_t a, std::uint32_t) { return evaluateCast(op, 32, 32, a); });
 }

@@ -1,56 +1,26 @@
-// The catalogue. Each assembly file serves many operand widths, which a unit sets as symbols
-// ahead of the text. The places listed here mirror the frame that each file lays out.
-#include "backend/runtime/routines.h"
+#include "backend/runtime/catalogue.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 namespace brisk {
 
 namespace {
 
 using enum RoutineStyle;
-using Places = std::vector<RuntimePlace>;
 
-constexpr std::array styles{Small, Medium, Fast};
 constexpr std::array widths{1U, 2U, 3U, 4U, 6U, 8U};
 /// The widest multiplier or divisor, and the largest frame that every target has room for.
 constexpr unsigned widestFactor = 4, largestFrame = 18;
-
-std::string source(std::string_view file) {
-  static const std::map<std::string_view, std::string_view> files{
-#include "runtime_sources.inc"
-  };
-  return std::string(files.at(file));
-}
-
-Places inA() { return {{RuntimePlace::A}}; }
-
-Places inFrame(unsigned offset, unsigned count) {
-  Places places;
-  for (unsigned i = 0; i < count; ++i)
-    places.push_back({RuntimePlace::Frame, offset + i});
-  return places;
-}
-
-Places operator+(Places first, const Places& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
 
 std::string_view suffixOf(RoutineStyle style) {
   return style == Small ? "small" : style == Medium ? "medium" : "fast";
 }
 
-std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
-  return fmt::format("multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, suffixOf(style));
-}
-
 std::string divideName(RoutineStyle style, unsigned dividend, unsigned divisor) {
-  return fmt::format("divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, suffixOf(style));
+  return fmt::format("__divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, suffixOf(style));
 }
 
 /// A routine with the unit that holds it alone.
@@ -63,7 +33,7 @@ Entry smallMultiply(unsigned left, unsigned right, unsigned result) {
   const bool isWhole = result == left + right;
   const unsigned leftAt = right - 1 + (isWhole ? right : result);
   const unsigned shifted = result - 1 + (isWhole ? 0 : left);
-  return {{.text = source("multiply_small.s"),
+  return {{.text = runtimeSource("multiply_small.s"),
            .frameSize = leftAt + left,
            .size = 10 + 2 * shifted + 4 * (right + result) - 2},
           {.arguments = inFrame(leftAt, left) + inA() + inFrame(1, right - 1),
@@ -74,7 +44,7 @@ Entry smallMultiply(unsigned left, unsigned right, unsigned result) {
 
 Entry mediumMultiply(unsigned left, unsigned right, unsigned result) {
   const unsigned swap = left == right && left > 1 ? 6 + 8 * left : 0;
-  return {{.text = source("multiply_medium.s"),
+  return {{.text = runtimeSource("multiply_medium.s"),
            .frameSize = left + 2 * result - 1,
            .size = 2 + swap + 6 * left + 12 * result - 2 * right},
           {.arguments = inFrame(0, left) + inA() + inFrame(left + 1, right - 1),
@@ -92,7 +62,7 @@ Entry fastMultiply(unsigned left, unsigned right, unsigned result) {
       ++(i + j + 1 < result ? whole : lowOnly);
   const unsigned productAt = left + right;
   const bool isWord = result == 2;
-  return {{.text = source("multiply_fast.s"),
+  return {{.text = runtimeSource("multiply_fast.s"),
            .frameSize = productAt + (right == 1 ? 1
                                      : isWord   ? 2
                                                 : result + 1),
@@ -104,7 +74,7 @@ Entry fastMultiply(unsigned left, unsigned right, unsigned result) {
 }
 
 Entry smallDivide(unsigned dividend, unsigned divisor) {
-  return {{.text = source("divide_small.s"),
+  return {{.text = runtimeSource("divide_small.s"),
            .frameSize = dividend + 2 * divisor - 1,
            .size = 3 + 2 * dividend + 18 * divisor},
           {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),
@@ -121,7 +91,7 @@ Entry longDivide(unsigned dividend, unsigned divisor, unsigned unrolled) {
         (dividend > 2 ? 30 + 20 * width : 15 * dividend - 10) + step * (width <= unrolled ? 8 : 1);
   }
   const unsigned stepCycles = (divisor == 1 ? 16 : 24) + (unrolled > 0 ? 0 : 6);
-  return {{.text = fmt::format("UNROLLED = {}\n{}", unrolled, source("divide_fast.s")),
+  return {{.text = fmt::format("UNROLLED = {}\n{}", unrolled, runtimeSource("divide_fast.s")),
            .frameSize = dividend + 2 * divisor - (divisor > std::max(unrolled, 1U) ? 0 : 1),
            .size = size},
           {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),
@@ -131,64 +101,50 @@ Entry longDivide(unsigned dividend, unsigned divisor, unsigned unrolled) {
            .cycles = 12 * dividend + stepCycles * (3 + 5 * dividend)}};
 }
 
-class Catalogue {
-public:
-  Catalogue() {
-    for (const RoutineStyle style : styles)
-      for (unsigned narrow = 1; narrow <= widestFactor; ++narrow)
-        for (const unsigned wide : widths)
-          if (narrow <= wide) {
-            addDivide(style, wide, narrow);
-            for (const unsigned result : widths)
-              if (wide <= result && result <= narrow + wide)
-                addMultiply(style, narrow, wide, result);
-          }
-  }
+void add(Catalogue& catalogue, const std::string& name, const std::string& settings, Entry entry) {
+  entry.unit.text.insert(0, settings);
+  if (entry.unit.frameSize <= largestFrame)
+    catalogue.add(name, std::move(entry.unit), std::move(entry.routine));
+}
 
-  std::map<std::string, Entry, std::less<>> entries;
+void addMultiply(Catalogue& catalogue, RoutineStyle style, unsigned left, unsigned right,
+                 unsigned result) {
+  if (style == Fast && result == 1)
+    return;
+  const auto make = style == Small    ? smallMultiply
+                    : style == Medium ? mediumMultiply
+                                      : fastMultiply;
+  add(catalogue, multiplyName(style, left, right, result),
+      fmt::format("LEFT = {}\nRIGHT = {}\nRESULT = {}\n", left, right, result),
+      make(left, right, result));
+}
 
-private:
-  void addMultiply(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
-    if (style == Fast && result == 1)
-      return;
-    const auto make = style == Small    ? smallMultiply
-                      : style == Medium ? mediumMultiply
-                                        : fastMultiply;
-    add(multiplyName(style, left, right, result),
-        fmt::format("LEFT = {}\nRIGHT = {}\nRESULT = {}\n", left, right, result),
-        make(left, right, result));
-  }
-
-  void addDivide(RoutineStyle style, unsigned dividend, unsigned divisor) {
-    if (style == Medium && dividend <= 2)
-      return;
-    add(divideName(style, dividend, divisor),
-        fmt::format("DIVIDEND = {}\nDIVISOR = {}\n", dividend, divisor),
-        style == Small ? smallDivide(dividend, divisor)
-                       : longDivide(dividend, divisor, style == Fast ? 2 : 0));
-  }
-
-  /// The text begins with the routine's first instruction.
-  void add(const std::string& name, const std::string& settings, Entry entry) {
-    if (entry.unit.frameSize > largestFrame)
-      return;
-    Entry& added = entries[name] = std::move(entry);
-    added.unit.name = added.routine.name = name;
-    added.unit.text = fmt::format("{}{}:\n{}", settings, name, added.unit.text);
-    added.routine.unit = &added.unit;
-  }
-};
-
-const Catalogue& catalogue() {
-  static const Catalogue instance;
-  return instance;
+void addDivide(Catalogue& catalogue, RoutineStyle style, unsigned dividend, unsigned divisor) {
+  if (style == Medium && dividend <= 2)
+    return;
+  add(catalogue, divideName(style, dividend, divisor),
+      fmt::format("DIVIDEND = {}\nDIVISOR = {}\n", dividend, divisor),
+      style == Small ? smallDivide(dividend, divisor)
+                     : longDivide(dividend, divisor, style == Fast ? 2 : 0));
 }
 
 } // namespace
 
-const RuntimeRoutine* findRuntimeRoutine(std::string_view name) {
-  const auto found = catalogue().entries.find(name);
-  return found != catalogue().entries.end() ? &found->second.routine : nullptr;
+std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
+  return fmt::format("__multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, suffixOf(style));
+}
+
+void addIntegerRoutines(Catalogue& catalogue) {
+  for (const RoutineStyle style : routineStyles)
+    for (unsigned narrow = 1; narrow <= widestFactor; ++narrow)
+      for (const unsigned wide : widths) {
+        if (wide < narrow)
+          continue;
+        addDivide(catalogue, style, wide, narrow);
+        for (const unsigned result : widths)
+          if (wide <= result && result <= narrow + wide)
+            addMultiply(catalogue, style, narrow, wide, result);
+      }
 }
 
 const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,

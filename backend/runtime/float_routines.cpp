@@ -1,0 +1,95 @@
+#include "backend/runtime/catalogue.h"
+
+#include <fmt/core.h>
+
+namespace brisk {
+
+namespace {
+
+using enum FloatRoutine;
+
+std::string_view labelOf(FloatRoutine routine) {
+  constexpr std::array labels{"float_add",        "float_subtract",    "float_multiply",
+                              "float_divide",     "float_from_signed", "float_from_unsigned",
+                              "float_to_integer", "float_compare"};
+  return labels[static_cast<std::size_t>(routine)];
+}
+
+/// A letter for each feature.
+std::string suffixOf(const FloatFeatures& has) {
+  return fmt::format("{}{}{}{}{}", has.adds ? "a" : "", has.multiplies ? "m" : "",
+                     has.divides ? "d" : "", has.converts ? "c" : "",
+                     has.multiplies && has.usesTables ? "t" : "");
+}
+
+std::string routineName(FloatRoutine routine, const FloatFeatures& features) {
+  const bool standsAlone = routine == ToInteger || routine == Compare;
+  return standsAlone ? fmt::format("__{}", labelOf(routine))
+                     : fmt::format("__{}_{}", labelOf(routine), suffixOf(features));
+}
+
+std::vector<FloatRoutine> routinesFor(const FloatFeatures& has) {
+  std::vector<FloatRoutine> routines;
+  if (has.adds)
+    routines = {Add, Subtract};
+  if (has.multiplies)
+    routines.push_back(Multiply);
+  if (has.divides)
+    routines.push_back(Divide);
+  if (has.converts)
+    routines.insert(routines.end(), {FromSigned, FromUnsigned});
+  return routines;
+}
+
+RuntimeUnit roundingUnit(const FloatFeatures& has, const RuntimeUnit& fastProduct) {
+  RuntimeUnit unit{.name = "__float_" + suffixOf(has), .frameSize = 18};
+  unit.size = 60 + (has.adds ? 290 : 0) + (has.multiplies || has.divides ? 220 : 0) +
+              (has.multiplies ? 110 : 0) + (has.divides ? 125 : 0) + (has.converts ? 100 : 0);
+  unit.text =
+      fmt::format("ADDS = {:d}\nMULTIPLIES = {:d}\nDIVIDES = {:d}\nCONVERTS = {:d}\n{}", has.adds,
+                  has.multiplies, has.divides, has.converts, runtimeSource("float.s"));
+  if (has.multiplies)
+    unit.text += "multiply_mantissas:\n" +
+                 (has.usesTables ? fastProduct.text : runtimeSource("multiply_mantissas.s"));
+  if (has.usesTables) {
+    unit.size += fastProduct.size;
+    unit.tables = fastProduct.tables;
+  }
+  for (const FloatRoutine routine : routinesFor(has))
+    unit.text += fmt::format("{} = {}\n", routineName(routine, has), labelOf(routine));
+  return unit;
+}
+
+} // namespace
+
+void addFloatRoutines(Catalogue& catalogue) {
+  const RuntimeRoutine& fastProduct = *catalogue.find(multiplyName(RoutineStyle::Fast, 3, 3, 6));
+  for (unsigned set = 1; set < 32; ++set) {
+    const FloatFeatures has{(set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0,
+                            (set & 16) != 0};
+    if (has.usesTables && !has.multiplies)
+      continue;
+    const RuntimeUnit& unit = catalogue.add(roundingUnit(has, *fastProduct.unit));
+    for (const FloatRoutine routine : routinesFor(has)) {
+      const bool converts = routine == FromSigned || routine == FromUnsigned;
+      catalogue.add({.name = routineName(routine, has),
+                     .unit = &unit,
+                     .arguments = converts ? inFrame(3, 1) + inFrame(0, 2) + inA()
+                                           : inFrame(0, 3) + inFrame(13, 1) + inFrame(3, 3) + inA(),
+                     .results = inFrame(0, 3) + inA()});
+    }
+  }
+  catalogue.add(routineName(ToInteger, {}),
+                {.text = runtimeSource("float_to_integer.s"), .frameSize = 5, .size = 90},
+                {.arguments = inFrame(1, 3) + inA(), .results = inFrame(0, 4)});
+  catalogue.add(
+      routineName(Compare, {}),
+      {.text = runtimeSource("float_compare.s"), .frameSize = 8, .size = 100},
+      {.arguments = inFrame(0, 7) + inA(), .results = inA(), .changesX = false, .changesY = false});
+}
+
+const RuntimeRoutine& floatRoutine(FloatRoutine routine, const FloatFeatures& features) {
+  return *findRuntimeRoutine(routineName(routine, features));
+}
+
+} // namespace brisk
