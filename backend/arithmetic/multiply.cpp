@@ -1,0 +1,196 @@
+// The ways to multiply. A constant operand is always the second.
+#include "backend/arithmetic/strategy.h"
+#include "backend/runtime/squares.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+/// The narrowest reading of a number.
+struct Shape {
+  unsigned bytes;
+  bool isSigned;
+};
+
+Shape shapeOf(const Range& range) {
+  const bool isSigned = signedBytes(range) < unsignedBytes(range);
+  return {isSigned ? signedBytes(range) : unsignedBytes(range), isSigned};
+}
+
+using UnsignedProduct = std::function<Term(Emitter&, const Term&, const Term&)>;
+
+/// The bytes that a product of such operands takes, within the problem's width.
+unsigned productBytes(const Problem& problem, Shape a, Shape b) {
+  const Shape known = shapeOf(binaryRange(Op::Mul, problem.a, problem.b));
+  return std::max({std::min(known.bytes, a.bytes + b.bytes), a.bytes, b.bytes});
+}
+
+/// Multiplies the operands' low bytes as unsigned. Read that way, a negative operand is too great
+/// by a power of 256, so the other operand comes off the product there.
+Strategy throughUnsigned(std::string name, const Problem& problem, Shape left, Shape right,
+                         const UnsignedProduct& multiply) {
+  const unsigned bytes = productBytes(problem, left, right);
+  const Shape known = shapeOf(binaryRange(Op::Mul, problem.a, problem.b));
+  const bool isSigned = known.bytes <= bytes ? known.isSigned : left.isSigned || right.isSigned;
+  return {std::move(name), [=](Emitter& emit, const Term& wideA, const Term& wideB) {
+            const Term a = emit.resize(wideA, left.bytes);
+            const Term b = emit.resize(wideB, right.bytes);
+            Term product = emit.resize(multiply(emit, a, b), bytes);
+            const auto correct = [&](Shape shape, const Term& operand, const Term& other) {
+              if (!shape.isSigned || shape.bytes >= bytes)
+                return;
+              emit.when(emit.isNegative(operand), {&product}, [&] {
+                const Term excess = emit.shift(Op::Shl, emit.resize(other, bytes), 8 * shape.bytes);
+                product = emit.binary(Op::Sub, product, excess);
+              });
+            };
+            correct(left, a, b);
+            correct(right, b, a);
+            return Answer{emit.resize(product, problem.bytes(), isSigned)};
+          }};
+}
+
+/// Null when no routine is so wide.
+UnsignedProduct routineProduct(RoutineStyle style, unsigned a, unsigned b, unsigned result) {
+  const unsigned left = routineWidth(std::min(a, b));
+  const unsigned right = routineWidth(std::max(a, b));
+  for (result = std::max(result, right); result <= left + right; ++result)
+    if (const RuntimeRoutine* routine = findMultiply(style, left, right, result))
+      return [=](Emitter& emit, const Term& x, const Term& y) {
+        return emit.call(emit.library().routine(*routine, left, right),
+                         a <= b ? std::vector{x, y} : std::vector{y, x}, {result})[0];
+      };
+  return nullptr;
+}
+
+void addRoutines(Strategies& strategies, const Problem& problem, Shape a, Shape b) {
+  for (const RoutineStyle style : routineStyles)
+    if (const auto multiply = routineProduct(style, a.bytes, b.bytes, productBytes(problem, a, b)))
+      strategies.push_back(throughUnsigned("a routine", problem, a, b, multiply));
+}
+
+/// For operands too wide for any routine: three products of their 32-bit halves.
+Strategy byHalves(RoutineStyle style) {
+  return {style == RoutineStyle::Fast ? "fast halves" : "halves",
+          [=](Emitter& emit, const Term& wideA, const Term& wideB) {
+            const Term a = emit.resize(wideA, 8);
+            const Term b = emit.resize(wideB, 8);
+            const auto product = [&](unsigned fromA, unsigned fromB) {
+              return routineProduct(style, 4, 4, 8)(emit, emit.slice(a, fromA, 4),
+                                                    emit.slice(b, fromB, 4));
+            };
+            const Term first = emit.resize(product(0, 4), 4);
+            const Term cross = emit.binary(Op::Add, first, emit.resize(product(4, 0), 4));
+            const Term high = emit.shift(Op::Shl, emit.resize(cross, 8), 32);
+            return Answer{emit.binary(Op::Add, product(0, 0), high)};
+          }};
+}
+
+/// The sum of one table entry for each byte of the variable operand.
+UnsignedProduct byteTables(unsigned bytes) {
+  return [=](Emitter& emit, const Term& value, const Term& factor) {
+    const unsigned count = value.bytes() == 1 ? value.range.unsignedMax() + 1 : 256;
+    std::vector<std::uint64_t> multiples;
+    for (unsigned i = 0; i < count; ++i)
+      multiples.push_back(i * factor.range.unsignedMin());
+    Term sum = emit.constant(bytes, 0);
+    for (unsigned byte = 0; byte < value.bytes(); ++byte) {
+      const Term entry =
+          emit.lookUp("mul_table", emit.slice(value, byte, 1), multiples, bytes - byte);
+      sum = emit.binary(Op::Add, sum, emit.shift(Op::Shl, emit.resize(entry, bytes), 8 * byte));
+    }
+    return sum;
+  };
+}
+
+bool fitsByte(const Range& range) { return shapeOf(range).bytes == 1; }
+
+/// A quarter of the square of a byte.
+Term lookUpSquare(Emitter& emit, const Term& index, bool isSigned) {
+  if (!isSigned) {
+    const auto plane = [&](const std::string& name) {
+      return emit.resize(emit.load(emit.library().runtimeTable(name), 1, index), 2);
+    };
+    const Term low = plane("squares_low");
+    return emit.binary(Op::Or, low, emit.shift(Op::Shl, plane("squares_high"), 8));
+  }
+  std::vector<std::uint64_t> entries;
+  for (unsigned i = 0; i < 256; ++i)
+    entries.push_back(quarterSquare(static_cast<std::int8_t>(i)));
+  return emit.lookUp("signed_squares", index, entries, 2);
+}
+
+/// Quarter squares with no branch, where the sum and the difference each fit a byte.
+std::optional<Strategy> inlineSquares(const Problem& problem) {
+  const auto asWord = [](const Range& range) {
+    return range.bits() == 16 ? range
+                              : castRange(range.bits() > 16 ? Op::Trunc : Op::ZExt, range, 16);
+  };
+  if (!fitsByte(problem.a) || !fitsByte(problem.b) ||
+      !fitsByte(binaryRange(Op::Add, asWord(problem.a), asWord(problem.b))) ||
+      !fitsByte(binaryRange(Op::Sub, asWord(problem.a), asWord(problem.b))))
+    return std::nullopt;
+  return Strategy{"a table of squares", [=](Emitter& emit, const Term& a, const Term& b) {
+                    const auto squareOf = [&](Op op) {
+                      const Term n = emit.binary(op, emit.resize(a, 1), emit.resize(b, 1));
+                      const Range exact = binaryRange(op, asWord(a.range), asWord(b.range));
+                      return lookUpSquare(emit, n, unsignedBytes(exact) > 1);
+                    };
+                    const Term ofSum = squareOf(Op::Add);
+                    const Term product = emit.binary(Op::Sub, ofSum, squareOf(Op::Sub));
+                    const bool isSigned = !a.range.isNonNegative() || !b.range.isNonNegative();
+                    return Answer{emit.resize(product, problem.bytes(), isSigned)};
+                  }};
+}
+
+/// One conditional add for each bit that the multiplier may have.
+Strategy bitByBit(bool firstIsMultiplier) {
+  return {"an add for each bit", [=](Emitter& emit, const Term& a, const Term& b) {
+            const Term multiplier = emit.narrow(firstIsMultiplier ? a : b);
+            const std::uint64_t bits = multiplier.range.possibleOnes();
+            Term sum = emit.constant(a.bytes(), 0);
+            for (unsigned place = std::bit_width(bits); place-- > 0;) {
+              sum = emit.shift(Op::Shl, sum, 1);
+              const Term bit = emit.binary(Op::And, multiplier, std::uint64_t{1} << place);
+              emit.when(emit.binary(Op::Ne, bit, 0), {&sum},
+                        [&] { sum = emit.binary(Op::Add, sum, firstIsMultiplier ? b : a); });
+            }
+            return Answer{sum};
+          }};
+}
+
+} // namespace
+
+Strategies multiplyStrategies(const Problem& problem) {
+  const Shape a = shapeOf(problem.a);
+  const Shape b = shapeOf(problem.b);
+  Strategies strategies;
+  if (const auto factor = problem.b.onlyValue()) {
+    strategies = shiftAddStrategies(*factor, problem.bytes());
+    if (std::popcount(*factor) <= 1)
+      return strategies;
+    strategies.push_back(throughUnsigned("a table for each byte", problem, a, b,
+                                         byteTables(productBytes(problem, a, b))));
+  } else {
+    for (const bool first : {true, false})
+      if ((first ? problem.a : problem.b).unsignedBits() <= 8)
+        strategies.push_back(bitByBit(first));
+  }
+  for (const std::optional<Strategy>& strategy : {tabulated(problem), inlineSquares(problem)})
+    if (strategy)
+      strategies.push_back(*strategy);
+
+  // A routine for the whole width is slower, but other multiplications may share it.
+  const Shape whole{problem.bytes(), false};
+  addRoutines(strategies, problem, a, b);
+  if (a.bytes < whole.bytes || b.bytes < whole.bytes)
+    addRoutines(strategies, problem, whole, whole);
+  if (problem.bytes() > 4)
+    for (const RoutineStyle style : {RoutineStyle::Small, RoutineStyle::Fast})
+      strategies.push_back(outlined(problem, byHalves(style)));
+  return strategies;
+}
+
+} // namespace brisk
