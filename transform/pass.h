@@ -24,6 +24,8 @@ struct PassContext {
   std::map<std::string, long> counters; ///< Shown by `--stats`.
   /// The bytes that inlining, unrolling, cloning and tables may still add to the program.
   long growthBudget = 0;
+  /// Estimated calls of each function in a run, as of the last `count-calls`.
+  SideTable<Global, double> callCounts{1};
 
   void count(const std::string& event, long times = 1) { counters[event] += times; }
 };

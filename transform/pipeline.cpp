@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "transform/inline/passes.h"
+#include "transform/loop/passes.h"
 #include "transform/memory/passes.h"
 #include "transform/pass_runner.h"
 #include "transform/scalar/passes.h"
@@ -39,6 +40,8 @@ constexpr auto passes = std::to_array<Pass>({
     {"mark-private", markPrivateAccesses},
 
     // Loop passes.
+    {"count-calls", countCalls},
+    {"lower-blocks", lowerBlockOperations},
 
     // Data layout passes.
 });
@@ -79,6 +82,8 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
 
     // Towards the back end.
+    {"count-calls"},
+    {"lower-blocks", always},
     {"clean-up"},
 });
 

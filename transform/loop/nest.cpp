@@ -1,0 +1,130 @@
+#include "transform/loop/nest.h"
+
+#include "analysis/program_facts.h"
+#include "analysis/ranges.h"
+#include "transform/loop/passes.h"
+#include "transform/utils/edit.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+Changed countCalls(Module& module, PassContext& context) {
+  context.callCounts = estimateCallCounts(module, ProgramFacts(module));
+  return Changed::No;
+}
+
+namespace loop {
+
+double priceOfByte(const PassContext& context) {
+  switch (context.level) {
+  case Level::O2: return 150;
+  case Level::O3: return 20;
+  default: return 1e9;
+  }
+}
+
+bool spend(PassContext& context, long bytes, double cyclesSaved) {
+  const bool isAffordable = bytes <= 0 || bytes <= context.growthBudget;
+  if (!isAffordable || cyclesSaved < bytes * priceOfByte(context))
+    return false;
+  context.growthBudget -= std::max(bytes, 0L);
+  return true;
+}
+
+struct Nest::Shape {
+  explicit Shape(const Function& function) : dominators(function), loops(dominators) {}
+
+  Dominators dominators;
+  Loops loops;
+  std::optional<scev::Evolution> evolution;
+};
+
+struct Nest::Estimates {
+  Estimates(const Function& function, Dominators current)
+      : blockCount(function.blockCount()), dominators(std::move(current)),
+        ranges(function, dominators) {}
+
+  unsigned blockCount;
+  Dominators dominators;
+  Ranges ranges;
+  std::optional<BlockFrequencies> frequencies;
+};
+
+Nest::Nest(Function& function, PassContext& context)
+    : function(function), context(context), shape_(std::make_unique<Shape>(function)) {}
+
+Nest::~Nest() = default;
+
+const Dominators& Nest::dominators() const { return shape_->dominators; }
+const Loops& Nest::loops() const { return shape_->loops; }
+
+scev::Evolution& Nest::evolution() {
+  if (!estimates_)
+    estimates_ = std::make_unique<Estimates>(function, dominators());
+  if (!shape_->evolution)
+    shape_->evolution.emplace(dominators(), loops(), &estimates_->ranges);
+  return *shape_->evolution;
+}
+
+double Nest::runs(const Block* block) {
+  scev::Evolution& current = evolution();
+  if (!estimates_->frequencies)
+    estimates_->frequencies.emplace(dominators(), loops(), current);
+  return estimates_->frequencies->of(block) * std::max(context.callCounts[&function], 1.0);
+}
+
+double Nest::weigh(const Cost& cost, const Block* block) {
+  return cost.cycles * runs(block) + cost.bytes * priceOfByte(context);
+}
+
+void Nest::did(const Loop& loop, const std::string& event, const std::string& remark) {
+  context.count(event);
+  context.diagnostics.remark(locationOf(loop), "{}", remark);
+}
+
+void Nest::missed(const Loop& loop, const std::string& remark) {
+  context.diagnostics.remark(locationOf(loop), "{}", remark);
+}
+
+void Nest::refresh() {
+  eraseUnreachableBlocks(function);
+  makeCanonical(function);
+  shape_ = std::make_unique<Shape>(function);
+}
+
+void Nest::focusOn(const Loop& loop) {
+  const auto isNew = [&](const Block* block) { return block->id() >= estimates_->blockCount; };
+  if (estimates_ && (isNew(loop.preheader()) || std::ranges::any_of(loop.blocks(), isNew))) {
+    shape_->evolution.reset();
+    estimates_.reset();
+  }
+}
+
+Changed visitLoops(Function& function, PassContext& context, Order order,
+                   const LoopVisitor& visit) {
+  Changed changed = eraseUnreachableBlocks(function);
+  changed |= makeCanonical(function);
+  Nest nest(function, context);
+  std::vector<const Block*> headers;
+  for (const Loop& loop : nest.loops().all())
+    headers.push_back(loop.header());
+  if (order == Order::OuterFirst)
+    std::ranges::reverse(headers);
+
+  for (const Block* header : headers) {
+    const Loop* loop = nest.loops().loopOf(header);
+    if (loop == nullptr || loop->header() != header)
+      continue;
+    nest.focusOn(*loop);
+    if (visit(nest, *loop) == Changed::Yes) {
+      changed = Changed::Yes;
+      nest.refresh();
+    }
+  }
+  return changed;
+}
+
+} // namespace loop
+
+} // namespace brisk

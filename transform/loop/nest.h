@@ -1,0 +1,58 @@
+/// What a loop pass works with: one function's loops in canonical form, their analyses, and the
+/// rate at which bytes are traded for cycles. `visitLoops` keeps all of it current.
+#pragma once
+
+#include "analysis/cost.h"
+#include "analysis/frequency.h"
+#include "analysis/scev/evolution.h"
+#include "transform/loop/form.h"
+
+#include <functional>
+
+namespace brisk::loop {
+
+/// The cycles that a byte of code must save, over a run of the program, to be worth having.
+double priceOfByte(const PassContext& context);
+/// Takes the bytes from the growth budget, if they are there and worth it.
+bool spend(PassContext& context, long bytes, double cyclesSaved);
+
+class Nest {
+public:
+  Nest(Function& function, PassContext& context);
+  ~Nest();
+
+  Function& function;
+  PassContext& context;
+
+  [[nodiscard]] const Dominators& dominators() const;
+  [[nodiscard]] const Loops& loops() const;
+  [[nodiscard]] scev::Evolution& evolution();
+  /// Over a run of the program.
+  [[nodiscard]] double runs(const Block* block);
+  /// Cycles and bytes in one figure, for code that stands in `block`.
+  [[nodiscard]] double weigh(const Cost& cost, const Block* block);
+
+  /// Counts an event for `--stats`, and tells of it under `--remarks`.
+  void did(const Loop& loop, const std::string& event, const std::string& remark);
+  void missed(const Loop& loop, const std::string& remark);
+
+  /// Call after changing the function. No `Loop` or expression survives.
+  void refresh();
+  /// Makes sure that the estimates cover the loop. Those for the rest of the function take too
+  /// long to renew after every change, and are not harmed by it.
+  void focusOn(const Loop& loop);
+
+private:
+  struct Shape;
+  struct Estimates;
+  std::unique_ptr<Estimates> estimates_;
+  std::unique_ptr<Shape> shape_;
+};
+
+enum class Order : std::uint8_t { InnerFirst, OuterFirst };
+using LoopVisitor = std::function<Changed(Nest&, const Loop&)>;
+
+/// Visits each loop that the function has at the start and still has when its turn comes.
+Changed visitLoops(Function& function, PassContext& context, Order order, const LoopVisitor& visit);
+
+} // namespace brisk::loop
