@@ -32,6 +32,10 @@ constexpr auto passes = std::to_array<Pass>({
     {"dead-code", removeDeadCode},
     {"thread", threadJumps},
     {"narrow", narrowIntegers},
+    {"bound-subscripts", boundSubscripts},
+    {"fold-offsets", foldOffsets},
+    {"sink", sinkComputations},
+    {"merge-tails", mergeTails},
     {"inline-small", inlineWithoutGrowth},
     {"inline", inlineHotCalls},
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
@@ -78,6 +82,8 @@ constexpr auto schedule = std::to_array<Step>({
     // Data layout.
 
     // Loops.
+    {"bound-subscripts"},
+    {"fold-offsets"},
     {"narrow"},
     {"clean-up"},
 
@@ -85,6 +91,9 @@ constexpr auto schedule = std::to_array<Step>({
     {"count-calls"},
     {"lower-blocks", always},
     {"clean-up"},
+    {"merge-tails", only(Level::Oz)},
+    {"control-flow", only(Level::Oz)},
+    {"sink"},
 });
 
 constexpr const Pass* passNamed(std::string_view name) {

@@ -1,5 +1,6 @@
 #include "analysis/dominators.h"
 #include "transform/scalar/passes.h"
+#include "transform/utils/edit.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -65,7 +66,7 @@ public:
       alike.pop_back();
     for (Instruction* earlier : alike) {
       if (computeAlike(*earlier, instruction)) {
-        earlier->set(Flag::Inside, earlier->has(Flag::Inside) && instruction.has(Flag::Inside));
+        keepCommonFacts(*earlier, instruction);
         return earlier;
       }
     }

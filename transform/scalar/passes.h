@@ -35,4 +35,16 @@ Changed propagateRanges(Function& function, PassContext& context);
 /// them. This undoes C's promotion to `int`.
 Changed narrowIntegers(Function& function, PassContext& context);
 
+/// Cuts a subscript to one byte where its array has no more elements than that can count.
+Changed boundSubscripts(Function& function, PassContext& context);
+
+/// Moves the constant of `a[i + 1]` out of the index and into the address.
+Changed foldOffsets(Function& function, PassContext& context);
+
+/// Moves computations to the paths that need them, and comparisons to their branches.
+Changed sinkComputations(Function& function, PassContext& context);
+
+/// Keeps one copy of what blocks that meet end with, or the arms of a branch start with.
+Changed mergeTails(Function& function, PassContext& context);
+
 } // namespace brisk

@@ -23,6 +23,13 @@ Changed eraseIfDead(Value* value) {
   return changed;
 }
 
+void keepCommonFacts(Instruction& kept, const Instruction& dropped) {
+  for (const Flag flag : {Flag::Private, Flag::Increment, Flag::Inside})
+    kept.set(flag, kept.has(flag) && dropped.has(flag));
+  if (kept.bounds != dropped.bounds)
+    kept.bounds.reset();
+}
+
 void jumpStraightTo(Block& block, Block* target) {
   for (const Block* successor : block.successors())
     if (successor != target)

@@ -11,6 +11,9 @@ namespace brisk {
 /// Anything else is left alone.
 Changed eraseIfDead(Value* value);
 
+/// `kept` is to do the work of `dropped` too, so it may claim only what is true of both.
+void keepCommonFacts(Instruction& kept, const Instruction& dropped);
+
 /// Replaces the block's terminator with a jump to one of its targets.
 void jumpStraightTo(Block& block, Block* target);
 
