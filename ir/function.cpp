@@ -2,6 +2,8 @@
 
 #include "ir/module.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 Function::Function(Module& module, Type functionType)
@@ -111,6 +113,13 @@ Instruction* Function::duplicate(const Instruction& original) {
   for (Block* block : original.blocks())
     copy->addBlock(block);
   return copy;
+}
+
+void Function::orderBlocks(std::span<const unsigned> ids) {
+  std::vector<std::size_t> ranks(blocks_.size(), ids.size());
+  for (std::size_t rank = 0; rank < ids.size(); ++rank)
+    ranks[ids[rank]] = rank;
+  std::ranges::stable_sort(blocks_, {}, [&](const auto& block) { return ranks[block->id()]; });
 }
 
 void Function::compact() {

@@ -74,6 +74,8 @@ public:
   Instruction* create(Op op, Type type, std::span<Value* const> operands);
   /// A copy, in no block yet, with the same operands and blocks.
   Instruction* duplicate(const Instruction& original);
+  /// Puts the blocks in this order, ahead of any others. Their ids follow at the next `compact`.
+  void orderBlocks(std::span<const unsigned> ids);
   /// Frees what was erased and renumbers the rest, which invalidates every side table.
   void compact();
 

@@ -33,7 +33,6 @@ constexpr auto passes = std::to_array<Pass>({
     {"thread", threadJumps},
     {"narrow", narrowIntegers},
     {"bound-subscripts", boundSubscripts},
-    {"fold-offsets", foldOffsets},
     {"sink", sinkComputations},
     {"merge-tails", mergeTails},
     {"inline-small", inlineWithoutGrowth},
@@ -83,7 +82,6 @@ constexpr auto schedule = std::to_array<Step>({
 
     // Loops.
     {"bound-subscripts"},
-    {"fold-offsets"},
     {"narrow"},
     {"clean-up"},
 

@@ -1,3 +1,4 @@
+#include "ir/control_flow.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
@@ -162,9 +163,12 @@ Changed simplifyControlFlow(Function& function, PassContext& /*context*/) {
     progress |= eraseUnreachableBlocks(function);
     progress |= removeNeedlessBlocks(function);
     if (progress == Changed::No)
-      return changed;
+      break;
     changed = Changed::Yes;
   }
+  if (changed == Changed::Yes)
+    function.orderBlocks(reversePostorder(controlFlowOf(function)));
+  return changed;
 }
 
 } // namespace brisk

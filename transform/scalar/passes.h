@@ -38,9 +38,6 @@ Changed narrowIntegers(Function& function, PassContext& context);
 /// Cuts a subscript to one byte where its array has no more elements than that can count.
 Changed boundSubscripts(Function& function, PassContext& context);
 
-/// Moves the constant of `a[i + 1]` out of the index and into the address.
-Changed foldOffsets(Function& function, PassContext& context);
-
 /// Moves computations to the paths that need them, and comparisons to their branches.
 Changed sinkComputations(Function& function, PassContext& context);
 

@@ -1,8 +1,6 @@
-/// The 6502 indexes with one byte, and adds a constant base for nothing.
 #include "analysis/ranges.h"
 #include "ir/address.h"
 #include "transform/scalar/passes.h"
-#include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
@@ -61,83 +59,13 @@ std::optional<Extent> roomFor(Instruction& gep) {
 
 bool fitsByte(const Range& range) { return range.unsignedBits() <= 8; }
 
-/// An index as another plus a constant.
-struct Shifted {
-  Value* rest; ///< Perhaps narrower than the index, which then extends it with zeros.
-  std::int64_t addend;
-};
-
-bool onlyIndexes(const Value* value) {
-  return std::ranges::all_of(value->uses(), [](Use use) {
-    return match(use.user, Op::Gep) != nullptr ||
-           (match(use.user, Op::ZExt) != nullptr && onlyIndexes(use.user));
-  });
-}
-
-/// A sum that is needed anyway makes a better index than its operand, which can then die.
-std::optional<Shifted> asShifted(Value* index, const Block* block, const Ranges& ranges) {
-  const Instruction* extension = match(index, Op::ZExt);
-  const auto sum = matchConstant(extension != nullptr ? extension->operand(0) : index, Op::Add);
-  if (!sum || !onlyIndexes(sum->instruction))
-    return std::nullopt;
-  if (extension == nullptr)
-    return Shifted{sum->value, sum->number->toSigned()};
-  const Range rest = ranges.at(sum->value, block);
-  for (const std::int64_t addend :
-       {sum->number->toSigned(), static_cast<std::int64_t>(sum->number->toUnsigned())})
-    if (WideInt{rest.unsignedMin()} + addend >= 0 &&
-        WideInt{rest.unsignedMax()} + addend <= lowBits(rest.bits()))
-      return Shifted{sum->value, addend};
-  return std::nullopt;
-}
-
-bool paysToShift(Instruction& gep, const Value* index, const Shifted& shifted,
-                 const Ranges& ranges) {
-  const Value* base = splitAddress(&gep).base;
-  const bool wasByte = fitsByte(ranges.at(index, gep.block()));
-  const bool isByte = fitsByte(ranges.at(shifted.rest, gep.block()));
-  // Indexing hardware must start from an address inside it.
-  if (base->is<Global>() || match(base, Op::Alloca) != nullptr ||
-      (base->is<Number>() && shifted.addend > 0))
-    return isByte || !wasByte;
-  return !wasByte && shifted.addend > 0;
-}
-
-Changed moveAddend(Instruction& gep, unsigned position, const Ranges& ranges) {
-  Value* index = gep.operand(position);
-  const auto shifted = asShifted(index, gep.block(), ranges);
-  if (!shifted || !paysToShift(gep, index, *shifted, ranges))
-    return Changed::No;
-  Builder builder(gep);
-  gep.setOperand(position, builder.integer(16, shifted->addend));
-  const std::int64_t withAddend = offsetOf(gep).constant;
-  gep.setOperand(position, builder.resize(shifted->rest, 16));
-  gep.set(Flag::Inside, false);
-
-  Builder after(*gep.next());
-  Instruction* moved = after.add(Op::Gep, gep.type(), {});
-  gep.replaceAllUsesWith(moved);
-  moved->elementType = after.integerType(8);
-  moved->setType(after.context().bytePointer());
-  moved->addOperand(&gep);
-  moved->addOperand(after.integer(16, withAddend - offsetOf(gep).constant));
-  eraseIfDead(index);
-  return Changed::Yes;
-}
-
-std::vector<Instruction*> subscriptsOf(const Function& function) {
-  std::vector<Instruction*> found = function.instructions();
-  std::erase_if(found, [](const Instruction* each) {
-    return each->op() != Op::Gep || offsetOf(*each).terms.empty();
-  });
-  return found;
-}
-
 } // namespace
 
 Changed boundSubscripts(Function& function, PassContext& context) {
-  std::vector<Instruction*> wide = subscriptsOf(function);
+  std::vector<Instruction*> wide = function.instructions();
   std::erase_if(wide, [](const Instruction* gep) {
+    if (gep->op() != Op::Gep)
+      return true;
     const std::vector<ScaledIndex> terms = offsetOf(*gep).terms;
     return terms.size() != 1 || terms[0].scale == 0 || match(terms[0].index, Op::ZExt) != nullptr;
   });
@@ -150,10 +78,9 @@ Changed boundSubscripts(Function& function, PassContext& context) {
     const auto [index, scale] = offsetOf(*gep).terms.front();
     const Range range = ranges.at(index, gep->block());
     const auto room = roomFor(*gep);
-    // `table[i + 1]` with a byte `i` does better to move its constant into the base.
-    const auto shifted = asShifted(index, gep->block(), ranges);
-    const bool willShift =
-        shifted && !fitsByte(range) && fitsByte(ranges.at(shifted->rest, gep->block()));
+    // `table[i + 1]` with a byte `i` does better to leave its constant to the base.
+    const auto sum = matchConstant(index, Op::Add);
+    const bool willShift = sum && !fitsByte(range) && fitsByte(ranges.at(sum->value, gep->block()));
     const bool staysInByte =
         room && room->max / scale <= 255 && (room->min > -scale || range.isNonNegative());
     if (willShift || (!staysInByte && !fitsByte(range)))
@@ -163,24 +90,6 @@ Changed boundSubscripts(Function& function, PassContext& context) {
                     builder.resize(truncated(builder, index, 8), 16));
     context.count("subscripts cut to a byte");
     changed = Changed::Yes;
-  }
-  return changed;
-}
-
-Changed foldOffsets(Function& function, PassContext& context) {
-  const std::vector<Instruction*> subscripts = subscriptsOf(function);
-  if (subscripts.empty())
-    return Changed::No;
-  const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
-  auto changed = Changed::No;
-  for (Instruction* gep : subscripts) {
-    for (unsigned position = 1; position < gep->operandCount(); ++position) {
-      if (moveAddend(*gep, position, ranges) == Changed::Yes) {
-        context.count("constants moved into addresses");
-        changed = Changed::Yes;
-      }
-    }
   }
   return changed;
 }

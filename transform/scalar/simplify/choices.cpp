@@ -1,6 +1,8 @@
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace {
@@ -17,6 +19,20 @@ Value* simplifySelect(const Instruction& select, Builder& builder) {
   return truthValue(builder, condition, ifTrue, ifFalse);
 }
 
+/// What every path computes alike, for the phi alone, is computed once after they meet.
+Value* computeAfterJoin(const Instruction& phi, Builder& builder) {
+  const auto* first = phi.operand(0)->as<Instruction>();
+  const auto isAlike = [&](const Value* input) {
+    const Instruction* other = match(input, first->op());
+    return other != nullptr && other->hasOneUse() && other->elementType == first->elementType &&
+           other->has(Flag::Inside) == first->has(Flag::Inside) &&
+           std::ranges::equal(other->operands(), first->operands());
+  };
+  if (first == nullptr || !isPure(first->op()) || !std::ranges::all_of(phi.operands(), isAlike))
+    return nullptr;
+  return Builder(*phi.block()->firstNonPhi()).insert(builder.function().duplicate(*first));
+}
+
 /// An `undef` input may be taken to agree with a value that is available everywhere.
 Value* simplifyPhi(Instruction& phi, Builder& builder) {
   Value* only = nullptr;
@@ -25,7 +41,7 @@ Value* simplifyPhi(Instruction& phi, Builder& builder) {
     if (input->is<Undefined>())
       hasUndefined = true;
     else if (input != &phi && only != nullptr && input != only)
-      return nullptr;
+      return computeAfterJoin(phi, builder);
     else if (input != &phi)
       only = input;
   }
