@@ -53,7 +53,7 @@ void addStops(const Value* value, std::int64_t offset, unsigned depth,
 
 } // namespace
 
-/// Instructions are evaluated in reverse postorder, and again whenever a range that they read
+/// Instructions are evaluated in reading order, and again whenever a range that they read
 /// changes. Ranges grow to a fixpoint, widened at the phis that close cycles, and then shrink.
 struct Ranges::Solution {
   struct State {
@@ -72,7 +72,8 @@ struct Ranges::Solution {
       prepare(*argument);
       states[argument->id()].range = limited(*argument, Range::full(bitsOf(argument)));
     }
-    for (const Block* block : dominators.order()) {
+    for (const Block* block :
+         dominators.blocksOf(readingOrder(dominators.graph(), dominators.tree()))) {
       for (const Instruction& instruction : *block) {
         states[instruction.id()].range = Range::empty(bitsOf(&instruction));
         states[instruction.id()].position = order.size();

@@ -149,4 +149,23 @@ LoopForest findNaturalLoops(const Graph& graph, const DominatorTree& dominators)
   return forest;
 }
 
+std::vector<unsigned> readingOrder(const Graph& graph, const DominatorTree& dominators) {
+  const LoopForest forest = findNaturalLoops(graph, dominators);
+  // What a search enters first comes last, so exits go first: the more loops they leave, the
+  // sooner.
+  Graph sorted = graph;
+  for (const unsigned node : dominators.order()) {
+    std::ranges::reverse(sorted[node]);
+    std::ranges::stable_sort(sorted[node], std::greater{}, [&](unsigned next) {
+      unsigned common = forest.innermost[node];
+      for (unsigned other = forest.innermost[next]; common != other;) {
+        unsigned& inner = common < other ? common : other;
+        inner = forest.loops[inner].parent;
+      }
+      return common;
+    });
+  }
+  return reversePostorder(sorted);
+}
+
 } // namespace brisk

@@ -60,4 +60,8 @@ struct LoopForest {
 /// Cycles with several entries are not loops.
 LoopForest findNaturalLoops(const Graph& graph, const DominatorTree& dominators);
 
+/// A reverse postorder in which each loop is complete before what follows it, and a node's
+/// successors otherwise keep their order.
+std::vector<unsigned> readingOrder(const Graph& graph, const DominatorTree& dominators);
+
 } // namespace brisk

@@ -166,8 +166,10 @@ Changed simplifyControlFlow(Function& function, PassContext& /*context*/) {
       break;
     changed = Changed::Yes;
   }
-  if (changed == Changed::Yes)
-    function.orderBlocks(reversePostorder(controlFlowOf(function)));
+  if (changed == Changed::Yes) {
+    const Graph graph = controlFlowOf(function);
+    function.orderBlocks(readingOrder(graph, DominatorTree(graph)));
+  }
   return changed;
 }
 
