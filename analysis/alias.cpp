@@ -117,6 +117,8 @@ const Aliases::Resolved& Aliases::resolve(Value* pointer) const {
   if (isNew) {
     const SplitAddress raw = splitAddress(pointer);
     resolved.address = {raw.base, raw.constant};
+    if (const auto* fixed = raw.base->as<Number>())
+      resolved.address = {nullptr, raw.constant + fixed->toSigned()};
     for (const ScaledIndex& term : raw.terms)
       addTerm(resolved.address.terms, resolved.address.constant, term);
     resolved.pointees = facts_->pointees(pointer, facts::Purpose::Dereference);
@@ -133,14 +135,24 @@ std::optional<int> Aliases::distance(Value* a, Value* b) const {
   return static_cast<std::int16_t>(gap.constant);
 }
 
+bool Aliases::variesIn(Value* pointer, const Block* block) const {
+  const auto isComputedThere = [&](const Value* part) {
+    const auto* instruction = part != nullptr ? part->as<Instruction>() : nullptr;
+    // An erased part has a replacement somewhere, which this view of the pointer does not show.
+    return instruction != nullptr && (instruction->block() == block || instruction->isErased());
+  };
+  return isComputedThere(split(pointer).base) ||
+         std::ranges::any_of(split(pointer).terms, isComputedThere, &ScaledIndex::index);
+}
+
 bool Aliases::mayOverlap(Location a, Location b) const {
   const Resolved& first = resolve(a.pointer);
   const Resolved& second = resolve(b.pointer);
   if (!facts_->mayOverlap(first.pointees, a.size, second.pointees, b.size))
     return false;
   const auto isObject = [](const Value* base) {
-    const auto* global = base->as<Global>();
-    return global != nullptr ? global->isDefined() : match(base, Op::Alloca) != nullptr;
+    return base != nullptr && (base->is<Global>() ? base->as<Global>()->isDefined()
+                                                  : match(base, Op::Alloca) != nullptr);
   };
   if (first.address.base != second.address.base)
     return !isObject(first.address.base) || !isObject(second.address.base);

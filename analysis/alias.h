@@ -48,7 +48,11 @@ public:
   [[nodiscard]] bool mayConflict(const Instruction& a, const Instruction& b) const;
 
   /// The pointer as a base, a constant and scaled indices, with constants taken out of those.
+  /// A fixed address has no base.
   [[nodiscard]] const SplitAddress& split(Value* pointer) const { return resolve(pointer).address; }
+
+  /// Whether running the block can give the pointer a new value.
+  [[nodiscard]] bool variesIn(Value* pointer, const Block* block) const;
 
 private:
   struct Resolved {

@@ -57,6 +57,10 @@ Value* readConstant(const Variable& variable, std::int64_t offset, Type type) {
                                      : nullptr;
 }
 
+Number* filledWith(Context& context, Type type, const Number& byte) {
+  return context.number(type, (mpz_class(1) << (8 * type.size())) / 255 * byte.value());
+}
+
 Range rangeOfEntries(const Variable& variable, std::int64_t first, std::int64_t last,
                      std::int64_t stride, unsigned size) {
   const unsigned bits = 8 * size;

@@ -15,6 +15,9 @@ Value* readConstant(const Variable& variable, std::int64_t offset, Type type);
 /// What `load` gives when its address is `pointer`, if that is constant; else null.
 Value* foldLoad(const Instruction& load, const Value* pointer);
 
+/// The constant of that type whose every byte is `byte`.
+Number* filledWith(Context& context, Type type, const Number& byte);
+
 /// Every integer of `size` bytes at the offsets from `first` to `last` that are `stride` apart,
 /// and that lie inside the variable, as an access must.
 Range rangeOfEntries(const Variable& variable, std::int64_t first, std::int64_t last,

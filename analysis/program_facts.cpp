@@ -84,8 +84,7 @@ const std::vector<Instruction*>& ProgramFacts::callers(const Function& function)
 }
 
 bool ProgramFacts::hasForeignCallers(const Function& function) const {
-  return solution_->solver.settled<ForeignEntry>(Position::function(function)) !=
-         ForeignEntry::State{};
+  return hasForeignEntry(solution_->solver, function);
 }
 
 bool ProgramFacts::isRecursive(const Function& function) const {
@@ -130,8 +129,7 @@ bool ProgramFacts::isPrivate(const Instruction& access) const {
   });
 }
 
-bool ProgramFacts::mayHoldPointer(const Value* pointer, int size) const {
-  const Pointees starts = pointees(pointer, Purpose::Dereference);
+bool ProgramFacts::mayHoldPointer(const Pointees& starts, int size) const {
   return starts.isUnknown || std::ranges::any_of(starts.targets, [&](const Pointee& target) {
            const Position position = Position::object(*target.object->value);
            const auto* held = solution_->solver.find<HeldPointers>(position);
@@ -202,6 +200,14 @@ const Effects& ProgramFacts::effects(const Value& callOrFunction) const {
   return solution_->solver.settled<MemoryEffects>(Position::site(call));
 }
 
-Solver& ProgramFacts::solver() { return solution_->solver; }
+Solver& ProgramFacts::solver() {
+  if (!solution_->program.fields)
+    solution_->program.fields.emplace(solution_->solver);
+  return solution_->solver;
+}
+
+std::map<std::string, long> ProgramFacts::statistics() const {
+  return solution_->solver.statistics();
+}
 
 } // namespace brisk

@@ -74,8 +74,8 @@ public:
   /// Whether a load, store or block operation touches only memory that may be cached, moved or
   /// dropped.
   [[nodiscard]] bool isPrivate(const Instruction& access) const;
-  /// Whether any of `size` bytes from the pointer may be part of an object's address.
-  [[nodiscard]] bool mayHoldPointer(const Value* pointer, int size) const;
+  /// Whether any of `size` bytes from there may be part of an object's address.
+  [[nodiscard]] bool mayHoldPointer(const facts::Pointees& starts, int size) const;
 
   /// Whether two pointers may address the same object.
   [[nodiscard]] bool mayShareObject(const Value* a, const Value* b) const;
@@ -94,6 +94,7 @@ public:
 
   /// For deducing further attributes on top of these, before the module changes.
   [[nodiscard]] facts::Solver& solver();
+  [[nodiscard]] std::map<std::string, long> statistics() const;
 
 private:
   struct Solution;

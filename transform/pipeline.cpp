@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "transform/inline/passes.h"
+#include "transform/interprocedural/passes.h"
 #include "transform/loop/passes.h"
 #include "transform/memory/passes.h"
 #include "transform/pass_runner.h"
@@ -41,6 +42,21 @@ constexpr auto passes = std::to_array<Pass>({
 
     // Memory and interprocedural passes.
     {"mark-private", markPrivateAccesses},
+    {"block-operations", simplifyBlockOperations},
+    {"forward-loads", forwardLoads},
+    {"overwritten-stores", removeOverwrittenStores},
+    {"dead-globals", removeDeadGlobals},
+    {"unneeded", removeUnneededCode},
+    {"program-values", propagateValues},
+    {"scratch", localiseScratchVariables},
+    {"narrow-interfaces", narrowInterfaces},
+    {"direct-calls", makeCallsDirect},
+    {"tail-recursion", loopTailRecursion},
+    {"fixed-arguments", hoistFixedArguments},
+    {"by-value", passByValue},
+    {"static-locals", makeLocalsStatic},
+    {"specialise", specialiseFunctions},
+    {"tables", tabulateComputations},
 
     // Loop passes.
     {"count-calls", countCalls},

@@ -3,6 +3,7 @@
 
 #include "analysis/attributes/calls/call_graph.h"
 #include "analysis/attributes/pointers/objects.h"
+#include "analysis/attributes/values/fields.h"
 
 namespace brisk::facts {
 
@@ -15,6 +16,8 @@ struct Program {
   bool mayHaveInterrupts = true;
   /// There once the pointers are settled.
   std::optional<CallGraph> calls;
+  /// There for the attributes that build on those of `ProgramFacts`.
+  std::optional<Fields> fields;
 };
 
 } // namespace brisk::facts

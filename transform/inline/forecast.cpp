@@ -22,15 +22,16 @@ constexpr Cost directCallSaving{8, 40};
 /// Walks the callee once, folding what the arguments decide.
 class Forecaster {
 public:
-  explicit Forecaster(const Instruction& call) : call_(call), callee_(*call.directCallee()) {
+  /// Constants are followed into further calls, `depth` deep.
+  Forecaster(const Function& callee, std::span<Value* const> arguments, unsigned depth)
+      : arguments_(arguments), callee_(callee), depth_(depth) {
     for (const Argument* argument : callee_.arguments())
-      if (Value* given = call.arguments()[argument->index()]; given->isConstant())
+      if (Value* given = arguments[argument->index()]; given->isConstant())
         constants_.set(argument, given);
   }
 
-  Forecast run(const std::function<double(const Block*)>& runsOf) {
-    const Cost overhead = costOf(call_);
-    Forecast forecast{-overhead.bytes, static_cast<double>(overhead.cycles)};
+  Forecast run(const RunsPerCall& runsOf) {
+    Forecast forecast;
     isLive_[callee_.entry()] = 1;
     const Dominators dominators(callee_);
     for (const Block* block : dominators.order()) {
@@ -39,13 +40,29 @@ public:
       for (const Instruction& instruction : *block) {
         const Cost saving = savingOn(instruction);
         forecast.growth += costOf(instruction).bytes - saving.bytes;
-        forecast.cyclesSaved += runsOf(block) * static_cast<double>(saving.cycles);
+        forecast.cyclesSaved +=
+            runsOf(block) * (static_cast<double>(saving.cycles) + savingBelow(instruction, runsOf));
       }
     }
     return forecast;
   }
 
 private:
+  [[nodiscard]] double savingBelow(const Instruction& call, const RunsPerCall& runsOf) const {
+    const Function* next = depth_ != 0 ? call.directCallee() : nullptr;
+    if (next == nullptr || !next->isDefined() || next == &callee_)
+      return 0;
+    std::vector<Value*> handedOn(call.arguments().begin(), call.arguments().end());
+    for (const Argument* parameter : next->arguments())
+      if (Value*& given = handedOn[parameter->index()]; constants_.contains(given))
+        given = constants_[given];
+      else
+        given = next->argument(parameter->index());
+    if (std::ranges::none_of(handedOn, &Value::isConstant))
+      return 0;
+    return Forecaster(*next, handedOn, depth_ - 1).run(runsOf).cyclesSaved;
+  }
+
   Cost savingOn(const Instruction& instruction) {
     if (instruction.isTerminator())
       return follow(instruction);
@@ -92,23 +109,30 @@ private:
     const auto* argument = inner.base->as<Argument>();
     if (argument == nullptr)
       return {};
-    const SplitAddress outer = splitAddress(call_.arguments()[argument->index()]);
+    const SplitAddress outer = splitAddress(arguments_[argument->index()]);
     if (match(outer.base, Op::Alloca) != nullptr)
       return inner.terms.empty() && outer.terms.empty() ? promotionSaving : knownBaseSaving;
     return outer.base->isConstant() ? knownBaseSaving : Cost{};
   }
 
-  const Instruction& call_;
+  std::span<Value* const> arguments_;
   const Function& callee_;
+  unsigned depth_;
   CloneMap constants_;
   SideTable<Block, char> isLive_;
 };
 
 } // namespace
 
-Forecast forecastInlining(const Instruction& call,
-                          const std::function<double(const Block*)>& runsOf) {
-  return Forecaster(call).run(runsOf);
+Forecast forecastInlining(const Instruction& call, const RunsPerCall& runsOf) {
+  const Forecast body = Forecaster(*call.directCallee(), call.arguments(), 0).run(runsOf);
+  const Cost overhead = costOf(call);
+  return {body.growth - overhead.bytes, body.cyclesSaved + static_cast<double>(overhead.cycles)};
+}
+
+Forecast forecastSpecialising(const Function& callee, std::span<Value* const> arguments,
+                              const RunsPerCall& runsOf) {
+  return Forecaster(callee, arguments, 2).run(runsOf);
 }
 
 } // namespace brisk

@@ -12,8 +12,14 @@ struct Forecast {
   double cyclesSaved = 0; ///< Each time the call is made.
 };
 
-/// `runsOf` tells how often a block of the callee runs in each call.
-Forecast forecastInlining(const Instruction& call,
-                          const std::function<double(const Block*)>& runsOf);
+/// How often a block runs in each call of its function.
+using RunsPerCall = std::function<double(const Block*)>;
+
+Forecast forecastInlining(const Instruction& call, const RunsPerCall& runsOf);
+
+/// The same for a copy of the callee that knows the constants among `arguments`. It is credited
+/// with what copies of its own callees would save in turn.
+Forecast forecastSpecialising(const Function& callee, std::span<Value* const> arguments,
+                              const RunsPerCall& runsOf);
 
 } // namespace brisk

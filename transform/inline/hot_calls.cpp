@@ -1,9 +1,9 @@
-#include "analysis/frequency.h"
 #include "analysis/program_facts.h"
 #include "transform/inline/forecast.h"
 #include "transform/inline/inline_call.h"
 #include "transform/inline/passes.h"
 #include "transform/pipeline.h"
+#include "transform/utils/profile.h"
 
 #include <algorithm>
 
@@ -14,10 +14,6 @@ namespace {
 constexpr long largestInlined = 700;
 constexpr unsigned mostRounds = 4;
 
-/// The bytes that saving a hundredth of the running time is worth. Estimates of frequency are
-/// rough, so these are generous, and the budget does the rest.
-double bytesPerPercent(Level level) { return level == Level::O3 ? 400 : 100; }
-
 struct Candidate {
   Instruction* call;
   long growth;
@@ -26,35 +22,6 @@ struct Candidate {
   [[nodiscard]] double yield() const {
     return cyclesSaved / static_cast<double>(std::max(growth, 1L));
   }
-};
-
-/// How often everything runs, as the program stands.
-class Profile {
-public:
-  Profile(const Module& module, const ProgramFacts& facts)
-      : calls_(estimateCallCounts(module, facts)) {
-    for (const Function* function : module.definedFunctions()) {
-      const Dominators dominators(*function);
-      const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
-      for (const Block* block : dominators.order()) {
-        runsPerCall_[function][block] = frequencies.of(block);
-        cycles_ += runsOf(block) * static_cast<double>(costOf(*block).cycles);
-      }
-    }
-  }
-
-  [[nodiscard]] double runsPerCall(const Block* block) const {
-    return runsPerCall_[&block->function()][block];
-  }
-  [[nodiscard]] double runsOf(const Block* block) const {
-    return calls_[&block->function()] * runsPerCall(block);
-  }
-  [[nodiscard]] double cycles() const { return cycles_; }
-
-private:
-  SideTable<Global, double> calls_;
-  SideTable<Global, SideTable<Block, double>> runsPerCall_{SideTable<Block, double>()};
-  double cycles_ = 0;
 };
 
 /// The calls that are worth their bytes, best first.
@@ -77,7 +44,7 @@ std::vector<Candidate> findCandidates(const Module& module, Level level) {
                             eagerness * forecast.cyclesSaved * profile.runsOf(call->block())});
     }
   }
-  const double leastYield = profile.cycles() / 100 / bytesPerPercent(level);
+  const double leastYield = profile.leastYield(level);
   std::erase_if(candidates, [&](const Candidate& each) { return each.yield() < leastYield; });
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::yield);
   return candidates;

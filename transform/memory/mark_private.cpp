@@ -1,12 +1,11 @@
-#include "analysis/attributes/framework/solver.h"
 #include "analysis/program_facts.h"
 #include "transform/memory/passes.h"
 
 namespace brisk {
 
 Changed markPrivateAccesses(Module& module, PassContext& context) {
-  ProgramFacts facts(module);
-  for (const auto& [event, times] : facts.solver().statistics())
+  const ProgramFacts facts(module);
+  for (const auto& [event, times] : facts.statistics())
     context.count(event, times);
 
   auto changed = Changed::No;

@@ -8,4 +8,15 @@ namespace brisk {
 /// Sets `Flag::Private` on each access that is proved to touch only private memory.
 Changed markPrivateAccesses(Module& module, PassContext& context);
 
+/// Turns calls of memcpy, memmove and memset into the IR's block operations, and the smallest of
+/// those into loads and stores, which the other passes see through.
+Changed simplifyBlockOperations(Module& module, PassContext& context);
+
+/// Replaces a load with the value last stored or loaded there, and drops a store of the value
+/// that is there already.
+Changed forwardLoads(Module& module, PassContext& context);
+
+/// Drops a write that is overwritten, or whose local object dies, before anything can read it.
+Changed removeOverwrittenStores(Module& module, PassContext& context);
+
 } // namespace brisk

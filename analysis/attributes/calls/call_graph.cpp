@@ -50,6 +50,14 @@ CallTargets CallGraph::targetsOf(const Instruction& call) const {
   return targets;
 }
 
+std::vector<Function*> CallGraph::transparentCallees(const Instruction& call) const {
+  CallTargets targets = targetsOf(call);
+  const auto fits = [&](const Function* callee) { return entersAsDeclared(call, *callee); };
+  if (targets.isForeign || libraryCallee(call) || !std::ranges::all_of(targets.entered, fits))
+    return {};
+  return std::move(targets.entered);
+}
+
 std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
   CallTargets targets = targetsOf(call);
   std::vector<Function*>& all = targets.entered;

@@ -18,6 +18,9 @@ public:
   explicit CallGraph(const Solver& solver);
 
   [[nodiscard]] CallTargets targetsOf(const Instruction& call) const;
+  /// The functions that get the call's arguments and give its result, when the module defines
+  /// them all and the call fits each; otherwise none.
+  [[nodiscard]] std::vector<Function*> transparentCallees(const Instruction& call) const;
   /// Every defined function that the call may enter, by way of foreign code too.
   [[nodiscard]] std::vector<Function*> enteredBy(const Instruction& call) const;
   /// The module's calls that may enter the function without passing unknown code.

@@ -114,6 +114,14 @@ bool isAddressTaken(const Function& function) {
 
 bool isMain(const Global& global) { return global.is<Function>() && global.name() == "main"; }
 
+bool hasOnlyDirectCalls(const Function& function) {
+  return function.isDefined() && function.linkage == Linkage::Internal && !isMain(function) &&
+         std::ranges::all_of(function.uses(), [](const Use& use) {
+           const Instruction* call = match(use.user, Op::Call);
+           return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
+         });
+}
+
 Pointees elementsOf(Solver& solver, const Instruction& call, const Value* array) {
   const int stride = sizeFrom(libraryCallee(call)->argument(call, Role::Stride));
   return askPointees(solver, array).steppedBy(stride == anySize ? 1 : stride);

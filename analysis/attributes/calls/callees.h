@@ -19,6 +19,9 @@ bool entersAsDeclared(const Instruction& call, const Function& callee);
 bool isAddressTaken(const Function& function);
 bool isMain(const Global& global);
 
+/// Whether every use of the function is a call that fits it, and foreign code cannot name it.
+bool hasOnlyDirectCalls(const Function& function);
+
 /// Pointers to any element of an array that qsort or bsearch was given.
 Pointees elementsOf(Solver& solver, const Instruction& call, const Value* array);
 

@@ -23,14 +23,9 @@ std::string RunsIn::describe(const Program& /*program*/) const {
 
 void ForeignEntry::initialise(const Program& /*program*/) {
   const auto& function = position().as<Function>();
-  const auto isFittingCall = [](const Use& use) {
-    const Instruction* call = match(use.user, Op::Call);
-    return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
-  };
   if (isMain(function))
     startFrom({Entry::Blind});
-  else if (function.linkage == Linkage::Internal && function.isDefined() &&
-           std::ranges::all_of(function.uses(), isFittingCall))
+  if (hasOnlyDirectCalls(function))
     know({});
 }
 
@@ -50,6 +45,10 @@ std::string ForeignEntry::describe(const Program& /*program*/) const {
   if (!position().as<Function>().isDefined() || assumed() == State{})
     return {};
   return assumed().has(Entry::Blind) ? "with any arguments" : "from the library";
+}
+
+bool hasForeignEntry(const Solver& solver, const Function& function) {
+  return solver.settled<ForeignEntry>(Position::function(function)) != ForeignEntry::State{};
 }
 
 } // namespace brisk::facts

@@ -33,4 +33,7 @@ public:
   [[nodiscard]] std::string describe(const Program& program) const override;
 };
 
+/// Once that is settled.
+bool hasForeignEntry(const Solver& solver, const Function& function);
+
 } // namespace brisk::facts

@@ -11,10 +11,6 @@ namespace brisk::facts {
 
 namespace {
 
-bool isShared(const Solver& solver, const Object* object) {
-  return solver.settled<Sharing>(Position::object(*object->value)).isShared();
-}
-
 /// A constant in a named segment may be banked out, so reading it keeps its place.
 bool isAlwaysReadable(const Object* object) {
   return object->isConstant() && !isInUserSegment(*object->value->as<Global>());
@@ -31,7 +27,7 @@ Region regionOf(const Solver& solver, const Pointees& pointees, bool isWrite) {
     if (isShared(solver, target.object) || target.object->value->is<Function>())
       region.hasShared = true;
     else
-      region.objects.add(target.object->number);
+      region.objects.set(target.object->number);
   }
   region.hasShared |= !hasObject;
   return region;
@@ -63,7 +59,7 @@ private:
         !isShared(*solver_, solver_->program().objects.find(root)))
       return;
     if (root != nullptr && root->is<Argument>())
-      region.arguments.add(root->as<Argument>()->index());
+      region.arguments.set(root->as<Argument>()->index());
     else
       region.join(regionOf(*solver_, settledPointees(*solver_, pointer, Purpose::Dereference),
                            &region == &effects.writes));

@@ -3,11 +3,10 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <limits>
-#include <span>
+#include <utility>
 #include <vector>
 
 namespace brisk::facts {
@@ -60,37 +59,62 @@ private:
   unsigned bits_ = 0;
 };
 
+/// Up to `limit` values, in order of arrival; beyond that, any value.
+template <class T, std::size_t limit>
+struct SmallSet {
+  std::vector<T> members;
+  bool isAny = false;
+
+  static SmallSet worst() { return {{}, true}; }
+  bool join(const SmallSet& other) {
+    const std::size_t before = members.size();
+    for (const T& member : other.members)
+      if (std::ranges::find(members, member) == members.end())
+        members.push_back(member);
+    if (isAny || other.isAny || members.size() > limit) {
+      members.clear();
+      return !std::exchange(isAny, true);
+    }
+    return members.size() != before;
+  }
+  bool operator==(const SmallSet&) const = default;
+};
+
+/// A quantity that is taken to be zero until a larger one is seen.
+struct RisingInteger {
+  unsigned value = 0;
+
+  static RisingInteger worst() { return {std::numeric_limits<unsigned>::max()}; }
+  bool join(RisingInteger other) { return assign(value, std::max(value, other.value)); }
+  bool operator==(const RisingInteger&) const = default;
+};
+
 /// A set of dense numbers, with no upper limit.
 class BitSet {
 public:
-  [[nodiscard]] bool isEmpty() const { return words_.empty(); }
+  static BitSet worst();
+
   [[nodiscard]] bool has(unsigned member) const {
-    return member / wordBits < words_.size() &&
-           (words_[member / wordBits] >> member % wordBits & 1) != 0;
+    return (word(member / wordBits) >> member % wordBits & 1) != 0;
   }
-  void add(unsigned member) {
-    words_.resize(std::max<std::size_t>(words_.size(), member / wordBits + 1));
-    words_[member / wordBits] |= std::uint64_t{1} << member % wordBits;
-  }
-  [[nodiscard]] std::vector<unsigned> members() const {
-    std::vector<unsigned> found;
-    for (unsigned index = 0; index < words_.size(); ++index)
-      for (std::uint64_t word = words_[index]; word != 0; word &= word - 1)
-        found.push_back(index * wordBits + std::countr_zero(word));
-    return found;
-  }
-  bool join(const BitSet& other) {
-    words_.resize(std::max(words_.size(), other.words_.size()));
-    bool changed = false;
-    for (std::size_t index = 0; index < other.words_.size(); ++index)
-      changed |= assign(words_[index], words_[index] | other.words_[index]);
-    return changed;
-  }
+  void set(unsigned member, bool isMember = true);
+  /// Of a finite set.
+  [[nodiscard]] std::vector<unsigned> members() const;
+  bool join(const BitSet& other);
+  void intersect(const BitSet& other);
   bool operator==(const BitSet&) const = default;
 
 private:
   static constexpr unsigned wordBits = 64;
-  std::vector<std::uint64_t> words_;
+  [[nodiscard]] std::uint64_t word(std::size_t index) const {
+    return index < words_.size() ? words_[index] : rest_;
+  }
+  template <class Operation>
+  bool combine(const BitSet& other, Operation operation);
+  void trim();
+
+  std::vector<std::uint64_t> words_; ///< The last differs from `rest_`.
+  std::uint64_t rest_ = 0;           ///< Every further word.
 };
 
 } // namespace brisk::facts

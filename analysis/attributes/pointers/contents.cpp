@@ -42,12 +42,6 @@ void exposePointers(Solver& solver, const Access& read, const Pointees& starts) 
   }
 }
 
-Pointees shifted(Pointees starts, const Offsets& by) {
-  for (auto& [object, offsets] : starts.targets)
-    offsets = (offsets + by).modulo(object->period);
-  return starts;
-}
-
 /// The cells are taken by value because source and destination may be one object.
 template <class L, class Write>
 void forEachCopied(Cells<L> source, const Footprint& copied, int period, Write write) {
@@ -68,14 +62,14 @@ void copyContents(Solver& solver, const Access& copy, const Pointees& to) {
     const Footprint copied{offsets, copy.size};
     forEachCopied(solver.ask<HeldPointers>(positionOf(object)), copied, object->period,
                   [&](const Offsets& distances, int /*size*/, const Pointees& held) {
-                    writePointer(solver, shifted(to, distances), held, *copy.instruction);
+                    writePointer(solver, to.shiftedBy(distances), held, *copy.instruction);
                   });
     forEachCopied(solver.ask<HeldIntegers>(positionOf(object)), copied, object->period,
                   [&](const Offsets& distances, int size, Possibility /*held*/) {
                     if (size >= copy.size)
                       writeInteger(solver, to, copy.size);
                     else
-                      writeInteger(solver, shifted(to, distances), size);
+                      writeInteger(solver, to.shiftedBy(distances), size);
                   });
   }
 }

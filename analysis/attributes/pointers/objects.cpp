@@ -1,6 +1,7 @@
 #include "analysis/attributes/pointers/objects.h"
 
 #include "analysis/attributes/calls/library.h"
+#include "analysis/constant_memory.h"
 
 namespace brisk::facts {
 
@@ -28,11 +29,7 @@ int periodOfBlock(const Instruction& allocation) {
 
 } // namespace
 
-bool Object::isConstant() const {
-  const auto* variable = value->as<Variable>();
-  return variable != nullptr && variable->isDefined() && variable->isReadOnly &&
-         !variable->isVolatile;
-}
+bool Object::isConstant() const { return asConstantData(value) != nullptr; }
 
 Objects::Objects(const Module& module) {
   for (Global* global : module.globals())

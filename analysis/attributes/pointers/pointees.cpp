@@ -44,6 +44,12 @@ Pointees Pointees::into(const Object& object, int offset) {
   return {{{&object, Offsets::at(offset).modulo(object.period)}}};
 }
 
+Pointees Pointees::shiftedBy(const Offsets& distances) const {
+  Pointees shifted = *this;
+  displace(shifted, {distances});
+  return shifted;
+}
+
 Pointees Pointees::steppedBy(int step) const {
   Pointees stepped = *this;
   displace(stepped, {{}, step});

@@ -26,6 +26,7 @@ struct Pointees {
   static Pointees outside() { return {{}, true, true}; }
   static Pointees into(const Object& object, int offset = 0);
 
+  [[nodiscard]] Pointees shiftedBy(const Offsets& distances) const;
   /// The same objects, any multiple of `step` further on.
   [[nodiscard]] Pointees steppedBy(int step) const;
   bool join(const Pointees& other);

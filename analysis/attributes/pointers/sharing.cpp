@@ -79,6 +79,10 @@ void share(Solver& solver, const Pointees& pointees, const SharingCause& cause) 
     solver.tell<Sharing>(Position::object(*target.object->value), cause);
 }
 
+bool isShared(const Solver& solver, const Object* object) {
+  return solver.settled<Sharing>(Position::object(*object->value)).isShared();
+}
+
 bool isInUserSegment(const Global& global) {
   constexpr auto standard =
       std::to_array<std::string_view>({"", "CODE", "RODATA", "DATA", "BSS", "ZEROPAGE"});

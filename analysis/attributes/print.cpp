@@ -1,0 +1,35 @@
+#include "analysis/attributes/print.h"
+
+#include "analysis/attributes/calls/termination.h"
+#include "analysis/attributes/values/execution.h"
+#include "analysis/attributes/values/exposure.h"
+#include "analysis/attributes/values/liveness.h"
+#include "analysis/program_facts.h"
+
+namespace brisk {
+
+namespace {
+
+const facts::Solver& solveAll(ProgramFacts& facts) {
+  facts::Solver& solver = facts.solver();
+  facts::solveValues(solver);
+  facts::solveLiveAtExit(solver);
+  for (const Function* function : facts.bottomUp())
+    solver.seed<facts::MayNotReturn>(facts::Position::function(*function));
+  facts::solveLiveness(solver);
+  return solver;
+}
+
+} // namespace
+
+std::string printAttributes(const Module& module) {
+  ProgramFacts facts(module);
+  return solveAll(facts).print();
+}
+
+std::string printAttributeGraph(const Module& module) {
+  ProgramFacts facts(module);
+  return solveAll(facts).printGraph();
+}
+
+} // namespace brisk

@@ -1,0 +1,319 @@
+#include "analysis/attributes/values/execution.h"
+
+#include "analysis/attributes/calls/callees.h"
+#include "analysis/attributes/calls/contexts.h"
+#include "analysis/attributes/program.h"
+#include "analysis/attributes/values/exposure.h"
+#include "analysis/ranges.h"
+
+#include <fmt/format.h>
+
+namespace brisk::facts {
+
+namespace {
+
+/// A function this small is run again for each call, which keeps their results apart.
+constexpr unsigned mostValuesRunPerCall = 40;
+constexpr unsigned growthsBeforeWidening = 2;
+constexpr unsigned mostGrowths = 10;
+constexpr std::size_t mostMergesFollowed = 16;
+
+bool isRunPerCall(const Solver& solver, const Instruction& call) {
+  const Function* callee = call.directCallee();
+  return callee != nullptr && callee->isDefined() && call.type().isInteger() &&
+         !call.arguments().empty() && callee->valueCount() <= mostValuesRunPerCall &&
+         solver.program().calls->callers(*callee).size() > 1;
+}
+
+bool isInput(const Value* value) {
+  return value->is<Argument>() || match(value, Op::Load) || match(value, Op::Call);
+}
+
+template <class Get>
+typename std::invoke_result_t<Get, Position> joinOver(const std::vector<Position>& sources,
+                                                      Get get) {
+  using State = std::invoke_result_t<Get, Position>;
+  State joined = sources.empty() ? State::worst() : State{};
+  for (const Position& source : sources)
+    joined.join(get(source));
+  return joined;
+}
+
+template <class Get>
+bool neverReturns(const Solver& solver, const Instruction& call, Get mayReturn) {
+  const auto* named = call.callee()->as<Function>();
+  if (named != nullptr && !named->isDefined())
+    return named->has(Trait::NoReturn);
+  const std::vector<Function*> callees = solver.program().calls->transparentCallees(call);
+  return !callees.empty() && std::ranges::none_of(callees, [&](const Function* callee) {
+    return mayReturn(Position::result(*callee)).isPossible;
+  });
+}
+
+/// At a function, which is run for all its callers together or for one of them. It exists only
+/// once something enters the function. It has no state to ask for: it tells others what it finds.
+class Execution : public Attribute {
+public:
+  static constexpr std::string_view name = "dead blocks";
+  using Attribute::Attribute;
+
+  void update(Solver& solver) override {
+    solver_ = &solver;
+    if (isForAllCallers() && hasForeignEntry(solver, function()))
+      for (const Argument* argument : function().arguments())
+        tell(Position::value(*argument), AnyRange::worst(), Constants::worst());
+    const Dominators dominators(function());
+    const Ranges::Given given = [&](const Value* value) { return assumeRange(*value); };
+    const Ranges ranges(function(), dominators, given);
+    ranges_ = &ranges;
+    walk();
+  }
+
+  bool giveUp() override {
+    dead_.clear();
+    return false;
+  }
+
+  [[nodiscard]] std::string describe(const Program& /*program*/) const override {
+    std::vector<std::string> names;
+    names.reserve(dead_.size());
+    for (const Block* block : dead_)
+      names.push_back(block->name.empty() ? std::to_string(block->id()) : block->name);
+    return fmt::format("{}", fmt::join(names, ", "));
+  }
+
+private:
+  struct Input {
+    Range range = Range::empty(0);
+    unsigned growths = 0;
+  };
+
+  [[nodiscard]] const Function& function() const { return position().as<Function>(); }
+  [[nodiscard]] bool isForAllCallers() const { return position().context == nullptr; }
+
+  [[nodiscard]] std::vector<Position> sources(const Value& input) const {
+    if (const auto* argument = input.as<Argument>(); argument && !isForAllCallers())
+      return {Position::callArgument(*position().context, argument->index())};
+    return sourcesOf(*solver_, input);
+  }
+
+  /// Widening happens here, where a range is read. What the function then tells others has passed
+  /// its tests again, so a counter that stops at 10 is found to.
+  std::optional<Range> assumeRange(const Value& value) {
+    if (!isInput(&value) || !value.type().isInteger())
+      return std::nullopt;
+    const unsigned bits = value.type().bits();
+    const Range asked = joinOver(sources(value), [&](const Position& source) {
+                          return solver_->ask<ValueRange>(source);
+                        }).ofWidth(bits);
+    auto& [range, growths] = inputs_[&value];
+    if (range.isEmpty())
+      range = asked;
+    else if (range.join(asked) == range)
+      return range;
+    else if (++growths <= growthsBeforeWidening)
+      range = range.join(asked);
+    else
+      range = growths < mostGrowths ? range.widen(asked) : Range::full(bits);
+    return range;
+  }
+
+  Constants assumeConstants(Value* value, const Block* block) {
+    Context& context = function().context();
+    const Type type = value->type();
+    const Range range = ranges_->at(value, block);
+    if (range.isEmpty())
+      return {};
+    if (const auto only = range.onlyValue())
+      return {{context.number(type, *only)}};
+    Constants constants;
+    std::vector<Value*> reaching{value};
+    const auto follow = [&](Value* input) {
+      if (std::ranges::find(reaching, input) == reaching.end())
+        reaching.push_back(input);
+    };
+    for (std::size_t next = 0; next < reaching.size() && !constants.isAny; ++next) {
+      Value* each = reaching[next];
+      if (each->is<Undefined>() || reaching.size() > mostMergesFollowed)
+        return Constants::worst();
+      if (each->isConstant()) {
+        constants.join({{each}});
+      } else if (const Instruction* phi = match(each, Op::Phi)) {
+        for (Block* from : phi->blocks())
+          if (ranges_->isReached(from) && ranges_->isTaken(from, phi->block()))
+            follow(phi->incoming(from));
+      } else if (const Instruction* select = match(each, Op::Select)) {
+        std::ranges::for_each(select->operands().subspan(1), follow);
+      } else {
+        const auto ask = [&](const Position& source) { return solver_->ask<ValueSet>(source); };
+        constants.join(convertedTo(type, joinOver(sources(*each), ask), context));
+      }
+    }
+    return constants;
+  }
+
+  void tell(const Position& sink, const AnyRange& range, const Constants& constants) {
+    solver_->tell<ValueRange>(sink, range);
+    solver_->tell<ValueSet>(sink, constants);
+  }
+
+  void tell(const std::vector<Position>& sinks, Value* value, const Block* block) {
+    if (sinks.empty())
+      return;
+    const AnyRange range =
+        value->type().isInteger() ? AnyRange(ranges_->at(value, block)) : AnyRange::worst();
+    const Constants constants = assumeConstants(value, block);
+    for (const Position& sink : sinks)
+      tell(sink, range, constants);
+  }
+
+  void walk() {
+    SideTable<Block, char> isReached;
+    isReached[function().entry()] = 1;
+    std::vector<const Block*> pending{function().entry()};
+    while (!pending.empty()) {
+      const Block* block = pending.back();
+      pending.pop_back();
+      if (!run(*block))
+        continue;
+      for (const Block* successor : block->successors())
+        if (ranges_->isTaken(block, successor) && std::exchange(isReached[successor], 1) == 0)
+          pending.push_back(successor);
+    }
+    dead_ = isForAllCallers() ? function().blocks() : std::vector<Block*>{};
+    std::erase_if(dead_, [&](const Block* block) { return isReached[block] != 0; });
+  }
+
+  /// Whether control gets to the end of the block.
+  bool run(const Block& block) {
+    const auto ask = [&](const Position& result) { return solver_->ask<MayReturn>(result); };
+    for (const Instruction& instruction : block) {
+      if (instruction.op() == Op::Return)
+        leave(instruction);
+      if (isForAllCallers())
+        write(instruction);
+      if (instruction.op() != Op::Call)
+        continue;
+      if (isForAllCallers())
+        enter(instruction);
+      if (neverReturns(*solver_, instruction, ask))
+        return false;
+    }
+    return true;
+  }
+
+  void leave(const Instruction& exit) {
+    const Position result = Position::result(function());
+    if (isForAllCallers())
+      solver_->tell<MayReturn>(result, {true});
+    if (exit.operandCount() != 0)
+      tell({result.during(position().context)}, exit.operand(0), exit.block());
+  }
+
+  void write(const Instruction& instruction) {
+    for (const Access& access : accessesOf(instruction)) {
+      if (!access.writes)
+        continue;
+      std::vector<Position> stored;
+      for (const auto [field, isWhole] : solver_->program().fields->writtenBy(access).uses) {
+        if (field->object->isConstant())
+          continue;
+        if (isWhole && instruction.op() == Op::Store)
+          stored.push_back(field->position());
+        else
+          overwrite(*field, access);
+      }
+      tell(stored, access.source, instruction.block());
+    }
+  }
+
+  /// For a write that does not simply store one value in the field.
+  void overwrite(const Field& field, const Access& access) {
+    const int size = field.footprint.size;
+    if (access.content == Content::Zeros && size <= 8 && coversWholeInstances(field, access))
+      tell(field.position(), AnyRange(Range::constant(8 * size, 0)),
+           {{function().context().integer(8 * size, 0)}});
+    else
+      tell(field.position(), AnyRange::worst(), Constants::worst());
+  }
+
+  [[nodiscard]] bool coversWholeInstances(const Field& field, const Access& access) const {
+    const Pointees starts = settledStarts(*solver_, access);
+    const auto target = std::ranges::find(starts.targets, field.object, &Pointee::object);
+    const Offsets distances =
+        *overlap({target->offsets, access.size}, field.footprint, field.object->period);
+    return field.footprint.size == 1 || (access.size != anySize && distances.low >= 0 &&
+                                         distances.high + field.footprint.size <= access.size);
+  }
+
+  void enter(const Instruction& call) {
+    std::vector<Function*> callees = solver_->program().calls->targetsOf(call).entered;
+    std::erase_if(callees,
+                  [&](const Function* callee) { return !entersAsDeclared(call, *callee); });
+    const bool isRunApart = isRunPerCall(*solver_, call);
+    for (unsigned index = 0; index < call.arguments().size(); ++index) {
+      std::vector<Position> sinks;
+      for (const Function* callee : callees)
+        if (index < callee->valueType().parameters().size())
+          sinks.push_back(Position::value(*callee->argument(index)));
+      if (isRunApart)
+        sinks.push_back(Position::callArgument(call, index));
+      tell(sinks, call.arguments()[index], call.block());
+    }
+    for (const Function* callee : callees)
+      solver_->seed<Execution>(Position::function(*callee));
+    if (isRunApart)
+      solver_->seed<Execution>(Position::function(*call.directCallee()).during(&call));
+  }
+
+  Solver* solver_ = nullptr;
+  const Ranges* ranges_ = nullptr; ///< During an update.
+  SideTable<Value, Input> inputs_;
+  std::vector<Block*> dead_;
+};
+
+} // namespace
+
+void solveValues(Solver& solver) {
+  solveExposure(solver);
+  for (const Function* function : solver.program().calls->bottomUp())
+    if (hasForeignEntry(solver, *function))
+      solver.seed<Execution>(Position::function(*function));
+  solver.solve();
+}
+
+std::vector<Position> sourcesOf(const Solver& solver, const Value& value) {
+  std::vector<Position> sources;
+  if (value.is<Argument>()) {
+    sources.push_back(Position::value(value));
+  } else if (const Instruction* call = match(&value, Op::Call)) {
+    for (const Function* callee : solver.program().calls->transparentCallees(*call))
+      sources.push_back(
+          Position::result(*callee).during(isRunPerCall(solver, *call) ? call : nullptr));
+  } else if (const Instruction* load = match(&value, Op::Load);
+             load && !load->has(Flag::Volatile)) {
+    const FieldUses read = solver.program().fields->readBy(accessesOf(*load).front());
+    if (read.isComplete)
+      for (const FieldUses::Use& use : read.uses)
+        sources.push_back(use.field->position());
+  }
+  return sources;
+}
+
+Range settledRange(const Solver& solver, const Value& value) {
+  const auto get = [&](const Position& source) { return solver.settled<ValueRange>(source); };
+  return joinOver(sourcesOf(solver, value), get).ofWidth(value.type().bits());
+}
+
+Constants settledConstants(const Solver& solver, const Value& value) {
+  const auto get = [&](const Position& source) { return solver.settled<ValueSet>(source); };
+  return convertedTo(value.type(), joinOver(sourcesOf(solver, value), get),
+                     solver.program().module->context());
+}
+
+bool neverReturns(const Solver& solver, const Instruction& call) {
+  return neverReturns(solver, call,
+                      [&](const Position& result) { return solver.settled<MayReturn>(result); });
+}
+
+} // namespace brisk::facts

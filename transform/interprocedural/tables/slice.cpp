@@ -1,0 +1,129 @@
+#include "transform/interprocedural/tables/slice.h"
+
+#include "analysis/attributes/calls/effects.h"
+#include "analysis/constant_memory.h"
+#include "ir/address.h"
+
+#include <algorithm>
+
+namespace brisk::tables {
+
+namespace {
+
+constexpr std::size_t mostMembers = 120;
+
+bool isUsedOutside(const Instruction& instruction, const Loop& loop) {
+  return std::ranges::any_of(instruction.uses(), [&](Use use) {
+    return !loop.contains(use.user->as<Instruction>()->block());
+  });
+}
+
+/// Whether the loop does nothing but compute the slice's root.
+bool isAllOf(const Loop& loop, const Slice& slice) {
+  for (const Block* block : loop.blocks())
+    for (const Instruction& each : *block)
+      if (!slice.contains(&each) || (&each != slice.root && isUsedOutside(each, loop)))
+        return false;
+  return true;
+}
+
+} // namespace
+
+bool Slice::contains(const Value* value) const {
+  return std::ranges::find(members, value) != members.end();
+}
+
+Slicer::Slicer(const Function& function, const ProgramFacts& facts)
+    : facts_(&facts), dominators_(function), loops_(dominators_) {
+  unsigned next = 0;
+  for (const Argument* argument : function.arguments())
+    positions_[argument] = next++;
+  for (const Block* block : dominators_.order())
+    for (const Instruction& instruction : *block)
+      positions_[&instruction] = next++;
+}
+
+std::vector<Block*> Slicer::blocksDeciding(const Block* block) const {
+  const Block* top = dominators_.parent(block);
+  const auto isEntry = [&](const Block* from) { return !dominators_.dominates(block, from); };
+  const bool hasOneEntry = std::ranges::count_if(block->predecessors(), isEntry) == 1;
+  std::vector<Block*> deciding;
+  const auto addPredecessorsOf = [&](const Block* later) {
+    for (Block* from : later->predecessors())
+      if (!(hasOneEntry && from == top) && std::ranges::count(deciding, from) == 0)
+        deciding.push_back(from);
+  };
+  addPredecessorsOf(block);
+  for (std::size_t next = 0; next < deciding.size() && next <= mostMembers; ++next)
+    if (deciding[next] != top)
+      addPredecessorsOf(deciding[next]);
+  return deciding;
+}
+
+bool Slicer::canJoin(const Instruction& instruction) const {
+  switch (instruction.op()) {
+  case Op::Load:
+    return instruction.has(Flag::Private) &&
+           asConstantData(splitAddress(instruction.pointer()).base);
+  case Op::Call:
+    return instruction.directCallee() != nullptr && instruction.directCallee()->isDefined() &&
+           facts_->effects(instruction) == facts::Effects{};
+  case Op::Phi: return true;
+  default:
+    return isPure(instruction.op()) ||
+           (instruction.isTerminator() && !instruction.has(Flag::Delay));
+  }
+}
+
+/// The input comes before all the rest, and the root has one value for each of the input's.
+bool Slicer::isWellFormed(const Slice& slice) const {
+  const Block* end = slice.exit ? slice.exit->to : slice.root->block();
+  return std::ranges::all_of(slice.members, [&](const Instruction* member) {
+    const Loop* loop = loops_.loopOf(member->block());
+    const bool isCarried = member->op() == Op::Phi && loop && loop->header() == member->block();
+    return dominators_.dominates(slice.input, member) && !(isCarried && loop->contains(end));
+  });
+}
+
+/// Takes in the latest of the values that the slice needs, until one cannot be.
+std::vector<Slice> Slicer::grow(Slice slice) const {
+  std::map<unsigned, Value*> needed;
+  const auto need = [&](Value* value) {
+    if (!value->isConstant() && !slice.contains(value))
+      needed[positionOf(value)] = value;
+  };
+  const auto needBranches = [&](const std::vector<Block*>& blocks) {
+    for (const Block* block : blocks)
+      need(block->last());
+  };
+  need(slice.root);
+  if (slice.exit)
+    needBranches(loops_.loopOf(slice.root->block())->blocks());
+
+  std::vector<Slice> found;
+  while (!needed.empty() && slice.members.size() < mostMembers) {
+    auto* latest = needed.extract(std::prev(needed.end())).mapped()->as<Instruction>();
+    if (latest == nullptr || !canJoin(*latest))
+      break;
+    slice.members.push_back(latest);
+    std::ranges::for_each(latest->operands(), need);
+    if (latest->op() == Op::Phi)
+      needBranches(blocksDeciding(latest->block()));
+    slice.input = needed.size() == 1 ? needed.begin()->second : nullptr;
+    if (slice.input != nullptr && slice.input->type().isInteger() && slice.contains(slice.root) &&
+        isWellFormed(slice))
+      found.push_back(slice);
+  }
+  return found;
+}
+
+std::vector<Slice> Slicer::slicesOf(Instruction& root) const {
+  const Loop* loop = loops_.loopOf(root.block());
+  if (loop == nullptr || !isUsedOutside(root, *loop) || loop->exits().size() != 1)
+    return grow({&root});
+  std::vector<Slice> whole = grow({&root, loop->exits().front()});
+  std::erase_if(whole, [&](const Slice& slice) { return !isAllOf(*loop, slice); });
+  return whole.empty() ? grow({&root}) : whole;
+}
+
+} // namespace brisk::tables

@@ -1,0 +1,45 @@
+/// Computations that depend on one value alone: arithmetic, reads of constants and calls without
+/// effects, with the branches and loops that choose among their results.
+#pragma once
+
+#include "analysis/loops.h"
+#include "analysis/program_facts.h"
+
+namespace brisk::tables {
+
+struct Slice {
+  Instruction* root;
+  /// For a root that is wanted as its loop leaves it: the loop's only exit.
+  std::optional<Edge> exit;
+  Value* input = nullptr;
+  std::vector<Instruction*> members; ///< The root is among them, and the input is not.
+
+  [[nodiscard]] bool contains(const Value* value) const;
+};
+
+class Slicer {
+public:
+  Slicer(const Function& function, const ProgramFacts& facts);
+
+  /// Every slice with that root, each larger than the last.
+  [[nodiscard]] std::vector<Slice> slicesOf(Instruction& root) const;
+
+  [[nodiscard]] const Dominators& dominators() const { return dominators_; }
+  [[nodiscard]] const Loops& loops() const { return loops_; }
+  /// In reverse postorder. Arguments come first.
+  [[nodiscard]] unsigned positionOf(const Value* value) const { return positions_[value]; }
+  /// The blocks whose branches decide which input a phi of `block` takes.
+  [[nodiscard]] std::vector<Block*> blocksDeciding(const Block* block) const;
+
+private:
+  [[nodiscard]] bool canJoin(const Instruction& instruction) const;
+  [[nodiscard]] bool isWellFormed(const Slice& slice) const;
+  [[nodiscard]] std::vector<Slice> grow(Slice slice) const;
+
+  const ProgramFacts* facts_;
+  Dominators dominators_;
+  Loops loops_;
+  SideTable<Value, unsigned> positions_;
+};
+
+} // namespace brisk::tables

@@ -1,0 +1,257 @@
+/// Chooses the slices whose tables save the most cycles for their bytes.
+#include "analysis/attributes/pointers/sharing.h"
+#include "analysis/cost.h"
+#include "analysis/ranges.h"
+#include "transform/interprocedural/passes.h"
+#include "transform/interprocedural/tables/evaluator.h"
+#include "transform/interprocedural/tables/linearity.h"
+#include "transform/interprocedural/tables/lookup.h"
+#include "transform/utils/profile.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+using namespace tables;
+
+constexpr unsigned mostEntries = 256;
+/// Estimates of cost are rough, and smaller gains may be losses.
+constexpr double leastCyclesSaved = 6;
+/// How many places a table is hoped to serve, before they are all known.
+constexpr double hopedForSharing = 8;
+
+struct Candidate {
+  Slice slice;
+  Lookup lookup;
+  std::vector<Instruction*> freed;
+  double cyclesSaved; ///< In a run of the program.
+};
+
+/// The members that nothing needs once the root is looked up.
+std::vector<Instruction*> freedBy(const Slice& slice) {
+  std::vector<Instruction*> freed = slice.members;
+  for (std::size_t before = 0; std::exchange(before, freed.size()) != freed.size();) {
+    const std::vector<Instruction*> assumed = freed;
+    const auto isFreed = [&](const Value* value) {
+      return std::ranges::count(assumed, value) != 0;
+    };
+    const bool keepsPhi = std::ranges::any_of(slice.members, [&](const Instruction* member) {
+      return member->op() == Op::Phi && !isFreed(member);
+    });
+    std::erase_if(freed, [&](const Instruction* member) {
+      if (member->isTerminator())
+        return keepsPhi;
+      return member != slice.root && !std::ranges::all_of(member->uses(), isFreed, &Use::user);
+    });
+  }
+  return freed;
+}
+
+/// The first of some consecutive bit patterns, and how many there are.
+struct Domain {
+  std::uint64_t first;
+  std::uint64_t span; ///< One less than their number.
+};
+
+Domain domainOf(const Range& range) {
+  const std::uint64_t signedSpan =
+      static_cast<std::uint64_t>(range.signedMax()) - range.signedMin();
+  const std::uint64_t unsignedSpan = range.unsignedMax() - range.unsignedMin();
+  const std::uint64_t least = std::min(signedSpan, unsignedSpan);
+  // Starting from zero saves a subtraction.
+  if (range.unsignedMax() < mostEntries && range.unsignedMax() <= 2 * least)
+    return {0, range.unsignedMax()};
+  return {unsignedSpan == least ? range.unsignedMin() : range.signedMin() & lowBits(range.bits()),
+          least};
+}
+
+class Prospector {
+public:
+  Prospector(const Function& function, const ProgramFacts& facts, const Profile& profile,
+             Level level)
+      : slicer_(function, facts), profile_(&profile), function_(&function),
+        leastYield_(profile.leastYield(level) / hopedForSharing) {}
+
+  /// Later roots come first, since their slices take in earlier ones.
+  void run(std::vector<Candidate>& candidates) {
+    SideTable<Value, char> isFreed;
+    const std::vector<Block*>& blocks = slicer_.dominators().order();
+    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
+      for (Instruction* root = (*block)->last(); root != nullptr; root = root->previous()) {
+        if (!root->type().isInteger() || root->type().bits() > 32 || isFreed[root] != 0 ||
+            root->op() == Op::ZExt)
+          continue;
+        if (std::optional<Candidate> found = bestFor(*root)) {
+          for (const Instruction* member : found->freed)
+            isFreed[member] = 1;
+          candidates.push_back(std::move(*found));
+        }
+      }
+    }
+  }
+
+private:
+  /// The largest slice that can be looked up by value, or else by bytes.
+  std::optional<Candidate> bestFor(Instruction& root) {
+    std::vector<Slice> slices = slicer_.slicesOf(root);
+    std::ranges::reverse(slices);
+    for (const Slice& slice : slices) {
+      const std::vector<Instruction*> freed = freedBy(slice);
+      if (!mayPay(slice, freed))
+        break;
+      const Domain domain = domainOf(rangeOfInput(slice));
+      if (domain.span < mostEntries)
+        return weigh(slice, freed, domain);
+      if (slice.exit && slice.input->type().bits() <= 32 && isAffine(slice, slicer_))
+        return weigh(slice, freed, std::nullopt);
+    }
+    return std::nullopt;
+  }
+
+  /// A rough test that spares most slices their evaluation.
+  [[nodiscard]] bool mayPay(const Slice& slice, const std::vector<Instruction*>& freed) const {
+    double cycles = 0;
+    for (const Instruction* member : freed)
+      cycles += member->op() == Op::Call ? profile_->runsOf(member->block()) * 1000
+                                         : profile_->runsOf(member->block()) *
+                                               static_cast<double>(costOf(*member).cycles);
+    const double lookUp = leastCyclesSaved + 7.0 * static_cast<double>(slice.root->type().size());
+    return cycles - lookUp * runsOf(slice) > leastYield_ * 16;
+  }
+
+  [[nodiscard]] double runsOf(const Slice& slice) const {
+    const Block* block = slice.root->block();
+    if (slice.exit)
+      block = slicer_.dominators().parent(slicer_.loops().loopOf(block)->header());
+    return profile_->runsOf(block);
+  }
+
+  Range rangeOfInput(const Slice& slice) {
+    if (slice.input->type().bits() > 64)
+      return Range::full(64);
+    if (!ranges_)
+      ranges_.emplace(*function_, slicer_.dominators());
+    const Block* top = slice.root->block();
+    for (const Instruction* member : slice.members)
+      top = slicer_.dominators().commonDominator(top, member->block());
+    return ranges_->at(slice.input, top);
+  }
+
+  std::optional<Candidate> weigh(const Slice& slice, const std::vector<Instruction*>& freed,
+                                 std::optional<Domain> domain) const {
+    Evaluator evaluator(slice, slicer_, freed);
+    const Sampler sample = [&](std::uint64_t input) { return evaluator.run(input); };
+    const unsigned bits = slice.root->type().bits();
+    const std::optional<Lookup> lookup =
+        domain ? Lookup::byValue(sample, bits, domain->first, domain->span + 1)
+               : Lookup::byBytes(sample, bits, slice.input->type().bits());
+    const double saved = lookup ? evaluator.cycles() - static_cast<double>(lookup->cycles()) : 0;
+    if (saved < leastCyclesSaved)
+      return std::nullopt;
+    return Candidate{slice, *lookup, freed, saved * runsOf(slice)};
+  }
+
+  Slicer slicer_;
+  const Profile* profile_;
+  const Function* function_;
+  double leastYield_;
+  std::optional<Ranges> ranges_;
+};
+
+/// The candidates that need the same tables stand or fall together.
+struct Offer {
+  long bytes = 0;
+  double cyclesSaved = 0;
+  bool isTaken = false;
+
+  [[nodiscard]] double yield() const {
+    return cyclesSaved / static_cast<double>(std::max(bytes, 1L));
+  }
+};
+
+std::map<std::vector<Table>, Offer> chooseAmong(const std::vector<Candidate>& candidates,
+                                                double leastYield, PassContext& context) {
+  std::map<std::vector<Table>, Offer> offers;
+  for (const Candidate& candidate : candidates) {
+    Offer& offer = offers[candidate.lookup.tables()];
+    offer.cyclesSaved += candidate.cyclesSaved;
+    offer.bytes += candidate.lookup.cycles();
+    for (const Instruction* member : candidate.freed)
+      offer.bytes -= costOf(*member).bytes;
+  }
+  std::vector<Offer*> ranked;
+  for (auto& [needed, offer] : offers) {
+    for (const Table& table : needed)
+      offer.bytes += static_cast<long>(table.size());
+    ranked.push_back(&offer);
+  }
+  std::ranges::stable_sort(ranked, std::greater{}, &Offer::yield);
+  long allowance = context.growthBudget * 3 / 4;
+  for (Offer* offer : ranked) {
+    offer->isTaken =
+        offer->bytes <= 0 || (offer->bytes <= allowance && offer->yield() >= leastYield);
+    if (offer->isTaken) {
+      allowance -= offer->bytes;
+      context.growthBudget -= offer->bytes;
+    }
+  }
+  return offers;
+}
+
+void install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
+  Instruction* root = candidate.slice.root;
+  const std::optional<Edge>& exit = candidate.slice.exit;
+  Function& function = root->function();
+  const auto place = [&](const Table& table) {
+    Variable*& variable = placed[table];
+    if (variable == nullptr) {
+      TypeGraph& types = function.context().types;
+      variable = function.module().addVariable(function.name() + ".table",
+                                               types.array(types.integer(8), table.size()));
+      variable->define(table);
+      variable->isReadOnly = true;
+    }
+    return variable;
+  };
+  Instruction* position = root->op() == Op::Phi ? root->block()->firstNonPhi() : root;
+  if (exit)
+    position = exit->from->splitEdgeTo(*exit->to)->last();
+  Builder builder(*position);
+  builder.location = root->location;
+  Value* result = candidate.lookup.emit(builder, candidate.slice.input, place);
+  for (const Use use : std::vector(root->uses().begin(), root->uses().end()))
+    if (!exit || !candidate.slice.contains(use.user))
+      use.user->setOperand(use.index, result);
+}
+
+} // namespace
+
+Changed tabulateComputations(Module& module, PassContext& context) {
+  const ProgramFacts facts(module);
+  const Profile profile(module, facts);
+  std::vector<Candidate> candidates;
+  for (const Function* function : module.definedFunctions())
+    if (!facts::isInUserSegment(*function))
+      Prospector(*function, facts, profile, context.level).run(candidates);
+
+  const auto offers = chooseAmong(candidates, profile.leastYield(context.level), context);
+  std::map<Table, Variable*> placed;
+  auto changed = Changed::No;
+  for (const Candidate& candidate : candidates) {
+    const Offer& offer = offers.at(candidate.lookup.tables());
+    const SourceLocation where = candidate.slice.root->location;
+    if (!offer.isTaken) {
+      context.diagnostics.remark(where, "a table for this is not worth its {} bytes", offer.bytes);
+      continue;
+    }
+    context.diagnostics.remark(where, "this is looked up in a table");
+    context.count("computations tabulated");
+    install(candidate, placed);
+    changed = Changed::Yes;
+  }
+  return changed;
+}
+
+} // namespace brisk
