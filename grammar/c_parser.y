@@ -24,6 +24,7 @@
 %parse-param {Checker& c}
 
 %code requires {
+#include "frontend/check/assembly.h"
 #include "frontend/check/assignments.h"
 #include "frontend/check/declarations.h"
 #include "frontend/check/declarators.h"
@@ -52,6 +53,8 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 
 %token <Name> NAME
 %token TYPE VARIABLE
+%token BARE_WORD                 /* In their place, where `asm` wants the name as it is. */
+%token <Rank> REGISTERS
 %token <const Expr*> CONSTANT
 %token <StringLiteral> STRING
 %token <Specifiers> MODIFIER     /* A storage class, `inline` or `_Noreturn`. */
@@ -61,7 +64,7 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 %token <ConventionStep> CONVENTION
 %token <TagKind> STRUCT_OR_UNION
 %token <Operator> COMPOUND_ASSIGN DIVISION SHIFT ORDERING EQUALITY STEP
-%token BREAK "break" CASE "case" CONTINUE "continue" DEFAULT "default" DO "do" ELSE "else"
+%token ASM "asm" BREAK "break" CASE "case" CONTINUE "continue" DEFAULT "default" DO "do" ELSE "else"
        ENUM "enum" FOR "for" GOTO "goto" IF "if" RETURN "return" SIZEOF "sizeof"
        STATIC_ASSERT "_Static_assert" SWITCH "switch" WHILE "while"
 %token LPAREN "(" RPAREN ")" LBRACKET "[" RBRACKET "]" LBRACE "{" RBRACE "}" DOT "." ARROW "->"
@@ -89,6 +92,7 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 %type <const Expr*> primary callee postfix unary cast binary conditional assignment expression
                     optional_expression
 %type <std::vector<const Expr*>> arguments argument_list
+%type <OpenAssembly> assembly
 %type <Specifiers> modifier modifiers sole_type sole_specifiers keyword_specifiers typed_specifiers
                    specifiers record enumeration
 %type <Qualifiers> qualifiers bound_qualifiers
@@ -143,6 +147,14 @@ primary
   | CONSTANT
   | STRING { $$ = stringLiteral(c, $1, @1); }
   | "(" expression ")" { $$ = $2; }
+  | REGISTERS { $$ = registers(c, $1, @1); }
+  | assembly ")" { $$ = endAssembly(c, $1); }
+  ;
+
+assembly
+  : "asm" qualifiers "(" STRING { $$ = beginAssembly(c, $4, @4); }
+  | assembly "," assignment { $$ = addArgument(c, $1, $3); }
+  | assembly "," NAME BARE_WORD { $$ = addArgument(c, $1, $3); }
   ;
 
 callee
@@ -171,6 +183,7 @@ unary
   : postfix
   | STEP unary { $$ = step(c, $1, $2, Fixity::Prefix, @1); }
   | "&" cast { $$ = addressOf(c, $2, @$); }
+  | "&&" name { $$ = labelAddress(c, $2, @$); }
   | "*" cast { $$ = dereference(c, $2, @$); }
   | "+" cast { $$ = unaryPlus(c, $2, @$); }
   | "-" cast { $$ = negation(c, $2, @$); }
@@ -481,7 +494,10 @@ function_head
   ;
 
 /* What follows a declarator that lists no names is the next declaration, after a missing ";". */
-old_style_head: definable { $$ = beginOldStyleFunction(c, $1); if (!$$) { scanner.reportMissingSemicolon(); YYERROR; } };
+old_style_head
+  : definable
+      { if (!($$ = beginOldStyleFunction(c, $1))) { scanner.reportMissingSemicolon(); YYERROR; } }
+  ;
 
 old_style_declarations: declaration {} | old_style_declarations declaration {};
 
@@ -515,6 +531,7 @@ statement
     loop statement[body]
       { $$ = loopStatement(c, $start, {$test, $next, $body}, @1); }
   | "goto" name ";" { $$ = gotoStatement(c, $2); }
+  | "goto" "*" expression ";" { $$ = computedGoto(c, $3, @1); }
   | "continue" ";" { $$ = continueStatement(c, @1); }
   | "break" ";" { $$ = breakStatement(c, @1); }
   | "return" optional_expression ";" { $$ = returnStatement(c, $2, @1); }

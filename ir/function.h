@@ -34,6 +34,9 @@ enum class Trait : std::uint8_t {
   Unprototyped,
   /// One of the back end's routines: it touches no memory of the program's.
   Runtime,
+  /// Its inline assembly counts on being entered as cc65 would enter it, and may return by itself.
+  /// So it is never inlined or copied, keeps cc65's convention, and has no prologue of ours.
+  Assembly,
 };
 
 class Function : public Global {
@@ -78,6 +81,12 @@ public:
   void orderBlocks(std::span<const unsigned> ids);
   /// Frees what was erased and renumbers the rest, which invalidates every side table.
   void compact();
+
+  /// Inline assembly, one label or instruction to a line, that stands in for each call of this
+  /// undefined function. The call's first five arguments and the bytes of its result are A, X, the
+  /// two of `sreg`, and Y. The rest are addresses, which the text names `%{0}`, `%{1}` and so on.
+  /// `%=` is a number that differs in each copy of the text, and `%%` is a per cent sign.
+  std::string assembly;
 
 private:
   static unsigned maskOf(Trait trait) { return 1U << static_cast<unsigned>(trait); }

@@ -23,6 +23,8 @@ enum class Flag : std::uint8_t {
   Inside,
   /// On a branch: it closes a delay loop, which stays although it computes nothing.
   Delay,
+  /// On an alloca: it lies at the top of the C stack, where inline assembly looks for it.
+  OnStack,
 };
 
 class Instruction : public User {

@@ -29,9 +29,9 @@ struct OpenFunction {
   /// Set while the declarations before an old-style body are read.
   std::vector<Name> oldStyleNames;
   std::map<std::string_view, Label*> labels;
+  std::map<std::string, Label*> assemblyWords;
   std::vector<Switch> switches;
   unsigned loopDepth = 0;
-  std::vector<const Symbol*> locals;
   Symbol* nameText = nullptr; ///< `__func__`, once it is used.
 };
 
@@ -80,6 +80,8 @@ public:
   std::map<std::string_view, Symbol*> linked;
   /// Names that were reported as unknown, or whose declaration a syntax error may have swallowed.
   std::set<std::string_view> excusedNames;
+  /// The next argument of an `asm` is a word that no scope declares.
+  bool awaitsBareWord = false;
 
 private:
   const Expr* invalid_;

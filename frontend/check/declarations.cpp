@@ -1,5 +1,6 @@
 #include "frontend/check/declarations.h"
 
+#include "frontend/check/assembly.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/declarators.h"
 #include "frontend/check/functions.h"
@@ -28,7 +29,7 @@ Symbol& declareWithoutLinkage(Checker& c, SymbolKind kind, Name name, CType type
   Symbol& symbol = bind(c, c.addSymbol(kind, name, type));
   if (c.function && symbol.isObject()) {
     symbol.enclosingFunction = c.function->symbol;
-    c.function->locals.push_back(&symbol);
+    c.function->definition.locals.push_back(&symbol);
   }
   return symbol;
 }
@@ -150,6 +151,8 @@ Declaration declareNext(Checker& c, Declaration declaration, Declarator declarat
   symbol.isInline |= specifiers.isInline;
   if (c.scopes.isAtFileScope())
     symbol.isInlineOnly &= specifiers.isInline && specifiers.storage != Storage::Extern;
+  if (symbol.kind == SymbolKind::Function && c.settings.wrapper.value.trampoline != nullptr)
+    symbol.wrapper = c.settings.wrapper.value;
   declaration.latest = &symbol;
   return declaration;
 }
@@ -232,6 +235,7 @@ void define(Checker& c, Symbol& symbol) {
 }
 
 void endUnit(Checker& c) {
+  resolveAssemblyNames(c);
   for (Symbol* symbol : c.unit.definitions) {
     const CType type = symbol->type;
     if (type.isArray() && !type.count() && type.element().isComplete()) {

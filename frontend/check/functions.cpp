@@ -39,7 +39,8 @@ Symbol& declareDefined(Checker& c, Declared head) {
 
 /// Old-style arguments arrive promoted, unless an earlier prototype says how.
 void settleOldStyleParameters(Checker& c, OpenFunction& function) {
-  auto& [signature, parameters, body, end] = function.definition;
+  Signature& signature = function.definition.signature;
+  std::vector<Symbol*>& parameters = function.definition.parameters;
   std::vector<CType> arriving;
   for (const Name name : std::exchange(function.oldStyleNames, {})) {
     Symbol* parameter = c.scopes.findInCurrent(name.text);
@@ -113,6 +114,7 @@ void beginBody(Checker& c) {
   if (!function.hasPrototype)
     settleOldStyleParameters(c, function);
   for (Symbol* parameter : function.definition.parameters) {
+    parameter->enclosingFunction = function.symbol;
     if (parameter->type.isValid() && !parameter->type.isComplete())
       c.error(parameter->where, "a parameter cannot be '{}', whose size is not known",
               spell(std::exchange(parameter->type, {})));
@@ -129,7 +131,7 @@ void endFunction(Checker& c, std::vector<const Stmt*> body, SourceLocation end) 
   OpenFunction& function = *c.function;
   checkLabels(c, function);
   if (!c.diagnostics.hasErrors())
-    for (const Symbol* local : function.locals)
+    for (const Symbol* local : function.definition.locals)
       if (!local->isUsed && !local->mayBeUnused)
         c.warn("unused-var", local->where, "'{}' is never used", local->name);
   if (c.settings.localStrings.value)

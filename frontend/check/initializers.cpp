@@ -48,11 +48,6 @@ struct Level {
 /// From the aggregate that the braces stand for, down through those whose braces are left out.
 using Cursor = std::vector<Level>;
 
-const StringLiteral* textOf(const Expr* value) {
-  const auto* reference = value != nullptr ? value->as<Reference>() : nullptr;
-  return reference != nullptr && reference->symbol->text ? &*reference->symbol->text : nullptr;
-}
-
 /// Whether a value without braces is meant for the whole part, rather than for its first scalar.
 bool fillsWhole(CType type, const Expr* value) {
   if (type.isArray())

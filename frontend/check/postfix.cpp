@@ -113,7 +113,7 @@ const Expr* dereference(Checker& c, const Expr* pointer, SourceLocation where) {
 const Expr* addressOf(Checker& c, const Expr* place, SourceLocation where) {
   if (!place->isValid())
     return place;
-  if (!place->isLvalue())
+  if (!place->isLvalue() || place->as<Registers>() != nullptr)
     return c.reject(where, "a value that is not an object has no address");
   if (place->bitField())
     return c.reject(where, "a bit-field has no address");
@@ -141,6 +141,8 @@ const Expr* call(Checker& c, const Expr* callee, std::vector<const Expr*> argume
             ? convertForAssignment(c, argument, signature.parameters[index], "in an argument")
             : extraArgument(c, argument);
   }
+  if (const Symbol* function = directCallee(node))
+    node.wrapper = function->wrapper;
   if (signature.isVariadic)
     checkVariadicSize(c, node, where);
   if (!signature.result.isVoid() && !signature.result.isComplete())

@@ -67,6 +67,10 @@ const Expr* stringLiteral(Checker& c, StringLiteral text, SourceLocation where) 
   return c.make(Reference{&symbol}, symbol.type, where);
 }
 
+const Expr* registers(Checker& c, Rank rank, SourceLocation where) {
+  return c.make(Registers{}, c.types.arithmetic(rank, false), where);
+}
+
 const Expr* cast(Checker& c, CType type, const Expr* operand, SourceLocation where) {
   const Expr* value = valueOf(c, operand);
   const CType from = value->type;

@@ -10,6 +10,7 @@ const Expr* reference(Checker& c, Name name);
 const Expr* calledName(Checker& c, Name name);
 const Expr* characterConstant(Checker& c, const StringLiteral& characters, SourceLocation where);
 const Expr* stringLiteral(Checker& c, StringLiteral text, SourceLocation where);
+const Expr* registers(Checker& c, Rank rank, SourceLocation where);
 const Expr* cast(Checker& c, CType type, const Expr* operand, SourceLocation where);
 const Expr* sizeOf(Checker& c, CType type, SourceLocation where);
 const Expr* sizeOf(Checker& c, const Expr* operand, SourceLocation where);

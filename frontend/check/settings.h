@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/options.h"
+#include "frontend/syntax/expression.h"
 
 #include <map>
 #include <vector>
@@ -30,6 +31,7 @@ struct Settings {
   CharacterMap characterMap;
   Setting<Segment> code, rodata, data, bss;
   Setting<bool> signedChars, staticLocals, writableStrings, localStrings, registerAddresses;
+  Setting<Wrapper> wrapper;
   /// By the warning's name. One that is absent is on.
   std::map<std::string, Setting<bool>, std::less<>> warnings;
 };

@@ -2,6 +2,8 @@
 
 #include "frontend/check/conversions.h"
 
+#include <algorithm>
+
 namespace brisk::c {
 
 namespace {
@@ -9,7 +11,7 @@ namespace {
 Label& labelNamed(Checker& c, Name name) {
   Label*& label = c.function->labels[name.text];
   if (label == nullptr)
-    label = &c.unit.labels.emplace_back(Label{name.text, name.where});
+    label = &c.unit.labels.emplace_back(Label{std::string(name.text), name.where});
   return *label;
 }
 
@@ -83,7 +85,8 @@ const Label* namedLabel(Checker& c, Name name) {
 }
 
 const Label* caseLabel(Checker& c, const Expr* value, SourceLocation where) {
-  const Label* label = &c.unit.labels.emplace_back(Label{"case", where});
+  const Label* label =
+      &c.unit.labels.emplace_back(Label{.name = "case", .where = where, .useCount = 1});
   const auto constant = integerConstant(c, value, "a case label");
   Switch* open = innermostSwitch(c, "case", where);
   if (!constant || open == nullptr || !open->value->isValid())
@@ -96,7 +99,8 @@ const Label* caseLabel(Checker& c, const Expr* value, SourceLocation where) {
 }
 
 const Label* defaultLabel(Checker& c, SourceLocation where) {
-  const Label* label = &c.unit.labels.emplace_back(Label{"default", where});
+  const Label* label =
+      &c.unit.labels.emplace_back(Label{.name = "default", .where = where, .useCount = 1});
   Switch* open = innermostSwitch(c, "default", where);
   if (const Label* earlier = open != nullptr ? std::exchange(open->otherwise, label) : nullptr)
     c.error(where, "this switch already has a default").note(earlier->where, "it is here");
@@ -108,7 +112,32 @@ const Stmt* labeled(Checker& c, const Label* label, const Stmt* statement) {
 }
 
 const Stmt* gotoStatement(Checker& c, Name label) {
-  return makeStatement(c, Goto{&labelNamed(c, label)}, label.where);
+  return makeStatement(c, Goto{&useLabel(c, label)}, label.where);
+}
+
+const Label& useLabel(Checker& c, Name name) {
+  Label& label = labelNamed(c, name);
+  ++label.useCount;
+  return label;
+}
+
+const Expr* labelAddress(Checker& c, Name name, SourceLocation where) {
+  if (!c.function)
+    return c.reject(where, "a label has an address only inside its function");
+  std::vector<const Label*>& addressed = c.function->definition.addressedLabels;
+  const Label* label = &useLabel(c, name);
+  const std::size_t position = std::ranges::find(addressed, label) - addressed.begin();
+  if (position == addressed.size())
+    addressed.push_back(label);
+  return c.constant(position + 1, c.types.pointerTo(c.types.voidType()), where);
+}
+
+const Stmt* computedGoto(Checker& c, const Expr* target, SourceLocation where) {
+  target = valueOf(c, target);
+  if (target->isValid() && !target->type.isPointer())
+    target =
+        c.reject(target->where, "'goto *' needs a label's address, not '{}'", spell(target->type));
+  return makeStatement(c, ComputedGoto{convert(c, target, c.types.sizeType())}, where);
 }
 
 const Stmt* continueStatement(Checker& c, SourceLocation where) {

@@ -23,6 +23,10 @@ const Label* defaultLabel(Checker& c, SourceLocation where);
 const Stmt* labeled(Checker& c, const Label* label, const Stmt* statement);
 
 const Stmt* gotoStatement(Checker& c, Name label);
+const Label& useLabel(Checker& c, Name name);
+/// `&&name`. It is only a number, which `goto *` looks up.
+const Expr* labelAddress(Checker& c, Name name, SourceLocation where);
+const Stmt* computedGoto(Checker& c, const Expr* target, SourceLocation where);
 const Stmt* continueStatement(Checker& c, SourceLocation where);
 const Stmt* breakStatement(Checker& c, SourceLocation where);
 const Stmt* returnStatement(Checker& c, const Expr* value, SourceLocation where);

@@ -33,7 +33,8 @@ Signature signatureOf(const Call& call) {
 Value* FunctionLowering::value(const Call& node, const Expr& expression) {
   const Signature signature = signatureOf(node);
   const Type type = types_(signature);
-  Value* callee = value(*node.callee);
+  Value* callee = node.wrapper.trampoline != nullptr ? &thunkFor(*directCallee(node), node.wrapper)
+                                                     : value(*node.callee);
   Value* record = expression.type.isRecord() ? builder_.local(types_(expression.type)) : nullptr;
   std::vector<Value*> arguments;
   if (returnsThroughPointer(signature))

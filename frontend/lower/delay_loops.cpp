@@ -28,7 +28,8 @@ bool onlyCounts(const Expr& expression, const Symbol*& counter) {
   if (expression.as<Reference>() != nullptr)
     return expression.type.isInteger() && !expression.type.holdsVolatile();
   if (expression.isLvalue() || expression.as<Call>() != nullptr ||
-      expression.as<Assignment>() != nullptr || expression.as<Logical>() != nullptr)
+      expression.as<Assembly>() != nullptr || expression.as<Assignment>() != nullptr ||
+      expression.as<Logical>() != nullptr)
     return false;
   return std::ranges::all_of(expression.operands(),
                              [&](const Expr* operand) { return onlyCounts(*operand, counter); });

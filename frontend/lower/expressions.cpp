@@ -140,7 +140,13 @@ Value* FunctionLowering::value(const Conditional& node, const Expr& expression) 
   return result;
 }
 
-Value* FunctionLowering::value(const Comma& node, const Expr& /*expression*/) {
+Value* FunctionLowering::value(const Assembly& /*node*/, const Expr& expression) {
+  return valueOfSequence(expression);
+}
+
+Value* FunctionLowering::value(const Comma& node, const Expr& expression) {
+  if (definition_.hasAssembly)
+    return valueOfSequence(expression);
   value(*node.left);
   return value(*node.right);
 }

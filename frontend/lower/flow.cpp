@@ -78,7 +78,8 @@ bool mayReadBeforeWriting(Block& start, const Value* variable) {
 
 void warnOfUninitializedReads(const Function& function, Diagnostics& diagnostics) {
   for (const Instruction& local : *function.entry()) {
-    if (local.op() != Op::Alloca || !local.elementType.isScalar() || !isOnlyLoadedAndStored(local))
+    if (local.op() != Op::Alloca || local.name().empty() || !local.elementType.isScalar() ||
+        !isOnlyLoadedAndStored(local))
       continue;
     if (const Instruction* read = uninitializedRead(local))
       diagnostics

@@ -11,6 +11,11 @@ FunctionLowering::FunctionLowering(const Symbol& symbol, const FunctionDefinitio
       builder_(*function_.addBlock("entry"), symbol.where) {}
 
 void FunctionLowering::run() {
+  if (definition_.needsFrame) {
+    function_.set(Trait::Assembly);
+    layOutFrame();
+  }
+  saveRegisterVariables();
   receiveParameters();
   execute(*definition_.body);
   Block& last = builder_.block();
@@ -18,7 +23,7 @@ void FunctionLowering::run() {
   eraseUnreachableBlocks(function_);
 
   const CType result = definition_.signature.result;
-  if (!last.isErased() && !result.isVoid() && symbol_.name != "main")
+  if (!last.isErased() && !result.isVoid() && symbol_.name != "main" && !leavesResultInRegisters())
     diagnostics_.warning("return-type", definition_.end, "'{}' can end without returning a value",
                          symbol_.name);
   for (const CountingLoop& loop : countingLoops_)
@@ -29,34 +34,56 @@ void FunctionLowering::run() {
 
 void FunctionLowering::receiveParameters() {
   const Signature& signature = definition_.signature;
+  const std::vector<Symbol*>& parameters = definition_.parameters;
   const unsigned first = returnsThroughPointer(signature) ? 1 : 0;
   if (first != 0)
     function_.argument(0)->setName("result");
-  for (unsigned index = 0; index < definition_.parameters.size(); ++index) {
-    const Symbol& parameter = *definition_.parameters[index];
-    Argument* argument = function_.argument(first + index);
-    argument->setName(std::string(parameter.name));
-    if (signature.isVariadic && index + 1 == definition_.parameters.size())
-      locals_[&parameter] = builder_.add(Op::VarArgs, function_.context().bytePointer(), {});
-    else if (!parameter.type.isRecord())
-      store({storageOf(parameter), parameter.type},
-            converted(argument, signature.parameters[index], parameter.type));
-    else if (travelsAsInteger(parameter.type))
-      builder_.store(storageOf(parameter), argument);
+  for (unsigned index = 0; index < parameters.size(); ++index) {
+    Argument& argument = *function_.argument(first + index);
+    argument.setName(std::string(parameters[index]->name));
+    const bool isLast = index + 1 == parameters.size();
+    if (isLast && signature.isVariadic)
+      locals_[parameters[index]] = builder_.add(Op::VarArgs, function_.context().bytePointer(), {});
     else
-      locals_[&parameter] = argument;
+      receive(*parameters[index], argument, signature.parameters[index]);
+    if (isLast && definition_.hasAssembly && signature.convention == Convention::Fastcall)
+      setRegisters(&argument, signature.parameters[index]);
   }
+}
+
+void FunctionLowering::receive(const Symbol& parameter, Argument& argument, CType arriving) {
+  const CType type = parameter.type;
+  if (!type.isRecord())
+    store({storageOf(parameter), type}, converted(&argument, arriving, type));
+  else if (travelsAsInteger(type))
+    builder_.store(storageOf(parameter), &argument);
+  else if (definition_.hasAssembly)
+    builder_.memCopy(storageOf(parameter), &argument, word(type.size()));
+  else
+    locals_[&parameter] = &argument;
 }
 
 void FunctionLowering::fallOffEnd() {
   const Located located(builder_, definition_.end);
   const Type result = function_.valueType().result();
   if (result.isVoid())
-    builder_.ret();
+    leaveFunction(nullptr);
   else if (symbol_.name == "main")
-    builder_.ret(function_.context().number(result, 0));
+    leaveFunction(function_.context().number(result, 0));
+  else if (leavesResultInRegisters())
+    leaveFunction(getRegisters(result));
   else
-    builder_.ret(function_.context().undefined(result));
+    leaveFunction(function_.context().undefined(result));
+}
+
+bool FunctionLowering::leavesResultInRegisters() const {
+  return definition_.hasAssembly || registers_[InA] != nullptr;
+}
+
+void FunctionLowering::leaveFunction(Value* result) {
+  for (const auto& [variable, saved] : savedVariables_)
+    builder_.memCopy(storageOf(*variable), saved, word(variable->type.size()));
+  builder_.ret(result);
 }
 
 void FunctionLowering::enter(Block* block) {
@@ -68,7 +95,7 @@ void FunctionLowering::enter(Block* block) {
 Block* FunctionLowering::blockOf(const Label& label) {
   Block*& block = labels_[&label];
   if (block == nullptr)
-    block = function_.addBlock(std::string(label.name));
+    block = function_.addBlock(label.name);
   return block;
 }
 

@@ -2,11 +2,15 @@
 /// A scalar expression lowers to its value, and a struct or union to the address of its bytes.
 #pragma once
 
+#include "frontend/lower/assembly_runs.h"
 #include "frontend/lower/delay_loops.h"
 #include "frontend/lower/globals.h"
 #include "ir/builder.h"
 
 namespace brisk::c {
+
+using RegisterValues = std::array<Value*, RegisterByteCount>;
+using SequenceItem = std::variant<const Label*, const Expr*, const Stmt*>;
 
 class FunctionLowering {
 public:
@@ -17,7 +21,7 @@ public:
 private:
   /// Where an object is, and how it must be accessed.
   struct Place {
-    Value* address;
+    Value* address; ///< Null for the registers.
     CType type;
     std::optional<BitField> bitField;
   };
@@ -36,7 +40,10 @@ private:
 
   // function_lowering.cpp
   void receiveParameters();
+  void receive(const Symbol& parameter, Argument& argument, CType arriving);
   void fallOffEnd();
+  [[nodiscard]] bool leavesResultInRegisters() const;
+  void leaveFunction(Value* result);
   /// Jumps to `block`, unless the current block has ended, and carries on there.
   void enter(Block* block);
   /// Carries on after a terminator, in a block that nothing leads to.
@@ -45,6 +52,7 @@ private:
 
   // statements.cpp
   void execute(const Stmt& statement);
+  void executeAlone(const Stmt& statement);
   void execute(const Compound& node);
   void execute(const Evaluate& node);
   void execute(const Initialize& node);
@@ -53,6 +61,7 @@ private:
   void execute(const Switch& node);
   void execute(const Labeled& node);
   void execute(const Goto& node);
+  void execute(const ComputedGoto& node);
   void execute(const Break& node);
   void execute(const Continue& node);
   void execute(const Return& node);
@@ -75,6 +84,7 @@ private:
   Value* value(const Assignment& node, const Expr& expression);
   Value* value(const Update& node, const Expr& expression);
   Value* value(const Placeholder& node, const Expr& expression);
+  Value* value(const Assembly& node, const Expr& expression);
   Value* converted(Value* scalar, CType from, CType to);
   Value* operation(const Binary& node);
   /// An i1: whether a scalar differs from zero.
@@ -101,6 +111,23 @@ private:
   Value* temporaryCopy(const Expr& record);
   void initialize(const Symbol& object);
 
+  // sequences.cpp
+  void executeSequence(const Stmt& statement);
+  Value* valueOfSequence(const Expr& expression);
+  Value* executeSequence(std::span<const SequenceItem> items);
+
+  // assembly.cpp
+  void layOutFrame();
+  void saveRegisterVariables();
+  void setRegister(unsigned index, Value* byte);
+  void setRegisters(Value* value, CType type);
+  Value* getRegister(unsigned index);
+  Value* getRegisters(Type type);
+  void executeAssembly(Run whole);
+  void executeRun(Run run);
+  void leaveRun(const RunEffects& effects, Value* exitByte);
+  Function& thunkFor(const Symbol& callee, const Wrapper& wrapper);
+
   Number* word(std::uint64_t number) const { return builder_.integer(16, number); }
 
   const Symbol& symbol_;
@@ -116,6 +143,12 @@ private:
   Block* continueTarget_ = nullptr;
   std::array<Value*, 2> placeholders_{};
   std::vector<CountingLoop> countingLoops_;
+
+  RegisterValues registers_{}; ///< Their locals.
+  Instruction* frame_ = nullptr;
+  std::unordered_map<const Symbol*, std::uint64_t> frameOffsets_;
+  std::vector<std::pair<const Symbol*, Value*>> savedVariables_;
+  std::unordered_map<const Symbol*, Function*> thunks_;
 };
 
 } // namespace brisk::c

@@ -61,6 +61,13 @@ Variable& Globals::addTemplate(const Symbol& object, const Initializer& constant
   return variable;
 }
 
+Variable& Globals::addScratchByte(const Function& user) {
+  Variable& variable = *module_.addVariable(user.name() + ".scratch", types.bytes(1));
+  variable.location = user.location;
+  variable.define();
+  return variable;
+}
+
 Function& Globals::addFunction(const Symbol& symbol) {
   Signature signature = symbol.definition ? symbol.definition->signature : symbol.type.signature();
   signature.hasPrototype |= symbol.definition.has_value();
@@ -73,11 +80,16 @@ Function& Globals::addFunction(const Symbol& symbol) {
 }
 
 Variable& Globals::addObject(const Symbol& symbol) {
+  // cc65 keeps register variables in zero page, where assembly can point through them.
+  const bool isZeroPage = symbol.isZeroPage || symbol.isRegister;
   Variable& variable =
       *module_.addVariable(nameOf(symbol), storageOf(symbol),
-                           symbol.isZeroPage ? AddressSpace::ZeroPage : AddressSpace::General);
+                           isZeroPage ? AddressSpace::ZeroPage : AddressSpace::General);
   variable.isVolatile = symbol.type.holdsVolatile();
-  variable.isReadOnly = symbol.type.qualifiers().isConst && !variable.isVolatile;
+  if (symbol.kind == SymbolKind::Automatic)
+    variable.define();
+  else
+    variable.isReadOnly = symbol.type.qualifiers().isConst && !variable.isVolatile;
   return variable;
 }
 

@@ -17,6 +17,7 @@ public:
   void fill(Variable& variable, const Initializer& initializer);
   /// A constant from which an automatic object can be copied.
   Variable& addTemplate(const Symbol& object, const Initializer& constants, const Function& user);
+  Variable& addScratchByte(const Function& user);
 
   TypeLowering types;
 

@@ -43,7 +43,7 @@ FunctionLowering::Place FunctionLowering::place(const Expr& expression) {
     initialize(*literal->object);
     return {storageOf(*literal->object), expression.type};
   }
-  return {value(expression), expression.type};
+  return {expression.as<Registers>() != nullptr ? nullptr : value(expression), expression.type};
 }
 
 FunctionLowering::Place FunctionLowering::memberPlace(const MemberAccess& access, CType type) {
@@ -56,7 +56,7 @@ FunctionLowering::Place FunctionLowering::memberPlace(const MemberAccess& access
 }
 
 Value* FunctionLowering::storageOf(const Symbol& object) {
-  if (object.kind != SymbolKind::Automatic)
+  if (object.kind != SymbolKind::Automatic || object.needsLabel)
     return &globals_[object];
   Value*& storage = locals_[&object];
   if (storage == nullptr) {
@@ -68,6 +68,8 @@ Value* FunctionLowering::storageOf(const Symbol& object) {
 }
 
 Value* FunctionLowering::load(const Place& from) {
+  if (from.address == nullptr)
+    return getRegisters(types_(from.type));
   const auto& field = from.bitField;
   Instruction* bits = builder_.load(
       field ? builder_.integerType(field->byteCount() * 8) : types_(from.type), from.address);
@@ -93,6 +95,10 @@ Value* FunctionLowering::extendField(Value* bits, BitField field, CType type) {
 }
 
 Value* FunctionLowering::store(const Place& to, Value* scalar, bool isIncrement) {
+  if (to.address == nullptr) {
+    setRegisters(scalar, to.type);
+    return scalar;
+  }
   Instruction* written =
       builder_.store(to.address, to.bitField ? mergeField(to, *to.bitField, scalar) : scalar);
   written->set(Flag::Volatile, to.type.holdsVolatile());

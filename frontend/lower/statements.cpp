@@ -3,6 +3,13 @@
 namespace brisk::c {
 
 void FunctionLowering::execute(const Stmt& statement) {
+  if (definition_.hasAssembly)
+    executeSequence(statement);
+  else
+    executeAlone(statement);
+}
+
+void FunctionLowering::executeAlone(const Stmt& statement) {
   const Located located(builder_, statement.where);
   std::visit([this](const auto& node) { this->execute(node); }, statement.node);
 }
@@ -74,16 +81,29 @@ void FunctionLowering::execute(const Goto& node) { leaveFor(blockOf(*node.label)
 void FunctionLowering::execute(const Break& /*node*/) { leaveFor(breakTarget_); }
 void FunctionLowering::execute(const Continue& /*node*/) { leaveFor(continueTarget_); }
 
+void FunctionLowering::execute(const ComputedGoto& node) {
+  Value* number = value(*node.target);
+  Block* nowhere = function_.addBlock();
+  Instruction* choice = builder_.switchOn(number, nowhere);
+  for (const Label* label : definition_.addressedLabels)
+    choice->addPair(word(choice->operandCount()), blockOf(*label));
+  enter(nowhere);
+  builder_.unreachable();
+  enterDeadCode();
+}
+
 void FunctionLowering::execute(const Return& node) {
+  if (node.value == nullptr) {
+    fallOffEnd();
+    return enterDeadCode();
+  }
   const Type type = function_.valueType().result();
   Value* result = nullptr;
-  if (node.value == nullptr)
-    result = type.isVoid() ? nullptr : function_.context().undefined(type);
-  else if (returnsThroughPointer(definition_.signature))
+  if (returnsThroughPointer(definition_.signature))
     copy({function_.argument(0), node.value->type}, *node.value);
   else
     result = pack(*node.value, type);
-  builder_.ret(result);
+  leaveFunction(result);
   enterDeadCode();
 }
 

@@ -157,6 +157,18 @@ void zpsym(PragmaReader& reader) {
     reader.c.error(where, "'{}' is not declared as a global variable", name);
 }
 
+Wrapper readWrapper(PragmaReader& reader) {
+  Symbol* trampoline = reader.c.scopes.find(reader.next().text);
+  if (trampoline == nullptr || trampoline->kind != SymbolKind::Function)
+    reader.fail("a function that has been declared");
+  trampoline->isUsed = true;
+  reader.expect(trampoline->name);
+  reader.expect(",");
+  return {trampoline, reader.accept("bank") ? std::nullopt : std::optional(reader.number(0xFF))};
+}
+
+void wrappedCall(PragmaReader& reader) { reader.update(reader.c.settings.wrapper, readWrapper); }
+
 void warn(PragmaReader& reader) {
   const std::string name = reader.name();
   reader.expect(",");
@@ -202,6 +214,7 @@ constexpr auto pragmas = std::to_array<Pragma>({
     {"staticlocals", setFlag<&Settings::staticLocals>},
     {"STDC", nullptr},
     {"warn", warn},
+    {"wrapped-call", wrappedCall},
     {"writable-strings", setFlag<&Settings::writableStrings>},
     {"zpsym", zpsym},
 });

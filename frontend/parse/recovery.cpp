@@ -51,7 +51,7 @@ void Scanner::reportUnexpected(Parser::symbol_kind_type found,
     reportUnknownName(c, {token.text, token.location}, false);
   else if (found == Kind::S_YYUNDEF)
     c.error(token.location, "stray '{}' in the program", token.text);
-  else if (wanted == "';'")
+  else if (wanted == "';'" || (wanted == "a declaration" && expects(Kind::S_LBRACKET)))
     reportMissingSemicolon();
   else if (found == Kind::S_YYEOF)
     c.error(tokens_[previous_].location, "the file ends where {} is expected",
@@ -63,7 +63,7 @@ void Scanner::reportUnexpected(Parser::symbol_kind_type found,
 void Scanner::reportMissingSemicolon() {
   const Token& token = tokens_[latest_];
   const Token& before = tokens_[previous_];
-  if (token.text == "*" || token.text == "{" || token.location.line == before.location.line) {
+  if (token.text == "{" || token.location.line == before.location.line) {
     c.error(token.location, "expected ';' before '{}'", token.text);
     return;
   }
@@ -133,7 +133,7 @@ void Scanner::rewind() {
   for (std::size_t index = statementStart(); index < latest_; ++index)
     c.excusedNames.insert(tokens_[index].text);
   position_ = latest_;
-  owesClassification_ = false;
+  owesClassification_ = c.awaitsBareWord = false;
 }
 
 void Scanner::skip() { c.excusedNames.insert(take().text); }

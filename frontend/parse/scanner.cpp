@@ -22,6 +22,8 @@ constexpr auto refusedKeywords = std::to_array<std::pair<std::string_view, std::
 Parser::symbol_type Scanner::next() {
   if (std::exchange(owesClassification_, false)) {
     const SourceLocation where = tokens_[latest_].location;
+    if (std::exchange(c.awaitsBareWord, false))
+      return Parser::make_BARE_WORD(where);
     return namesType(latest_) ? Parser::make_TYPE(where) : Parser::make_VARIABLE(where);
   }
   previous_ = position_ == 0 ? 0 : position_ - 1;
@@ -84,8 +86,10 @@ bool Scanner::namesType(std::size_t position) const {
   const std::string_view name = tokens_[position].text;
   if (const Symbol* symbol = c.scopes.find(name))
     return symbol->kind == SymbolKind::Typedef;
-  // An unknown name before another name can only be meant as a type.
+  // An unknown name is meant as a type before another name, or before `*` as a statement begins.
   const Token& following = tokens_[position + 1];
+  if (following.text == "*")
+    return position == statementStart();
   return following.kind == TokenKind::Identifier && following.text != "__attribute__" &&
          !fixedSymbol(following, c.options.standard);
 }

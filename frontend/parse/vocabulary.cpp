@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Parser::token;
 using Meaning =
-    std::variant<std::monostate, Operator, Specifiers, Qualifiers, ConventionStep, TagKind>;
+    std::variant<std::monostate, Operator, Specifiers, Qualifiers, ConventionStep, TagKind, Rank>;
 
 struct Word {
   Parser::token_kind_type kind;
@@ -52,6 +52,11 @@ const std::unordered_map<std::string_view, Word>& vocabulary() {
       {"near", {Kind::CONVENTION, ConventionStep{}, true}},
       {"struct", {Kind::STRUCT_OR_UNION, TagKind::Struct}},
       {"union", {Kind::STRUCT_OR_UNION, TagKind::Union}},
+      {"__A__", {Kind::REGISTERS, Rank::Char}},
+      {"__AX__", {Kind::REGISTERS, Rank::Int}},
+      {"__EAX__", {Kind::REGISTERS, Rank::Long}},
+      {"__asm__", {Kind::ASM}},
+      {"asm", {Kind::ASM, {}, true}},
       {"break", {Kind::BREAK}},
       {"case", {Kind::CASE}},
       {"continue", {Kind::CONTINUE}},

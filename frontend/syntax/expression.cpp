@@ -37,7 +37,7 @@ bool Expr::isLvalue() const {
   if (const auto* access = as<MemberAccess>())
     return access->record->isLvalue();
   return as<Reference>() != nullptr || as<Dereference>() != nullptr ||
-         as<CompoundLiteral>() != nullptr;
+         as<CompoundLiteral>() != nullptr || as<Registers>() != nullptr;
 }
 
 const mpz_class* Expr::integerValue() const {

@@ -2,13 +2,13 @@
 /// an array, each conversion. Operations on constants are folded as they are built.
 #pragma once
 
+#include "frontend/syntax/assembly.h"
 #include "frontend/types/c_type.h"
 #include "ir/opcode.h"
 
 namespace brisk::c {
 
 struct Expr;
-struct Symbol;
 
 /// An integer or a fixed address by its value, a float by its bits.
 struct Constant {
@@ -31,6 +31,9 @@ struct MemberAccess {
 struct CompoundLiteral {
   const Symbol* object;
 };
+
+/// `__A__`, `__AX__` or `__EAX__`, as its type says.
+struct Registers {};
 
 // Values.
 
@@ -92,15 +95,22 @@ struct Update {
   bool yieldsOldValue = false;
 };
 enum class Placeholder : std::uint8_t { OldValue, Operand };
+/// What `#pragma wrapped-call` puts between a function and its callers.
+struct Wrapper {
+  const Symbol* trampoline = nullptr;
+  std::optional<unsigned> number; ///< Empty for the function's bank.
+};
 struct Call {
   const Expr* callee; ///< A pointer to a function.
   std::vector<const Expr*> arguments;
+  Wrapper wrapper;
 };
 
 struct Expr {
-  using Node = std::variant<Constant, Reference, Dereference, MemberAccess, CompoundLiteral, Read,
-                            AddressOf, Conversion, Binary, FloatNegation, Offset, Not, Logical,
-                            Conditional, Comma, Assignment, Update, Placeholder, Call>;
+  using Node =
+      std::variant<Constant, Reference, Dereference, MemberAccess, CompoundLiteral, Registers, Read,
+                   AddressOf, Conversion, Binary, FloatNegation, Offset, Not, Logical, Conditional,
+                   Comma, Assignment, Update, Placeholder, Call, Assembly>;
 
   /// Null for a node of another kind.
   template <class T>

@@ -11,15 +11,8 @@ namespace {
 
 constexpr std::string_view hexDigits = "0123456789abcdefABCDEF";
 
-std::string lowered(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return result;
-}
-
 NumberLiteral readFloat(const Token& token, const TypeTable& types, Diagnostics& diagnostics) {
-  const std::string text = lowered(token.text);
+  const std::string text = lowerCase(token.text);
   char* end = nullptr;
   const float value = std::strtof(text.c_str(), &end);
   const std::string_view suffix = end;
@@ -96,8 +89,15 @@ Character takeEscape(std::string_view& text, SourceLocation where, Diagnostics& 
 
 } // namespace
 
+std::string lowerCase(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
 std::optional<IntegerSpelling> readInteger(const Token& token, Diagnostics& diagnostics) {
-  const std::string text = lowered(token.text);
+  const std::string text = lowerCase(token.text);
   const std::string digits = text.substr(0, text.find_last_not_of("ul") + 1);
   IntegerSpelling integer{.isDecimal = !text.starts_with('0')};
   // With base 0, GMP reads C's prefixes and cc65's `0b`.

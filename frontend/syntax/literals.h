@@ -36,4 +36,6 @@ NumberLiteral readNumber(const Token& token, const TypeTable& types, Diagnostics
 void readQuoted(const Token& token, const CharacterMap& map, Flavour flavour, StringLiteral& into,
                 Diagnostics& diagnostics);
 
+std::string lowerCase(std::string_view text);
+
 } // namespace brisk::c

@@ -9,13 +9,6 @@ namespace brisk::c {
 
 struct Stmt;
 
-/// A named label, a `case` or a `default`.
-struct Label {
-  std::string_view name;
-  SourceLocation where; ///< Its definition, or until then its first use.
-  bool isDefined = false;
-};
-
 struct Compound {
   std::vector<const Stmt*> statements;
 };
@@ -50,6 +43,9 @@ struct Labeled {
 struct Goto {
   const Label* label;
 };
+struct ComputedGoto {
+  const Expr* target;
+};
 struct Break {};
 struct Continue {};
 struct Return {
@@ -57,8 +53,8 @@ struct Return {
 };
 
 struct Stmt {
-  using Node = std::variant<Compound, Evaluate, Initialize, If, Loop, Switch, Labeled, Goto, Break,
-                            Continue, Return>;
+  using Node = std::variant<Compound, Evaluate, Initialize, If, Loop, Switch, Labeled, Goto,
+                            ComputedGoto, Break, Continue, Return>;
 
   [[nodiscard]] std::vector<const Stmt*> children() const;
 

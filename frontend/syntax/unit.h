@@ -26,6 +26,11 @@ struct FunctionDefinition {
   std::vector<Symbol*> parameters;
   const Stmt* body = nullptr;
   SourceLocation end;
+  std::vector<const Symbol*> locals; ///< The named objects of its body, in order.
+  /// The address of a label is its position here, from 1.
+  std::vector<const Label*> addressedLabels;
+  bool hasAssembly = false;
+  bool needsFrame = false; ///< Its assembly looks for its locals on the C stack.
 };
 
 enum class SymbolKind : std::uint8_t { Automatic, Static, Function, Typedef, Enumerator };
@@ -44,11 +49,13 @@ struct Symbol {
   bool isUsed = false;
   bool mayBeUnused = false;
   bool isRegister = false;
+  bool needsLabel = false; ///< Assembly names it, so even a local has a fixed address.
   bool isZeroPage = false;
   bool isNoReturn = false;
   bool isInline = false;
   /// Every declaration says `inline` and none `extern`, so other files do not see the definition.
   bool isInlineOnly = false;
+  Wrapper wrapper;
   std::string segment;
   const Symbol* enclosingFunction = nullptr;
 
@@ -58,6 +65,12 @@ struct Symbol {
   std::optional<Initializer> initializer;
   std::optional<FunctionDefinition> definition;
 };
+
+/// The string literal that an expression is, or null. The expression may be null too.
+inline const StringLiteral* textOf(const Expr* expression) {
+  const auto* reference = expression != nullptr ? expression->as<Reference>() : nullptr;
+  return reference != nullptr && reference->symbol->text ? &*reference->symbol->text : nullptr;
+}
 
 struct Unit {
   TypeTable types;
