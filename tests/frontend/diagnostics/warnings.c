@@ -1,0 +1,68 @@
+unsigned char a, b, bytes[4], *bytePointer;
+signed char small, *signedPointer;
+const unsigned char *constPointer;
+int number, *intPointer;
+long wide;
+struct { char tail[1]; } *stretched;
+
+void arithmetic(void) {
+  wide = 320 * 200; // warning: 64000 overflows the 16-bit 'int' and becomes -1536
+  wide = 320L * 200;
+  number = 1 << 15;
+  wide = number << 16; // warning: a shift by 16 is out of range for the 16-bit 'int'
+  a = 256; // warning: 256 does not fit in 'unsigned char' and becomes 0
+  a = ~0x80;
+  number /= 0; // warning: division by zero
+}
+
+void comparisons(void) {
+  number = a < 256; // warning: this comparison is always true: the 'unsigned char' holds only 0 to 255
+  number = small == 0x80; // warning: this comparison is always false
+  number = 0 <= a; // warning: this comparison is always true
+  number = a < 255;
+  number = a - b < 16; // warning: this is signed, as in ISO C, but the installed cc65 promotes
+  wide = a - b; // warning: this is signed, as in ISO C
+  number = (unsigned)(a - b) < 16;
+  number = (int)a - (int)b < 16;
+  number = a + b < 16;
+#pragma warn(const-comparison, push, off)
+  number = a < 256;
+#pragma warn(const-comparison, pop)
+}
+
+void pointers(void) {
+  bytes[4] = 0; // warning: index 4 is outside an array of 4 elements
+  a = bytes[-1]; // warning: index -1 is outside
+  bytePointer = &bytes[4];
+  a = stretched->tail[3];
+  bytePointer = intPointer; // warning: converting 'int *' to 'unsigned char *' in an assignment mixes incompatible pointers
+  bytePointer = signedPointer; // warning: converting 'signed char *' to 'unsigned char *' in an assignment changes the sign
+  bytePointer = constPointer; // warning: converting 'const unsigned char *' to 'unsigned char *' in an assignment discards qualifiers
+  bytePointer = 0x400; // warning: converting 'int' to 'unsigned char *' in an assignment needs a cast
+  bytePointer = "plain char is unsigned";
+}
+
+int flow(int given) {
+  int never, sometimes, filled;
+  int idle; // warning: 'idle' is never used
+  int excused __attribute__((unused));
+  intPointer = &filled;
+  if (given)
+    sometimes = 1;
+  if (given)
+    return never + sometimes + filled; // warning: 'never' is read before it is given a value
+} // warning: 'flow' can end without returning a value
+
+int delays(void) {
+  int i;
+  for (i = 0; i < 100; ++i) // warning: this empty loop is kept as a delay
+    ;
+  for (i = 0; bytes[i]; ++i)
+    ;
+  for (i = 0; i * i < number; ++i)
+    ;
+  return i;
+}
+
+static void forgotten(void) {} // warning: 'forgotten' is defined but never used
+static untyped; // warning: no type is given, so it is 'int'
