@@ -135,11 +135,12 @@ std::optional<int> Aliases::distance(Value* a, Value* b) const {
   return static_cast<std::int16_t>(gap.constant);
 }
 
-bool Aliases::variesIn(Value* pointer, const Block* block) const {
+bool Aliases::variesFrom(Value* pointer, const Block* block, const Dominators& dominators) const {
   const auto isComputedThere = [&](const Value* part) {
     const auto* instruction = part != nullptr ? part->as<Instruction>() : nullptr;
     // An erased part has a replacement somewhere, which this view of the pointer does not show.
-    return instruction != nullptr && (instruction->block() == block || instruction->isErased());
+    return instruction != nullptr &&
+           (instruction->isErased() || dominators.dominates(block, instruction->block()));
   };
   return isComputedThere(split(pointer).base) ||
          std::ranges::any_of(split(pointer).terms, isComputedThere, &ScaledIndex::index);
@@ -155,7 +156,8 @@ bool Aliases::mayOverlap(Location a, Location b) const {
                                                   : match(base, Op::Alloca) != nullptr);
   };
   if (first.address.base != second.address.base)
-    return !isObject(first.address.base) || !isObject(second.address.base);
+    return !(isObject(first.address.base) && isObject(second.address.base)) &&
+           !facts_->areKeptApart(a.pointer, b.pointer);
   const SplitAddress gap = difference(first.address, second.address);
   return stridesAllow(gap, 1 - b.size, a.size - 1) &&
          (ranges_ == nullptr || rangesAllow(gap, 1 - b.size, a.size - 1, *ranges_));

@@ -9,6 +9,7 @@
 
 namespace brisk {
 
+class Dominators;
 class Ranges;
 
 /// Some bytes of memory.
@@ -51,8 +52,10 @@ public:
   /// A fixed address has no base.
   [[nodiscard]] const SplitAddress& split(Value* pointer) const { return resolve(pointer).address; }
 
-  /// Whether running the block can give the pointer a new value.
-  [[nodiscard]] bool variesIn(Value* pointer, const Block* block) const;
+  /// Whether the pointer, or anything that it is made from, is computed anew from `block` on. A
+  /// search for the same address must not pass the start of such a block.
+  [[nodiscard]] bool variesFrom(Value* pointer, const Block* block,
+                                const Dominators& dominators) const;
 
 private:
   struct Resolved {

@@ -5,6 +5,7 @@
 #include "analysis/attributes/calls/effects.h"
 #include "analysis/attributes/pointers/contents.h"
 #include "analysis/attributes/pointers/flow.h"
+#include "analysis/attributes/pointers/no_alias.h"
 #include "analysis/attributes/pointers/sharing.h"
 #include "analysis/attributes/program.h"
 
@@ -22,6 +23,7 @@ bool mayRunInInterrupt(const Function* function) {
 /// Callees come first, so that each function outside a cycle is updated once.
 void seedEffects(Solver& solver) {
   for (const Function* function : solver.program().calls->bottomUp()) {
+    seedNoAlias(solver, *function);
     solver.seed<MemoryEffects>(Position::function(*function));
     for (const Instruction* instruction : function->instructions())
       if (instruction->op() == Op::Call)
@@ -144,6 +146,10 @@ bool ProgramFacts::mayHoldPointer(const Pointees& starts, int size) const {
 bool ProgramFacts::mayShareObject(const Value* a, const Value* b) const {
   return mayOverlap(pointees(a, Purpose::Dereference), anySize, pointees(b, Purpose::Dereference),
                     anySize);
+}
+
+bool ProgramFacts::areKeptApart(const Value* a, const Value* b) const {
+  return facts::areKeptApart(solution_->solver, a, b);
 }
 
 bool ProgramFacts::mayOverlap(const Pointees& a, int sizeOfA, const Pointees& b,

@@ -79,6 +79,9 @@ public:
 
   /// Whether two pointers may address the same object.
   [[nodiscard]] bool mayShareObject(const Value* a, const Value* b) const;
+  /// Whether two pointers of one function, which may each address the same objects, never do so
+  /// at once: they derive from two arguments, or two phis of a block, that are always distinct.
+  [[nodiscard]] bool areKeptApart(const Value* a, const Value* b) const;
   /// Whether accesses of these sizes from these places may have a byte in common.
   [[nodiscard]] bool mayOverlap(const facts::Pointees& a, int sizeOfA, const facts::Pointees& b,
                                 int sizeOfB) const;

@@ -29,8 +29,9 @@ struct Provider {
 /// Finds what a load or store would see at its address just before it runs.
 class ContentSearch {
 public:
-  ContentSearch(const Aliases& aliases, Instruction& access)
-      : aliases_(&aliases), access_(&access), location_(Location::of(access)) {}
+  ContentSearch(const Aliases& aliases, const Dominators& dominators, Instruction& access)
+      : aliases_(&aliases), dominators_(&dominators), access_(&access),
+        location_(Location::of(access)) {}
 
   /// Whether every path has a provider.
   bool run() {
@@ -61,7 +62,8 @@ private:
         return false;
       crossesCall |= earlier->op() == Op::Call;
     }
-    if (block->predecessors().empty() || aliases_->variesIn(location_.pointer, block))
+    if (block->predecessors().empty() ||
+        aliases_->variesFrom(location_.pointer, block, *dominators_))
       return false;
     for (Block* predecessor : block->predecessors())
       if (visited_.insert(predecessor->id()).second)
@@ -87,6 +89,7 @@ private:
   }
 
   const Aliases* aliases_;
+  const Dominators* dominators_;
   Instruction* access_;
   Location location_;
   int budget_ = searchBudget;
@@ -142,7 +145,7 @@ private:
   }
 
   Changed forward(Instruction& load) {
-    ContentSearch search(aliases_, load);
+    ContentSearch search(aliases_, dominators_, load);
     if (!search.run())
       return Changed::No;
     // Round a loop, the load finds itself, which adds no new value.
@@ -166,7 +169,7 @@ private:
   }
 
   Changed dropIfRedundant(Instruction& store) {
-    ContentSearch search(aliases_, store);
+    ContentSearch search(aliases_, dominators_, store);
     Value* stored = store.storedValue();
     const auto holdsIt = [&](const Provider& provider) {
       return provider.value() == stored && provider.access->op() != Op::MemSet;

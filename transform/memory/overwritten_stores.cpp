@@ -1,5 +1,6 @@
 /// Each write searches forwards, within a budget, for anything that could read it.
 #include "analysis/alias.h"
+#include "analysis/dominators.h"
 #include "transform/memory/passes.h"
 
 #include <set>
@@ -18,8 +19,9 @@ bool isWrite(const Instruction& instruction) {
 
 class ReaderSearch {
 public:
-  ReaderSearch(const Aliases& aliases, const Instruction& write)
-      : aliases_(&aliases), location_(Location::of(write)), pending_{write.next()} {}
+  ReaderSearch(const Aliases& aliases, const Dominators& dominators, const Instruction& write)
+      : aliases_(&aliases), dominators_(&dominators),
+        location_(Location::of(write)), pending_{write.next()} {}
 
   bool findsNone() {
     while (!pending_.empty()) {
@@ -42,7 +44,7 @@ private:
         return isLocal();
     }
     for (const Block* successor : from->block()->successors()) {
-      if (aliases_->variesIn(location_.pointer, successor))
+      if (aliases_->variesFrom(location_.pointer, successor, *dominators_))
         return false;
       if (visited_.insert(successor->id()).second)
         pending_.push_back(successor->first());
@@ -65,6 +67,7 @@ private:
   }
 
   const Aliases* aliases_;
+  const Dominators* dominators_;
   Location location_;
   int budget_ = searchBudget;
   std::vector<const Instruction*> pending_;
@@ -78,9 +81,10 @@ Changed removeOverwrittenStores(Module& module, PassContext& context) {
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions()) {
     const Aliases aliases(facts);
+    const Dominators dominators(*function);
     for (Instruction* write : function->instructions()) {
       if (isWrite(*write) && write->has(Flag::Private) &&
-          ReaderSearch(aliases, *write).findsNone()) {
+          ReaderSearch(aliases, dominators, *write).findsNone()) {
         write->erase();
         context.count("overwritten stores removed");
         changed = Changed::Yes;
