@@ -61,9 +61,21 @@ public:
   template <class... Args>
   void warn(const char* name, SourceLocation where, fmt::format_string<Args...> text,
             Args&&... args) {
-    const auto setting = settings.warnings.find(name);
-    if (setting == settings.warnings.end() || setting->second.value)
+    if (!settings.warning(name).value)
+      return;
+    if (settings.warning("error").value)
+      error(where, text, std::forward<Args>(args)...);
+    else
       diagnostics.warning(name, where, text, std::forward<Args>(args)...);
+  }
+  /// For what ISO C forbids and cc65's git head refuses, but projects built with Debian's may hold.
+  template <class... Args>
+  void refuseOrWarn(const char* name, SourceLocation where, fmt::format_string<Args...> text,
+                    Args&&... args) {
+    if (options.flavour == Flavour::Head)
+      error(where, text, std::forward<Args>(args)...);
+    else
+      warn(name, where, text, std::forward<Args>(args)...);
   }
   /// Abandons the file when `depth` is past `limit`.
   void limitDepth(unsigned depth, unsigned limit, std::string_view what, SourceLocation where);

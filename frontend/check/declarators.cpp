@@ -65,6 +65,7 @@ CType arrayOf(Checker& c, CType element, const ArrayStep& step, SourceLocation w
     c.error(where, "an array's elements cannot be '{}', whose size is not known", spell(element));
     return {};
   }
+  checkFollowable(c, element, where);
   if (step.count == nullptr)
     return c.types.arrayOf(element, std::nullopt);
   const auto count = countOf(c, *step.count, element);
@@ -75,6 +76,13 @@ CType functionReturning(Checker& c, CType result, const FunctionStep& step, Sour
   if (result.isArray() || result.isFunction()) {
     c.error(where, "a function cannot return '{}'", spell(result));
     return {};
+  }
+  if (!step.oldStyleNames.empty()) {
+    const Name first = step.oldStyleNames.front();
+    c.error(first.where,
+            "only a definition can list parameters without their types; is '{}' a type that is not "
+            "declared?",
+            first.text);
   }
   Signature signature{.result = result.unqualified(),
                       .hasPrototype = step.hasPrototype,
@@ -113,7 +121,8 @@ CType adjustedParameter(Checker& c, CType type, Declarator& declarator) {
 } // namespace
 
 Specifiers combined(Checker& c, Specifiers first, const Specifiers& second) {
-  if (first.storage != Storage::None && second.storage != Storage::None)
+  if (first.storage != Storage::None && second.storage != Storage::None &&
+      first.storage != second.storage)
     c.error(second.where, "a declaration has at most one storage class");
   first.where = spanning(first.where, second.where);
   first.storage = std::max(first.storage, second.storage);
@@ -206,6 +215,12 @@ Step endParameters(Checker& c, FunctionStep step, SourceLocation where) {
   }
   step.scope = std::move(c.scopes.current());
   return {std::move(step), where};
+}
+
+void checkFollowable(Checker& c, CType type, SourceLocation where) {
+  if (type.isRecord() && type.record().hasFlexibleArray)
+    c.refuseOrWarn("flexible-array", where,
+                   "'{}' has a flexible array member, so nothing can follow it", spell(type));
 }
 
 Convention defaultConvention(const Checker& c) {

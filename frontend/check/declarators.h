@@ -18,6 +18,8 @@ Symbol* declareParameter(Checker& c, Declared parameter);
 /// Takes over the list's scope, which the function's body opens again.
 Step endParameters(Checker& c, FunctionStep step, SourceLocation where);
 
+/// Of an array's element, or a member that is not the last of its struct.
+void checkFollowable(Checker& c, CType type, SourceLocation where);
 Convention defaultConvention(const Checker& c);
 
 inline Declared attributed(Declared declared, Attributes attributes) {

@@ -79,8 +79,10 @@ void checkLabels(Checker& c, const OpenFunction& function) {
 
 Nesting beginFunction(Checker& c, Declared head) {
   FunctionStep step;
-  if (const auto* written = head.declarator.outermost<FunctionStep>())
+  if (auto* written = head.declarator.outermost<FunctionStep>()) {
     step = *written;
+    written->oldStyleNames.clear();
+  }
   Symbol& symbol = declareDefined(c, std::move(head));
   OpenFunction& function = c.function.emplace();
   function.symbol = &symbol;
@@ -118,8 +120,6 @@ void beginBody(Checker& c) {
     if (parameter->type.isValid() && !parameter->type.isComplete())
       c.error(parameter->where, "a parameter cannot be '{}', whose size is not known",
               spell(std::exchange(parameter->type, {})));
-    else if (parameter->name.empty())
-      c.error(parameter->where, "a parameter of a definition needs a name");
   }
   CType& result = function.definition.signature.result;
   if (result.isValid() && !result.isVoid() && !result.isComplete())

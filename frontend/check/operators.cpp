@@ -128,6 +128,9 @@ CType commonPointer(Checker& c, const Expr& a, const Expr& b, SourceLocation whe
   CType pointee = c.types.voidType();
   if (pointToCompatibleTypes(a, b))
     pointee = c.types.composite(first.unqualified(), second.unqualified());
+  else if (first.isFunction() && second.isFunction())
+    c.refuseOrWarn("pointer-types", where, "'{}' and '{}' are incompatible", spell(a.type),
+                   spell(b.type));
   else if (!first.isVoid() && !second.isVoid())
     c.warn("pointer-types", where, "'{}' and '{}' are incompatible", spell(a.type), spell(b.type));
   return c.types.pointerTo(pointee.with(first.qualifiers() | second.qualifiers()));
@@ -142,6 +145,8 @@ const Expr* onPointers(Checker& c, Operator op, const Expr* left, const Expr* ri
                        SourceLocation where) {
   if (compares(op)) {
     const CType type = commonPointer(c, *left, *right, where);
+    if (op < Operator::Equal && type.pointee().isFunction())
+      return nullptr;
     return foldOrMake(c, {infoOf(op).onUnsigned, convert(c, left, type), convert(c, right, type)},
                       c.types.intType(), where);
   }

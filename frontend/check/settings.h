@@ -28,12 +28,16 @@ struct Settings {
         signedChars{options.signedChars}, staticLocals{options.staticLocals},
         writableStrings{options.writableStrings} {}
 
+  /// Each is on at first, but for `error`, which makes errors of the others.
+  Setting<bool>& warning(const std::string& name) {
+    return warnings.try_emplace(name, Setting<bool>{name != "error"}).first->second;
+  }
+
   CharacterMap characterMap;
   Setting<Segment> code, rodata, data, bss;
   Setting<bool> signedChars, staticLocals, writableStrings, localStrings, registerAddresses;
   Setting<Wrapper> wrapper;
-  /// By the warning's name. One that is absent is on.
-  std::map<std::string, Setting<bool>, std::less<>> warnings;
+  std::map<std::string, Setting<bool>> warnings;
 };
 
 } // namespace brisk::c

@@ -72,8 +72,11 @@ void makeBitField(Checker& c, Member& member, const Expr* size, const Specifiers
 void checkMemberTypes(Checker& c, OpenRecord& record) {
   for (Member& member : record.members) {
     const CType type = member.type;
-    const bool mayBeFlexible = &member == &record.members.back() && record.members.size() > 1 &&
-                               !record.type.record().isUnion;
+    const bool isLast = &member == &record.members.back();
+    const bool isUnion = record.type.record().isUnion;
+    if (!isLast && !isUnion)
+      checkFollowable(c, type, member.where);
+    const bool mayBeFlexible = isLast && !isUnion && record.members.size() > 1;
     if (!type.isValid() || type.isComplete() ||
         (mayBeFlexible && type.isArray() && type.element().isComplete()))
       continue;
@@ -141,14 +144,18 @@ OpenRecord addMembers(Checker& c, OpenRecord record, Specifiers specifiers,
 
 OpenRecord addAnonymousMember(Checker& c, OpenRecord record, const Specifiers& specifiers) {
   const CType type = specifiers.type.value_or(CType());
+  // cc65 ignores `const` here.
+  const Qualifiers qualifiers{.isVolatile = specifiers.qualifiers.isVolatile};
   if (type.isRecord() && type.record().tag.empty() && !specifiers.isTypedefName)
-    record.members.push_back({{}, type.with(specifiers.qualifiers), specifiers.where});
+    record.members.push_back({{}, type.with(qualifiers), specifiers.where});
   else if (!type.isEnum())
     c.warn("empty-declaration", specifiers.where, "this declares no member");
   return record;
 }
 
 Specifiers endRecord(Checker& c, OpenRecord record) {
+  if (record.members.empty() && !c.diagnostics.hasErrors())
+    c.refuseOrWarn("empty-declaration", record.where, "'{}' has no members", spell(record.type));
   checkMemberTypes(c, record);
   std::map<std::string_view, SourceLocation> names;
   checkMemberNames(c, record.members, names);

@@ -151,10 +151,11 @@ void zpsym(PragmaReader& reader) {
   const SourceLocation where = reader.next().location;
   const std::string name = reader.string();
   Symbol* symbol = reader.c.scopes.find(name);
-  if (symbol != nullptr && symbol->kind == SymbolKind::Static)
+  if (symbol != nullptr &&
+      (symbol->kind == SymbolKind::Static || symbol->kind == SymbolKind::Function))
     symbol->isZeroPage = true;
   else
-    reader.c.error(where, "'{}' is not declared as a global variable", name);
+    reader.c.error(where, "'{}' is not declared as a global", name);
 }
 
 Wrapper readWrapper(PragmaReader& reader) {
@@ -172,8 +173,7 @@ void wrappedCall(PragmaReader& reader) { reader.update(reader.c.settings.wrapper
 void warn(PragmaReader& reader) {
   const std::string name = reader.name();
   reader.expect(",");
-  auto& warnings = reader.c.settings.warnings;
-  reader.update(warnings.try_emplace(name, Setting<bool>{true}).first->second, &PragmaReader::flag);
+  reader.update(reader.c.settings.warning(name), &PragmaReader::flag);
 }
 
 void message(PragmaReader& reader) {

@@ -14,7 +14,6 @@ constexpr auto refusedKeywords = std::to_array<std::pair<std::string_view, std::
     {"_Imaginary", "complex numbers"},
     {"_Atomic", "atomics"},
     {"_Thread_local", "threads"},
-    {"__far__", "far addresses"},
 });
 
 } // namespace

@@ -48,6 +48,8 @@ const std::unordered_map<std::string_view, Word>& vocabulary() {
       {"cdecl", {Kind::CONVENTION, ConventionStep{Convention::Cdecl}, true}},
       {"__fastcall__", {Kind::CONVENTION, ConventionStep{Convention::Fastcall}}},
       {"fastcall", {Kind::CONVENTION, ConventionStep{Convention::Fastcall}, true}},
+      {"__far__", {Kind::CONVENTION, ConventionStep{}}},
+      {"far", {Kind::CONVENTION, ConventionStep{}, true}},
       {"__near__", {Kind::CONVENTION, ConventionStep{}}},
       {"near", {Kind::CONVENTION, ConventionStep{}, true}},
       {"struct", {Kind::STRUCT_OR_UNION, TagKind::Struct}},

@@ -63,7 +63,7 @@ struct FunctionStep {
   bool isVariadic = false;
   Scope scope;
 };
-/// `__near__` names no convention.
+/// `__near__` and `__far__` name no convention: every address takes two bytes.
 struct ConventionStep {
   std::optional<Convention> convention;
 };

@@ -151,10 +151,6 @@ std::vector<std::string_view> Record::memberNames() const {
   return names;
 }
 
-bool Record::endsInFlexibleArray() const {
-  return !members.empty() && members.back().type.isArray() && !members.back().type.count();
-}
-
 std::uint64_t strideOf(CType pointer) {
   return pointer.pointee().isVoid() ? 1 : pointer.pointee().size();
 }

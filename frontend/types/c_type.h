@@ -149,6 +149,7 @@ struct Record {
   bool isComplete = false;
   bool hasConstMember = false;
   bool hasVolatileMember = false;
+  bool hasFlexibleArray = false;
   std::vector<Member> members;
   std::uint64_t size = 0;
   unsigned depth = 0;
@@ -157,7 +158,6 @@ struct Record {
   [[nodiscard]] std::vector<const Member*> pathTo(std::string_view name) const;
   /// The names that `pathTo` finds.
   [[nodiscard]] std::vector<std::string_view> memberNames() const;
-  [[nodiscard]] bool endsInFlexibleArray() const;
 };
 
 struct Shape {

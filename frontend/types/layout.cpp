@@ -54,6 +54,9 @@ void layOut(Record& record, Flavour flavour) {
     record.hasConstMember |=
         inner.qualifiers().isConst || (inner.isRecord() && inner.record().hasConstMember);
     record.hasVolatileMember |= inner.holdsVolatile();
+    record.hasFlexibleArray |= member.type.isRecord()
+                                   ? member.type.record().hasFlexibleArray
+                                   : member.type.isArray() && !member.type.count();
     record.depth = std::max(record.depth, member.type.depth() + 1);
   }
   record.isComplete = true;

@@ -36,7 +36,8 @@ bool canInline(const Instruction& call) {
   const Function& callee = *definedCallee(call);
   const Function& caller = call.function();
   // Segments that the user named may be banks.
-  return &callee != &caller && callee.segment == caller.segment && !callsSetjmp(caller);
+  return &callee != &caller && callee.segment == caller.segment && !callsSetjmp(caller) &&
+         !callee.has(Trait::Assembly);
 }
 
 } // namespace

@@ -47,7 +47,9 @@ int body(int length) {
   return 0;
 }
 int body(int again) { return again; } // error: redefinition of 'body'
-int unnamed(int) { return 0; } // error: a parameter of a definition needs a name
+int listed(a); // error: only a definition can list parameters without their types
+struct open { int count, items[]; };
+struct open several[2]; // warning: 'struct open' has a flexible array member, so nothing can follow it
 int old(a) int a, b; { return a; } // error: 'b' is not in the list of parameters
 int promised(long);
 int promised(a) int a; { return a; } // error: the parameters of 'promised' do not match

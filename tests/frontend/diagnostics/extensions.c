@@ -2,12 +2,14 @@
 #pragma code-name("two words") // error: a segment's name must be an identifier
 #pragma charmap(256, 0) // error: this pragma needs a number from 0 to 255 here
 #pragma signed-chars(maybe) // error: this pragma needs 'on' or 'off' here
-#pragma zpsym("nothing") // error: 'nothing' is not declared as a global variable
+#pragma zpsym("nothing") // error: 'nothing' is not declared as a global
 #pragma wrapped-call(push, nothing, 0) // error: this pragma needs a function that has been declared here
 #pragma nonsense // warning: the pragma 'nonsense' is not known
 #pragma optimize(push, off)
 int aligned __attribute__((aligned(2))); // warning: the attribute 'aligned' is ignored
-int __far__ distant; // error: far addresses are not supported
+char placed;
+#pragma bss-name("OTHER")
+char placed; // warning: 'placed' was defined in another segment
 
 void assembly(int local) {
   asm("lda #%b", 256); // error: 256 does not fit in 8 bits

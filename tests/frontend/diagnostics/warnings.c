@@ -65,4 +65,5 @@ int delays(void) {
 }
 
 static void forgotten(void) {} // warning: 'forgotten' is defined but never used
+struct empty {}; // warning: 'struct empty' has no members
 static untyped; // warning: no type is given, so it is 'int'
