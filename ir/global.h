@@ -81,6 +81,7 @@ public:
 
   bool isReadOnly = false;
   bool isVolatile = false;
+  std::string typeTree; ///< What its bytes are known to hold, as analysis/type_tree spells it.
 
 private:
   bool isDefined_ = false;
