@@ -47,7 +47,7 @@ std::optional<Piece> labelOf(Checker& c, const Expr& argument) {
   const auto* reference = argument.as<Reference>();
   Symbol* symbol = reference != nullptr ? reference->symbol : nullptr;
   if (symbol == nullptr || (symbol->kind == SymbolKind::Automatic && !symbol->isRegister &&
-                            !c.settings.staticLocals.value)) {
+                            !c.function->definition.hasStaticLocals)) {
     c.error(argument.where, "'%v' needs a function, or a global, static or register variable");
     return std::nullopt;
   }

@@ -77,6 +77,10 @@ public:
     else
       warn(name, where, text, std::forward<Args>(args)...);
   }
+  /// Whether to warn where a mistake of Debian's cc65 would give another result.
+  [[nodiscard]] bool standsInForDebian() const {
+    return options.standsInForCc65 && options.flavour == Flavour::Debian;
+  }
   /// Abandons the file when `depth` is past `limit`.
   void limitDepth(unsigned depth, unsigned limit, std::string_view what, SourceLocation where);
   void reportRedefinition(Name name, SourceLocation earlier);
@@ -92,6 +96,8 @@ public:
   std::map<std::string_view, Symbol*> linked;
   /// Names that were reported as unknown, or whose declaration a syntax error may have swallowed.
   std::set<std::string_view> excusedNames;
+  /// The string literals used as pointers so far, less those that have been warned about.
+  std::vector<const StringLiteral*> pooledStrings;
   /// The next argument of an `asm` is a word that no scope declares.
   bool awaitsBareWord = false;
 

@@ -34,6 +34,8 @@ void checkPointerAssignment(Checker& c, const Expr& value, CType to, const std::
 
 const Expr* valueOf(Checker& c, const Expr* expression) {
   const CType type = expression->type;
+  if (const StringLiteral* text = textOf(expression))
+    c.pooledStrings.push_back(text);
   if (type.isArray() || type.isFunction())
     return c.make(AddressOf{expression}, c.types.pointerTo(type.isArray() ? type.element() : type),
                   expression->where);

@@ -89,6 +89,7 @@ Nesting beginFunction(Checker& c, Declared head) {
   function.firstSymbol = c.unit.symbols.size();
   function.oldStyleNames = std::move(step.oldStyleNames);
   function.hasPrototype = step.hasPrototype;
+  function.definition.hasStaticLocals = c.settings.staticLocals.value;
   function.definition.parameters = std::move(step.parameters);
   if (symbol.type.isValid())
     function.definition.signature = symbol.type.signature();

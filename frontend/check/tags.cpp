@@ -66,6 +66,10 @@ void makeBitField(Checker& c, Member& member, const Expr* size, const Specifiers
   } else {
     member.type = bitFieldType(c, type, specifiers);
     member.bitField = BitField{static_cast<unsigned>(width->get_ui())};
+    if (member.type.isSigned() && c.standsInForDebian())
+      c.warn("cc65-bit-field", member.where,
+             "this bit-field is signed, as in ISO C, but the installed cc65 makes it unsigned; "
+             "'unsigned' keeps that");
   }
 }
 

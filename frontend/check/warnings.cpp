@@ -107,7 +107,7 @@ Promotion promotionOf(const Expr& value, unsigned levels = 8) {
 }
 
 void checkPromotion(Checker& c, std::initializer_list<const Expr*> operands, SourceLocation where) {
-  if (c.options.flavour != Flavour::Debian || !c.options.standsInForCc65)
+  if (!c.standsInForDebian())
     return;
   Promotion all{false, false};
   for (const Expr* operand : operands) {
@@ -156,6 +156,16 @@ void checkNarrowing(Checker& c, const Expr& value, CType to) {
 void checkWidening(Checker& c, const Expr& value, CType to) {
   if (to.isInteger() && to.size() > value.type.size())
     checkPromotion(c, {&value}, value.where);
+}
+
+void checkRemapping(Checker& c, char character, SourceLocation where) {
+  const auto isRemapped = [&](const StringLiteral* text) {
+    return text->source.find(character) != std::string::npos;
+  };
+  if (c.standsInForDebian() && std::erase_if(c.pooledStrings, isRemapped) != 0)
+    c.warn("cc65-charmap", where,
+           "the installed cc65 would apply this to strings earlier in the file too; move it above "
+           "them to keep that");
 }
 
 void checkBounds(Checker& c, const Expr& place) {

@@ -12,6 +12,8 @@ void checkShiftCount(Checker& c, const Expr& count, CType shifted);
 void checkNarrowing(Checker& c, const Expr& value, CType to);
 /// Of a value that is converted to a wider type.
 void checkWidening(Checker& c, const Expr& value, CType to);
+/// Of a character to which `#pragma charmap` has just given another code.
+void checkRemapping(Checker& c, char character, SourceLocation where);
 /// Of a place that is read or written.
 void checkBounds(Checker& c, const Expr& place);
 

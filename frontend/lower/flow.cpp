@@ -36,12 +36,6 @@ const Instruction* firstAccess(const Block& block, const Value* variable) {
   return nullptr;
 }
 
-bool isOnlyLoadedAndStored(const Instruction& local) {
-  return std::ranges::all_of(local.uses(), [&](const Use& use) {
-    return use.index == 0 && accesses(*use.user->as<Instruction>(), &local);
-  });
-}
-
 /// A load that comes first on some path from the entry, when a store comes first on none.
 const Instruction* uninitializedRead(const Instruction& local) {
   const Instruction* read = nullptr;
@@ -76,10 +70,16 @@ bool mayReadBeforeWriting(Block& start, const Value* variable) {
   return reads;
 }
 
+bool isAddressed(const Instruction& local) {
+  return !std::ranges::all_of(local.uses(), [&](const Use& use) {
+    return use.index == 0 && accesses(*use.user->as<Instruction>(), &local);
+  });
+}
+
 void warnOfUninitializedReads(const Function& function, Diagnostics& diagnostics) {
   for (const Instruction& local : *function.entry()) {
     if (local.op() != Op::Alloca || local.name().empty() || !local.elementType.isScalar() ||
-        !isOnlyLoadedAndStored(local))
+        isAddressed(local))
       continue;
     if (const Instruction* read = uninitializedRead(local))
       diagnostics

@@ -11,6 +11,9 @@ void eraseUnreachableBlocks(Function& function);
 /// Whether some path from `start` loads from `variable` before it stores there.
 bool mayReadBeforeWriting(Block& start, const Value* variable);
 
+/// Whether the local's address is used for anything but loading and storing it whole.
+bool isAddressed(const Instruction& local);
+
 /// Warns of each local that is read where it cannot yet have been given a value.
 void warnOfUninitializedReads(const Function& function, Diagnostics& diagnostics);
 

@@ -28,6 +28,8 @@ void FunctionLowering::run() {
                          symbol_.name);
   for (const CountingLoop& loop : countingLoops_)
     markIfDelay(loop, diagnostics_);
+  if (definition_.hasStaticLocals)
+    makeLocalsStatic();
   warnOfUninitializedReads(function_, diagnostics_);
   function_.compact();
 }
@@ -84,6 +86,16 @@ void FunctionLowering::leaveFunction(Value* result) {
   for (const auto& [variable, saved] : savedVariables_)
     builder_.memCopy(storageOf(*variable), saved, word(variable->type.size()));
   builder_.ret(result);
+}
+
+/// Under `static-locals`, only those whose storage could be seen to outlast a call need be static.
+void FunctionLowering::makeLocalsStatic() {
+  for (const Symbol* symbol : definition_.locals) {
+    Instruction* local = locals_.contains(symbol) ? match(locals_[symbol], Op::Alloca) : nullptr;
+    if (local != nullptr && local != frame_ && !symbol->isRegister &&
+        (isAddressed(*local) || mayReadBeforeWriting(*function_.entry(), local)))
+      local->replaceWith(&globals_[*symbol]);
+  }
 }
 
 void FunctionLowering::enter(Block* block) {

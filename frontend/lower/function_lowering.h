@@ -44,6 +44,7 @@ private:
   void fallOffEnd();
   [[nodiscard]] bool leavesResultInRegisters() const;
   void leaveFunction(Value* result);
+  void makeLocalsStatic();
   /// Jumps to `block`, unless the current block has ended, and carries on there.
   void enter(Block* block);
   /// Carries on after a terminator, in a block that nothing leads to.

@@ -1,5 +1,7 @@
 #include "frontend/parse/pragmas.h"
 
+#include "frontend/check/warnings.h"
+
 #include <algorithm>
 
 namespace brisk::c {
@@ -144,7 +146,10 @@ void setFlag(PragmaReader& reader) {
 void charmap(PragmaReader& reader) {
   const unsigned code = reader.number(0xFF);
   reader.expect(",");
-  reader.c.settings.characterMap[code] = reader.number(0xFF);
+  const SourceLocation where = reader.next().location;
+  const unsigned translation = reader.number(0xFF);
+  if (std::exchange(reader.c.settings.characterMap[code], translation) != translation)
+    checkRemapping(reader.c, static_cast<char>(code), where);
 }
 
 void zpsym(PragmaReader& reader) {

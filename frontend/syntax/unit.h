@@ -29,6 +29,7 @@ struct FunctionDefinition {
   std::vector<const Symbol*> locals; ///< The named objects of its body, in order.
   /// The address of a label is its position here, from 1.
   std::vector<const Label*> addressedLabels;
+  bool hasStaticLocals = false;
   bool hasAssembly = false;
   bool needsFrame = false; ///< Its assembly looks for its locals on the C stack.
 };

@@ -65,5 +65,8 @@ int delays(void) {
 }
 
 static void forgotten(void) {} // warning: 'forgotten' is defined but never used
+struct { signed int delta : 4; } step; // warning: this bit-field is signed, as in ISO C
+#pragma charmap(0x7A, 1)
+#pragma charmap(0x70, 1) // warning: the installed cc65 would apply this to strings earlier
 struct empty {}; // warning: 'struct empty' has no members
 static untyped; // warning: no type is given, so it is 'int'
