@@ -1,5 +1,7 @@
 #include "transform/pass_runner.h"
 
+#include "ir/verifier.h"
+
 #include <algorithm>
 #include <bit>
 #include <chrono>
@@ -131,6 +133,8 @@ Changed PassRunner::runOnModule(std::size_t index, ModulePass pass) {
     if (changed == Changed::Yes)
       for (Function* function : module_.definedFunctions())
         record(*function);
+    if (const auto fault = options_.verify ? verify(module_) : std::nullopt)
+      throw InternalError(fault->message);
     return changed;
   });
 }
@@ -153,6 +157,8 @@ Changed PassRunner::measured(std::size_t index, const std::string& subject,
 
 void PassRunner::record(Function& function) {
   function.compact();
+  if (const auto fault = options_.verify ? verify(function) : std::nullopt)
+    throw InternalError(fault->message);
   History& history = histories_[&function];
   history.fingerprint = Fingerprint(function).value();
   history.settledAt.resize(passes_.size());

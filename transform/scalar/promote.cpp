@@ -259,7 +259,7 @@ Changed split(Instruction& local) {
 std::vector<Instruction*> localsOf(const Function& function) {
   std::vector<Instruction*> locals;
   for (Instruction& instruction : *function.entry())
-    if (instruction.op() == Op::Alloca)
+    if (instruction.op() == Op::Alloca && !instruction.has(Flag::OnStack))
       locals.push_back(&instruction);
   return locals;
 }
