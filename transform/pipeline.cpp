@@ -21,6 +21,9 @@ constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,  "control-fl
                                    "number-values"sv, "propagate"sv, "dead-code"sv,
                                    "thread"sv};
 constexpr unsigned cleanUpRounds = 6;
+constexpr std::array memoryPasses{"forward-loads"sv, "overwritten-stores"sv, "clean-up"sv};
+constexpr std::array wholeProgramPasses{"mark-private"sv, "program-values"sv, "unneeded"sv,
+                                        "dead-globals"sv, "scratch"sv,        "memory"sv};
 
 constexpr auto passes = std::to_array<Pass>({
     // Scalar passes.
@@ -57,6 +60,8 @@ constexpr auto passes = std::to_array<Pass>({
     {"static-locals", makeLocalsStatic},
     {"specialise", specialiseFunctions},
     {"tables", tabulateComputations},
+    {"memory", PassGroup{memoryPasses, 1}},
+    {"whole-program", PassGroup{wholeProgramPasses, 1}},
 
     // Loop passes.
     {"count-calls", countCalls},
@@ -81,7 +86,12 @@ struct Step {
 constexpr auto preparation = std::to_array<Step>({
     {"unreachable", always},
     {"promote", always},
+    {"dead-globals"},
     {"clean-up"},
+    {"block-operations"},
+    {"mark-private"},
+    {"scratch"},
+    {"memory"},
     {"narrow"},
     {"clean-up"},
     {"inline-small"},
@@ -90,9 +100,27 @@ constexpr auto preparation = std::to_array<Step>({
 
 constexpr auto schedule = std::to_array<Step>({
     // Across functions.
-    {"mark-private"},
-
+    {"whole-program"},
+    {"tail-recursion"},
+    {"specialise", forSpeed},
+    {"direct-calls"},
+    {"by-value"},
+    {"inline-small"},
+    {"clean-up"},
+    {"whole-program"},
+    {"narrow-interfaces"},
+    {"narrow"},
+    {"clean-up"},
+    {"tables", forSpeed},
     {"inline", forSpeed},
+    {"inline-small"},
+    {"clean-up"},
+    {"fixed-arguments"},
+    {"static-locals"},
+    {"whole-program"},
+    {"bound-subscripts"},
+    {"narrow"},
+    {"clean-up"},
 
     // Data layout.
 
