@@ -74,7 +74,9 @@ private:
     for (const Scalar& scalar : writable_)
       if (chance(2))
         observe(read(scalar, 32));
-    at().ret(parameters.empty() ? at().load(types_.integer(16), sum_) : expression(16, 2));
+    Value* result = expression(16, 2);
+    at().store(input_, at().load(types_.integer(16), sum_))->set(Flag::Volatile);
+    at().ret(result);
     return function;
   }
 

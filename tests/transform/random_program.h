@@ -1,5 +1,5 @@
 /// Seeded programs in the style of the front end's output: locals in memory, arithmetic promoted to
-/// `int`, bounded loops, switches, arrays and calls. Each ends, and `main` returns a checksum.
+/// `int`, bounded loops, switches, arrays and calls. Each ends, and writes checksums to a volatile.
 #pragma once
 
 #include "ir/module.h"
