@@ -1,5 +1,6 @@
 #include "frontend/preprocessor/condition.h"
 
+#include "frontend/syntax/literals.h"
 #include "ir/constant.h"
 
 #include <algorithm>
@@ -69,14 +70,24 @@ std::optional<Operand> apply(std::string_view op, const Operand& left, const Ope
 
 std::optional<Operand> literalValue(const Token& token, const LanguageOptions& language,
                                     Diagnostics& diagnostics) {
-  if (token.kind == TokenKind::Character)
-    return Operand{language.characterMap[static_cast<std::uint8_t>(token.text[1])]};
-  const std::string digits(token.text.substr(0, token.text.find_first_of("uUlL")));
-  mpz_class value;
-  if (value.set_str(digits, 0) == 0)
-    return Operand{value, token.text.find_first_of("uU") != std::string_view::npos};
-  diagnostics.error(token.location, "'{}' is not a valid integer constant", token.text);
-  return std::nullopt;
+  if (token.kind == TokenKind::Number) {
+    const auto integer = c::readInteger(token, diagnostics);
+    if (!integer)
+      return std::nullopt;
+    if (integer->value == wrapUnsigned(integer->value, operandBits))
+      return Operand{integer->value,
+                     integer->isUnsigned || wrapSigned(integer->value, operandBits) < 0};
+    diagnostics.error(token.location, "this constant does not fit in 64 bits");
+    return std::nullopt;
+  }
+  c::StringLiteral literal;
+  c::readQuoted(token, language.characterMap, language.flavour, literal, diagnostics);
+  if (literal.bytes.size() != 1) {
+    diagnostics.error(token.location, "a character constant here must hold one character");
+    return std::nullopt;
+  }
+  const mpz_class code = literal.bytes.front();
+  return Operand{language.signedChars ? wrapSigned(code, 8) : code};
 }
 
 /// A precedence-climbing parser that computes as it reads. An operand that C does not evaluate

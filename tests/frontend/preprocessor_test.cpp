@@ -125,6 +125,7 @@ TEST_CASE("conditions compute in 64 bits", "[preprocessor]") {
   CHECK(
       holds("defined A && defined(A) && !defined B && !B && D", "#define A\n#define D defined A"));
   CHECK(holds("__has_include(<once.h>) && !__has_include(\"absent.h\")"));
+  CHECK(holds(R"('\n' == 10 && '\377' == 255 && L'a' == 97)"));
   CHECK_FALSE(holds("2 <= 1 || 1 >= 2 || 1 != 1"));
 }
 
