@@ -1,0 +1,221 @@
+#include "driver/cc65/object_file.h"
+
+#include "backend/isa.h"
+#include "driver/error.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace brisk {
+namespace {
+
+constexpr std::string_view objectMagic{"Uzna\x11\0", 6};
+constexpr std::string_view libraryMagic = "naUz";
+constexpr std::size_t headerSize = 8;
+
+/// In the order of the header, which gives each an offset and a size.
+enum class Table { Options, Files, Segments, Imports, Exports, DebugSymbols, Lines, Strings };
+
+/// ca65 gives each instruction a fragment of its own, so two literal bytes may well be one.
+void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
+  if (fragment.size() != 2)
+    return;
+  const auto opcode = static_cast<std::uint8_t>(fragment[0]);
+  const auto address = static_cast<std::uint8_t>(fragment[1]);
+  const auto forms = instructionForms();
+  const auto form = std::ranges::find(forms, opcode, &InstructionForm::opcode);
+  if (form == forms.end() || sizeOf(form->mode) != 2 || form->mode == Mode::Immediate ||
+      form->mode == Mode::Relative)
+    return;
+  segment.fixedAccesses.set(address);
+  if (form->mode == Mode::IndirectX || form->mode == Mode::IndirectY)
+    segment.fixedAccesses.set((address + 1) % zeroPageSize);
+  else if (form->access == MemoryAccess::Write)
+    segment.fixedStores.set(address);
+}
+
+} // namespace
+
+class ObjectFile::Reader {
+public:
+  Reader(const std::string& name, std::string_view bytes, std::size_t offset)
+      : name_(name), rest_(bytes) {
+    take(offset);
+  }
+
+  Reader(const ObjectFile& object, Table table)
+      : Reader(object.name_, object.bytes_,
+               Reader(object.name_, object.bytes_, headerSize + 8 * static_cast<std::size_t>(table))
+                   .fixed(4)) {
+    strings_ = &object.strings_;
+  }
+
+  std::string_view take(std::size_t count) {
+    if (count > rest_.size())
+      fail();
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  std::uint32_t fixed(unsigned size) {
+    std::uint32_t value = 0;
+    for (unsigned index = 0; index < size; ++index)
+      value |= std::uint32_t{static_cast<std::uint8_t>(take(1).front())} << (8 * index);
+    return value;
+  }
+
+  /// Seven bits at a time, low bits first.
+  std::uint64_t number() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const std::uint64_t byte = fixed(1);
+      value |= (byte & 0x7F) << shift;
+      if (byte < 0x80)
+        return value;
+    }
+    fail();
+  }
+
+  std::string_view countedString() { return take(number()); }
+
+  std::string_view pooledString() {
+    const std::uint64_t index = number();
+    if (index >= strings_->size())
+      fail();
+    return (*strings_)[index];
+  }
+
+  /// A count, and then that many of what `read` reads.
+  template <class Read>
+  auto list(Read read) {
+    std::vector<decltype(read())> items;
+    for (auto count = number(); count != 0; --count)
+      items.push_back(read());
+    return items;
+  }
+
+  void skipLineList() {
+    for (auto count = number(); count != 0; --count)
+      number();
+  }
+
+  void skipExpression() {
+    constexpr unsigned classMask = 0xC0, leafClass = 0x80, literal = 0x81;
+    for (std::size_t unread = 1; unread != 0; --unread) {
+      const unsigned op = fixed(1);
+      if (op == literal)
+        take(4);
+      else if ((op & classMask) == leafClass)
+        number();
+      else if (op != 0)
+        unread += 2;
+    }
+  }
+
+  void readFragment(ObjectSegment& segment) {
+    constexpr unsigned kindMask = 0x38, literal = 0x00, fill = 0x20;
+    switch (fixed(1) & kindMask) {
+    case literal: noteFixedAccess(segment, countedString()); break;
+    case fill: number(); break;
+    default: skipExpression();
+    }
+    skipLineList();
+  }
+
+private:
+  [[noreturn]] void fail() const { throw DriverError("'{}' is cut short or damaged", name_); }
+
+  const std::string& name_;
+  std::string_view rest_;
+  const std::vector<std::string_view>* strings_ = nullptr;
+};
+
+ObjectFile::ObjectFile(std::string name, std::string_view bytes)
+    : name_(std::move(name)), bytes_(bytes) {
+  if (!bytes.starts_with(objectMagic))
+    throw DriverError("'{}' is not an object file from ca65 2.14 or later", name_);
+  Reader reader(*this, Table::Strings);
+  strings_ = reader.list([&] { return reader.countedString(); });
+}
+
+std::vector<std::string> ObjectFile::imports() const {
+  Reader reader(*this, Table::Imports);
+  return reader.list([&] {
+    reader.take(1); // Address size.
+    std::string name(reader.pooledString());
+    reader.skipLineList();
+    reader.skipLineList();
+    return name;
+  });
+}
+
+std::vector<std::string> ObjectFile::exports() const {
+  constexpr unsigned constructorCountMask = 0x07, hasSize = 0x08, isExpression = 0x10;
+  Reader reader(*this, Table::Exports);
+  return reader.list([&] {
+    const std::uint64_t flags = reader.number();
+    reader.take(1 + (flags & constructorCountMask)); // Address size and priorities.
+    std::string name(reader.pooledString());
+    if ((flags & isExpression) != 0)
+      reader.skipExpression();
+    else
+      reader.take(4);
+    if ((flags & hasSize) != 0)
+      reader.number();
+    reader.skipLineList();
+    reader.skipLineList();
+    return name;
+  });
+}
+
+std::vector<ObjectSegment> ObjectFile::segments() const {
+  Reader reader(*this, Table::Segments);
+  return reader.list([&] {
+    reader.take(4); // Bytes in the file.
+    ObjectSegment segment{.name = std::string(reader.pooledString())};
+    reader.number(); // Flags.
+    segment.size = reader.number();
+    reader.number(); // Alignment.
+    reader.take(1);  // Address size.
+    for (auto fragments = reader.number(); fragments != 0; --fragments)
+      reader.readFragment(segment);
+    return segment;
+  });
+}
+
+std::vector<std::string_view> ObjectFile::comments() const {
+  constexpr unsigned commentOption = 0;
+  Reader reader(*this, Table::Options);
+  std::vector<std::string_view> comments;
+  for (auto count = reader.number(); count != 0; --count)
+    if (reader.fixed(1) == commentOption)
+      comments.push_back(reader.pooledString());
+    else
+      reader.number();
+  return comments;
+}
+
+std::size_t ObjectFile::sourceSize() const {
+  Reader reader(*this, Table::Files);
+  if (reader.number() == 0)
+    return 0;
+  reader.pooledString();
+  reader.take(4); // Time of last change.
+  return reader.number();
+}
+
+bool isLibrary(std::string_view bytes) { return bytes.starts_with(libraryMagic); }
+
+std::vector<ObjectFile> readLibrary(const std::string& path, std::string_view bytes) {
+  using Reader = ObjectFile::Reader;
+  Reader index(path, bytes, Reader(path, bytes, headerSize).fixed(4));
+  return index.list([&] {
+    const std::string_view member = index.countedString();
+    index.take(6); // Flags and time of last change.
+    Reader content(path, bytes, index.fixed(4));
+    return ObjectFile(fmt::format("{}({})", path, member), content.take(index.fixed(4)));
+  });
+}
+
+} // namespace brisk

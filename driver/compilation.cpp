@@ -1,0 +1,87 @@
+#include "driver/compilation.h"
+
+#include "driver/error.h"
+#include "driver/link/carried_ir.h"
+#include "ir/text/printer.h"
+#include "ir/verifier.h"
+
+#include <algorithm>
+
+namespace brisk {
+namespace {
+
+PipelineOptions pipelineFor(const Settings& settings) {
+  PipelineOptions options = settings.pipeline;
+  if (!settings.printedPasses.empty())
+    options.afterPass = [&wanted = settings.printedPasses](std::string_view pass,
+                                                           const Module& module) {
+      if (std::ranges::count(wanted, pass) + std::ranges::count(wanted, "all") != 0)
+        fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
+    };
+  return options;
+}
+
+} // namespace
+
+Compilation::Compilation(std::unique_ptr<Module> module, const Settings& settings, Session& session)
+    : module_(std::move(module)), settings_(settings),
+      session_(session), context_{settings.code.level.value_or(Level::O2), diagnostics_} {
+  if (settings.pipeline.verify)
+    if (const auto fault = verify(*module_))
+      throw InternalError("before the first pass: " + fault->message);
+  session.statistics.add(optimise(*module_, context_, pipelineFor(settings)));
+  stopAtErrors();
+}
+
+std::string Compilation::generate(Target target) {
+  const auto timer = session_.statistics.time("back end");
+  target.debugInfo = settings_.code.debugInfo;
+  std::string assembly = generateAssembly(*module_, target, context_);
+  stopAtErrors();
+  return assembly;
+}
+
+void Compilation::finish() {
+  session_.statistics.add(context_.counters);
+  session_.report(diagnostics_, settings_);
+}
+
+void Compilation::stopAtErrors() {
+  if (diagnostics_.hasErrors())
+    session_.report(diagnostics_, settings_);
+}
+
+std::string compileApart(Unit& unit, Session& session) {
+  const Settings& settings = unit.settings;
+  const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
+  const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
+  Compilation compilation(unit.take(), settings, session);
+  std::string assembly = compilation.generate(
+      {.stackPointer = std::string(stackPointerOf(session.toolchain.flavour())),
+       .isWholeProgram = false});
+  compilation.finish();
+  return carriesIr ? withCarriedIr(std::move(assembly), ir, settings.code) : assembly;
+}
+
+void assemble(const std::string& source, const std::string& object, const Settings& settings,
+              Session& session) {
+  Command arguments{"-t", std::string(settings.code.platform->name)};
+  if (settings.code.debugInfo)
+    arguments.emplace_back("-g");
+  arguments += settings.assemblerArguments;
+  session.runTool("ca65", arguments += {"-o", object, source});
+}
+
+void assembleText(std::string_view text, const std::string& object, const Settings& settings,
+                  Session& session) {
+  const std::string source = session.scratch().newPath(withExtension(object, ".s"));
+  writeOutput(source, text);
+  try {
+    assemble(source, object, settings, session);
+  } catch (const AlreadyReported&) {
+    throw DriverError("the generated code does not assemble (--emit=asm shows it); unless inline "
+                      "assembly is at fault, this is a bug in brisk65");
+  }
+}
+
+} // namespace brisk

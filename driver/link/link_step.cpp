@@ -1,0 +1,108 @@
+#include "driver/link/link_step.h"
+
+#include "driver/compilation.h"
+#include "driver/error.h"
+#include "driver/link/zero_page.h"
+#include "driver/options/option_table.h"
+
+namespace brisk {
+namespace {
+
+/// Debian's configs for these targets refuse a program that lacks the segment's content.
+std::string requiredPadding(const Platform& platform) {
+  if (platform.name == "lynx")
+    return ".segment \"LOWCODE\"\n";
+  return platform.name == "pce" ? ".segment \"BSS\"\n        .res 1\n" : "";
+}
+
+std::string generateProgram(Compilation& compilation, const Program& program) {
+  const ZeroPagePlan zeroPage = planZeroPage(program, compilation.module());
+  std::string assembly =
+      compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
+                            .freeZeroPage = zeroPage.free,
+                            .grantedZeroPage = zeroPage.granted});
+  assembly += restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
+  return assembly += requiredPadding(*program.settings().code.platform);
+}
+
+/// Steps down from -O3 to -O2, to -O2 with no growth, and to -Oz. False when there is no step left.
+bool makeSmaller(Settings& settings) {
+  std::optional<Level>& level = settings.code.level;
+  std::optional<long>& growth = settings.pipeline.growthLimit;
+  if (level == Level::Oz || level == Level::O0)
+    return false;
+  if (level == Level::O3) {
+    level = Level::O2;
+    growth.reset();
+  } else if (growth != 0) {
+    growth = 0;
+  } else {
+    level = Level::Oz;
+  }
+  return true;
+}
+
+struct LinkOutcome {
+  bool succeeded;
+  std::string messages;
+
+  [[nodiscard]] bool overflowed() const {
+    return !succeeded && messages.find("overflows memory area") != std::string::npos;
+  }
+
+  void conclude() const {
+    fmt::print(stderr, "{}", messages);
+    if (!succeeded)
+      throw AlreadyReported();
+  }
+};
+
+LinkOutcome runLinker(const LinkCommand& command, Session& session) {
+  const std::string log = session.scratch().newPath("ld65.log");
+  const bool succeeded = session.tryTool("ld65", command.arguments(), {.errors = log}) == 0;
+  if (!succeeded)
+    removeOutput(command.output);
+  return {succeeded, readInput(log)};
+}
+
+} // namespace
+
+void linkProgram(Program& program, Session& session) {
+  if (!program.hasIr())
+    return runLinker(program.commandWith({}), session).conclude();
+
+  Settings settings = program.settings();
+  // Most names are private to the one object, and ld65 lists those only from debug information.
+  if (program.command().listsSymbols)
+    settings.assemblerArguments.emplace_back("-g");
+  const std::string object =
+      session.scratch().newPath(withExtension(program.command().output, ".o"));
+  for (bool isRetry = false;; isRetry = true) {
+    Compilation compilation(program.linkModules(), settings, session);
+    program.checkDefinitions(compilation.module());
+    assembleText(generateProgram(compilation, program), object, settings, session);
+    const LinkOutcome outcome = runLinker(program.commandWith(object), session);
+    if (outcome.overflowed() && makeSmaller(settings))
+      continue;
+    if (isRetry && outcome.succeeded)
+      session.note(fmt::format("the program was built smaller, with -O{}{}, to fit its memory",
+                               spellingOf(settings.code.level.value_or(Level::O2)),
+                               settings.pipeline.growthLimit == 0 ? " --growth=0" : ""));
+    try {
+      compilation.finish();
+    } catch (const AlreadyReported&) {
+      removeOutput(program.command().output);
+      throw;
+    }
+    return outcome.conclude();
+  }
+}
+
+std::string programAssembly(Program& program, Session& session) {
+  Compilation compilation(program.linkModules(), program.settings(), session);
+  std::string assembly = generateProgram(compilation, program);
+  compilation.finish();
+  return assembly;
+}
+
+} // namespace brisk

@@ -1,0 +1,219 @@
+#include "driver/link/program.h"
+
+#include "driver/compilation.h"
+#include "driver/words.h"
+#include "ir/segments.h"
+
+#include <algorithm>
+
+namespace brisk {
+namespace {
+
+LinkerConfig readConfig(const LinkCommand& command) {
+  return parseLinkerConfig(command.config.empty() ? "" : readInput(command.config),
+                           command.definitions);
+}
+
+/// Whether both put something into one segment that the user named.
+bool shareNamedSegment(const Contribution& unit, const Contribution& foreign) {
+  return std::ranges::any_of(foreign.segments, [&](const ObjectSegment& segment) {
+    return segment.size != 0 && isNamedSegment(segment.name) &&
+           std::ranges::count(unit.segments, segment.name, &ObjectSegment::name) != 0;
+  });
+}
+
+/// Where the global is first used, or else declared.
+SourceLocation firstUse(const Global& global) {
+  for (const Use& use : global.uses())
+    if (const auto* instruction = use.user->as<Instruction>();
+        instruction != nullptr && instruction->location.isKnown())
+      return instruction->location;
+  return global.location;
+}
+
+} // namespace
+
+Program::Program(LinkCommand command, SourceUnits sources, const Settings& settings,
+                 Session& session)
+    : command_(std::move(command)), config_(readConfig(command_)), settings_(settings),
+      session_(session), contributions_(resolve(command_, config_, std::move(sources),
+                                                settings.optimisesAtLink, session)) {
+  choosePlace();
+  CodeOptions& code = settings_.code;
+  for (const Contribution& contribution : contributions_) {
+    if (!contribution.unit) {
+      foreignImports_.insert(contribution.imports.begin(), contribution.imports.end());
+      foreignExports_.insert(contribution.exports.begin(), contribution.exports.end());
+      continue;
+    }
+    const CodeOptions& own = contribution.unit->settings.code;
+    code = {own.platform, own.cpu, code.level ? code.level : own.level,
+            code.debugInfo || own.debugInfo};
+  }
+}
+
+void Program::choosePlace() {
+  std::vector<std::size_t> fewestMisfits;
+  for (std::size_t index = 0; index < contributions_.size(); ++index) {
+    const Contribution& candidate = contributions_[index];
+    if (candidate.unit && !settings_.optimisesAtLink)
+      setApart(contributions_[index]);
+    if (candidate.unit && (!place_ || !fewestMisfits.empty())) {
+      std::vector<std::size_t> misfits = misfitsAt(index);
+      if (!place_ || misfits.size() < fewestMisfits.size()) {
+        place_ = index;
+        fewestMisfits = std::move(misfits);
+      }
+    }
+    // The object must come before every library that its files could have drawn on.
+    if (candidate.isMember && place_)
+      break;
+  }
+  for (const std::size_t index : fewestMisfits) {
+    session_.note(fmt::format("'{}' is linked as it is, to keep its place or its processor",
+                              contributions_[index].unit->name));
+    setApart(contributions_[index]);
+  }
+}
+
+/// The files that cannot join an object at that place.
+std::vector<std::size_t> Program::misfitsAt(std::size_t place) const {
+  const std::string cpu = lowered(contributions_[place].unit->settings.code.cpuName());
+  std::vector<std::size_t> misfits;
+  // Working outward, since a file that stays apart is one more that the next must not pass.
+  for (const int step : {1, -1}) {
+    std::vector<const Contribution*> passed;
+    for (std::size_t index = place + step; index < contributions_.size(); index += step) {
+      const Contribution& next = contributions_[index];
+      const bool fits = next.unit && lowered(next.unit->settings.code.cpuName()) == cpu &&
+                        std::ranges::none_of(passed, [&](const Contribution* foreign) {
+                          return shareNamedSegment(next, *foreign);
+                        });
+      if (!fits)
+        passed.push_back(&next);
+      if (!fits && next.unit)
+        misfits.push_back(index);
+    }
+  }
+  return misfits;
+}
+
+void Program::setApart(Contribution& contribution) {
+  if (contribution.isSource)
+    sourcesApart_.emplace(contribution.operand, std::move(*contribution.unit));
+  contribution.unit.reset();
+}
+
+std::vector<const Contribution*> Program::foreignCode() const {
+  std::vector<const Contribution*> foreign;
+  for (const Contribution& contribution : contributions_)
+    if (!contribution.unit)
+      foreign.push_back(&contribution);
+  return foreign;
+}
+
+Flavour Program::flavour() const {
+  // A project may bring its own copy of the runtime, from another version of cc65.
+  for (const Flavour flavour : {Flavour::Head, Flavour::Debian})
+    if (foreignExports_.contains(std::string(stackPointerOf(flavour))))
+      return flavour;
+  return session_.toolchain.flavour();
+}
+
+std::unique_ptr<Module> Program::linkModules() {
+  const auto timer = session_.statistics.time("link modules");
+  std::vector<std::unique_ptr<Module>> modules;
+  for (Contribution& contribution : contributions_)
+    if (contribution.unit)
+      modules.push_back(contribution.unit->take());
+  Diagnostics diagnostics;
+  std::unique_ptr<Module> module = std::move(modules.front());
+  if (modules.size() > 1)
+    diagnostics.error({}, "several files cannot be linked yet");
+  session_.report(diagnostics, settings_);
+  internalise(*module);
+  return module;
+}
+
+bool Program::isForeignImport(const std::string& symbol) const {
+  return symbol == "_main" || foreignImports_.contains(symbol) || config_.names.contains(symbol) ||
+         std::ranges::count(command_.forcedImports, symbol) != 0;
+}
+
+void Program::internalise(Module& module) const {
+  std::vector<Global*> hidden;
+  std::set<std::string> startedSegments;
+  bool hasRoot = false;
+  for (Global* global : module.globals()) {
+    if (!global->isDefined())
+      continue;
+    const bool startsSegment =
+        isNamedSegment(global->segment) && startedSegments.insert(global->segment).second;
+    if (global->linkage != Linkage::Exported)
+      continue;
+    // What opens a bank, and has no caller, is there to be reached by its address.
+    if (isForeignImport(symbolOf(*global)) || (startsSegment && !global->isReferenced()))
+      hasRoot = true;
+    else
+      hidden.push_back(global);
+  }
+  // With no way in, as in a raw binary, any function may be the one that is wanted.
+  if (hasRoot)
+    for (Global* global : hidden)
+      global->linkage = Linkage::Internal;
+}
+
+void Program::checkDefinitions(const Module& module) {
+  Diagnostics diagnostics;
+  for (const Global* global : module.globals()) {
+    const std::string symbol = symbolOf(*global);
+    // ld65 itself defines symbols such as __BSS_RUN__, and the back end has routines of its own.
+    if (global->isDefined() || !global->isReferenced() || symbol.starts_with("__") ||
+        foreignExports_.contains(symbol) || config_.names.contains(symbol) ||
+        command_.definitions.contains(symbol))
+      continue;
+    diagnostics.error(firstUse(*global), "'{}' is not defined in any file or library of the link",
+                      global->name());
+  }
+  session_.report(diagnostics, settings_);
+}
+
+LinkCommand Program::commandWith(const std::string& object) {
+  for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
+    assembleText(compileApart(unit, session_), command_.operands[operand].path, unit.settings,
+                 session_);
+  if (!place_)
+    return command_;
+
+  std::vector<std::vector<LinkCommand::Operand>> replacements;
+  for (const LinkCommand::Operand& operand : command_.operands)
+    replacements.push_back({operand});
+  for (const Contribution& contribution : contributions_)
+    if (contribution.unit && !contribution.isMember)
+      replacements[contribution.operand].clear();
+
+  const std::size_t operand = contributions_[*place_].operand;
+  const auto prepend = [&](const std::string& path) {
+    replacements[operand].insert(replacements[operand].begin(),
+                                 {path, command_.operands[operand].group});
+  };
+  prepend(object);
+  // Interrupt wrappers save the runtime's bytes from the start of zero page, so ours must follow.
+  const auto runtime = std::ranges::find_if(contributions_, [](const Contribution& contribution) {
+    return contribution.isMember && std::ranges::count(contribution.exports, "sreg") != 0;
+  });
+  if (foreignImports_.contains("__ZP_START__") && runtime != contributions_.end() &&
+      runtime->operand >= operand) {
+    const std::string path = session_.scratch().newPath("zeropage.o");
+    writeOutput(path, runtime->bytes);
+    prepend(path);
+  }
+
+  LinkCommand command = command_;
+  command.operands.clear();
+  for (const auto& operands : replacements)
+    command.operands.insert(command.operands.end(), operands.begin(), operands.end());
+  return command;
+}
+
+} // namespace brisk

@@ -1,0 +1,182 @@
+#include "driver/link/zero_page.h"
+
+#include <algorithm>
+
+namespace brisk {
+namespace {
+
+/// A pointer here would have its high byte outside zero page, which processors disagree about.
+constexpr long lastAddress = 0xFF;
+
+ZeroPageSet span(long first, long count) {
+  ZeroPageSet set;
+  for (long address = std::max(first, 0L); address < first + count && address < zeroPageSize;
+       ++address)
+    set.set(address);
+  return set;
+}
+
+std::vector<ZeroPageRange> rangesOf(const ZeroPageSet& set) {
+  std::vector<ZeroPageRange> ranges;
+  for (unsigned address = 0; address < zeroPageSize; ++address)
+    if (set[address] && address != 0 && set[address - 1])
+      ++ranges.back().count;
+    else if (set[address])
+      ranges.push_back({address, 1});
+  return ranges;
+}
+
+/// How the program's own C uses fixed addresses.
+struct FixedUses {
+  ZeroPageSet zeroPage;
+  bool callsFixedAddress = false;
+
+  explicit FixedUses(const Module& module) {
+    for (const Function* function : module.definedFunctions())
+      for (const Instruction* instruction : function->instructions())
+        for (unsigned index = 0; index < instruction->operandCount(); ++index)
+          note(*instruction, index);
+  }
+
+private:
+  void note(const Instruction& instruction, unsigned index) {
+    const auto* number = instruction.operand(index)->as<Number>();
+    if (number == nullptr || !number->type().isPointer() || number->isZero())
+      return;
+    callsFixedAddress |= instruction.op() == Op::Call && index == 0;
+    zeroPage |= span(number->toUnsigned(), extent(instruction, index));
+  }
+
+  /// The bytes that the instruction may reach through that operand.
+  static long extent(const Instruction& instruction, unsigned index) {
+    switch (instruction.op()) {
+    case Op::Load:
+    case Op::Store: return index == 0 ? instruction.accessType().size() : 2;
+    case Op::MemCopy:
+    case Op::MemSet:
+      if (const auto* length = instruction.operands().back()->as<Number>())
+        return length->toUnsigned();
+      return zeroPageSize;
+    case Op::Gep: return zeroPageSize;
+    default: return 2;
+    }
+  }
+};
+
+/// The room that the ZEROPAGE segment can grow into, before something else gets in the way.
+unsigned freeInConfig(const LinkerConfig& config, const std::map<std::string, long>& sizes,
+                      const ZeroPageSet& avoided) {
+  const LinkerConfig::Segment* home = config.findSegment("ZEROPAGE");
+  if (home == nullptr)
+    return 0;
+  const LinkerConfig::Area& area = config.areas.at(home->area);
+  if (!area.start || !area.size)
+    return 0;
+
+  long next = *area.start;
+  long end = std::min(*area.start + *area.size, lastAddress);
+  bool isPastHome = false;
+  for (const LinkerConfig::Segment& segment : config.segments) {
+    if (segment.area != home->area)
+      continue;
+    if (segment.isPinned && !segment.pinnedAddress)
+      return 0;
+    if (segment.isPinned && isPastHome) {
+      end = std::min(end, *segment.pinnedAddress);
+      break;
+    }
+    next = segment.pinnedAddress.value_or(next);
+    if (const auto size = sizes.find(segment.name); size != sizes.end())
+      next += size->second;
+    isPastHome |= &segment == home;
+  }
+  unsigned free = 0;
+  while (next >= 0 && next + free < end && !avoided[next + free])
+    ++free;
+  return free;
+}
+
+/// Every byte of each area that holds variables.
+ZeroPageSet claimedByConfig(const LinkerConfig& config) {
+  ZeroPageSet claimed;
+  for (const LinkerConfig::Segment& segment : config.segments) {
+    const LinkerConfig::Area& area = config.areas.at(segment.area);
+    // Cartridge headers and character ROMs also start at 0, but in an address space of their own.
+    const bool isElsewhere = area.start == 0 && area.size > zeroPageSize;
+    if (segment.name == "ZEROPAGE" && (!area.start || !area.size))
+      claimed.set();
+    else if (segment.name == "ZEROPAGE" || (segment.isWritable && area.start && !isElsewhere))
+      claimed |= span(*area.start, area.size.value_or(zeroPageSize));
+  }
+  return claimed;
+}
+
+} // namespace
+
+ZeroPagePlan planZeroPage(const Program& program, const Module& module) {
+  const ZeroPageOptions& options = program.settings().zeroPage;
+  const FixedUses fixedUses(module);
+  ZeroPageSet avoided = options.reserved | fixedUses.zeroPage;
+  // ROM routines that are called by address may be BASIC's, and need its zero page.
+  bool mayBorrow = options.borrows && !fixedUses.callsFixedAddress;
+  ZeroPageSet usedByLibrary;
+  std::map<std::string, long> sizes;
+  for (const ObjectSegment& segment : interfaceOf(module).segments)
+    sizes[segment.name] += segment.size;
+  for (const Contribution* foreign : program.foreignCode()) {
+    mayBorrow &= foreign->isStock && std::ranges::count(foreign->exports, "__sys") == 0;
+    for (const ObjectSegment& segment : foreign->segments) {
+      sizes[segment.name] += segment.size;
+      usedByLibrary |= segment.fixedAccesses;
+      avoided |= segment.fixedStores;
+    }
+  }
+
+  const Platform& platform = *program.settings().code.platform;
+  const ZeroPageSet outside = ~claimedByConfig(program.config()).set(lastAddress);
+  const ZeroPageSet granted = options.granted & outside & ~options.reserved;
+  const ZeroPageSet borrowed = parseZeroPageSet(mayBorrow ? platform.spareZeroPage : "") & outside &
+                               ~(avoided | usedByLibrary | granted);
+  ZeroPagePlan plan{freeInConfig(program.config(), sizes, avoided), rangesOf(granted)};
+  std::ranges::copy(rangesOf(borrowed), std::back_inserter(plan.granted));
+  if (platform.restoresZeroPage)
+    plan.restored = borrowed;
+  return plan;
+}
+
+std::string restoringCode(const ZeroPagePlan& plan, unsigned usedCount) {
+  ZeroPageSet used;
+  for (const ZeroPageRange& range : plan.granted)
+    used |= span(range.first, std::min<long>(range.count, usedCount - used.count()));
+  used &= plan.restored;
+  if (used.none())
+    return {};
+
+  std::string loops;
+  unsigned offset = 0;
+  for (const ZeroPageRange& range : rangesOf(used)) {
+    loops += fmt::format("        ldx #{0}\n"
+                         ":       lda ${1:02X}-1,x\n"
+                         "        ldy saved+{2}-1,x\n"
+                         "        sta saved+{2}-1,x\n"
+                         "        sty ${1:02X}-1,x\n"
+                         "        dex\n"
+                         "        bne :-\n",
+                         range.count, range.first, offset);
+    offset += range.count;
+  }
+  // BSS would not do for the copy: some targets clear it after the constructors have run.
+  return fmt::format(
+      "\n; Exchanges borrowed zero page with a copy, first at start-up and last on exit.\n"
+      ".constructor brisk65_swap_zero_page, 32\n"
+      ".destructor brisk65_swap_zero_page, 1\n"
+      ".segment \"CODE\"\n"
+      ".proc brisk65_swap_zero_page\n{}"
+      "        rts\n"
+      ".segment \"DATA\"\n"
+      "saved:  .res {}\n"
+      ".endproc\n",
+      loops, offset);
+}
+
+} // namespace brisk

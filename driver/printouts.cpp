@@ -1,0 +1,34 @@
+#include "driver/printouts.h"
+
+#include "analysis/scev/print.h"
+#include "ir/text/printer.h"
+
+#include <algorithm>
+
+namespace brisk {
+namespace {
+
+struct Printout {
+  std::string_view name;
+  std::string (*print)(const Module&);
+};
+
+constexpr Printout printouts[] = {
+    {"ir", [](const Module& module) { return printModule(module, Locations::Keep); }},
+    {"loops", printLoops},
+    {"scev", printEvolutions},
+};
+
+} // namespace
+
+std::vector<std::string_view> printoutNames() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(printouts, std::back_inserter(names), &Printout::name);
+  return names;
+}
+
+std::string printout(std::string_view name, const Module& module) {
+  return std::ranges::find(printouts, name, &Printout::name)->print(module);
+}
+
+} // namespace brisk
