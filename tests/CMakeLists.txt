@@ -15,3 +15,15 @@ foreach(component ir frontend analysis transform backend driver)
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+# Whole programs, compiled at each level and run under sim65.
+find_package(Python3 3.10 REQUIRED)
+foreach(folder samples tests/programs)
+  cmake_path(GET folder FILENAME name)
+  foreach(level 0 2 3 z)
+    add_test(NAME ${name}-O${level}
+             COMMAND Python3::Interpreter tests/run_programs.py ${folder} --levels ${level}
+                     --compiler $<TARGET_FILE:brisk65> --jobs 1
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endforeach()
