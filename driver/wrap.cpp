@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 /// Links each entry of `original` into `copy`, unless that name is taken.
 void mirror(const fs::path& original, const fs::path& copy) {
   std::error_code ignored;
-  for (const fs::path entry : fs::directory_iterator(original, ignored))
+  for (const fs::path& entry : fs::directory_iterator(original, ignored))
     fs::create_symlink(fs::absolute(entry), copy / entry.filename(), ignored);
 }
 
