@@ -4,6 +4,7 @@
 #include "analysis/attributes/calls/contexts.h"
 #include "analysis/attributes/pointers/contents.h"
 #include "analysis/attributes/program.h"
+#include "ir/segments.h"
 
 #include <array>
 
@@ -83,10 +84,6 @@ bool isShared(const Solver& solver, const Object* object) {
   return solver.settled<Sharing>(Position::object(*object->value)).isShared();
 }
 
-bool isInUserSegment(const Global& global) {
-  constexpr auto standard =
-      std::to_array<std::string_view>({"", "CODE", "RODATA", "DATA", "BSS", "ZEROPAGE"});
-  return std::ranges::find(standard, global.segment) == standard.end();
-}
+bool isInUserSegment(const Global& global) { return isNamedSegment(global.segment); }
 
 } // namespace brisk::facts
