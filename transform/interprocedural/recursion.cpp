@@ -166,7 +166,7 @@ void moveToVariable(Argument& argument) {
 Changed loopTailRecursion(Function& function, PassContext& context) {
   // A callee may be using a local of its caller's.
   const auto isLocal = [](const Instruction* each) { return each->op() == Op::Alloca; };
-  if (function.isUnused() || function.valueType().isVariadic() ||
+  if (function.isUnused() || function.has(Trait::Assembly) || function.valueType().isVariadic() ||
       std::ranges::any_of(function.instructions(), isLocal))
     return Changed::No;
   std::vector<TailCall> tails;

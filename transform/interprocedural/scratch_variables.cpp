@@ -101,7 +101,8 @@ Changed localiseScratchVariables(Module& module, PassContext& context) {
   facts::solveLiveAtExit(facts.solver());
   std::vector<Survey> surveys;
   for (Function* function : module.definedFunctions())
-    surveys.emplace_back(*function, facts);
+    if (!function->has(Trait::Assembly))
+      surveys.emplace_back(*function, facts);
 
   auto changed = Changed::No;
   for (const Survey& survey : surveys) {

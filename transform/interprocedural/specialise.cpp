@@ -53,7 +53,8 @@ std::vector<Instruction*> directCallsOf(const Function& function) {
 
 /// A second copy would change the layout of the user's segment, or might not fit it.
 bool canCopy(const Function& function) {
-  return !function.valueType().isVariadic() && !facts::isInUserSegment(function);
+  return !function.valueType().isVariadic() && !function.has(Trait::Assembly) &&
+         !facts::isInUserSegment(function);
 }
 
 /// Weighs the versions that the calls of one function could use.

@@ -30,7 +30,7 @@ Changed makeLocalsStatic(Module& module, PassContext& context) {
   const ProgramFacts facts(module);
   auto changed = Changed::No;
   for (Instruction* local : soleTargetsOfParameters(module, facts)) {
-    if (local->isErased())
+    if (local->isErased() || local->has(Flag::OnStack))
       continue;
     const Function& owner = local->function();
     // It no longer shares its memory with other frames, as those of main never did.

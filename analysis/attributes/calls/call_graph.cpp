@@ -6,7 +6,23 @@
 #include "analysis/attributes/program.h"
 #include "ir/graph.h"
 
+#include <array>
+#include <cctype>
+
 namespace brisk::facts {
+
+namespace {
+
+/// Whether inline assembly can run code other than its own.
+bool transfersControl(std::string text) {
+  std::ranges::transform(text, text.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return std::ranges::any_of(std::array{"jsr", "jmp", "brk", "rts"}, [&](const char* word) {
+    return text.find(word) != std::string::npos;
+  });
+}
+
+} // namespace
 
 CallGraph::CallGraph(const Solver& solver) : solver_(&solver) {
   const std::vector<Function*> functions = solver.program().module->definedFunctions();
@@ -19,10 +35,12 @@ CallGraph::CallGraph(const Solver& solver) : solver_(&solver) {
 
 void CallGraph::addEntered(const Value* target, CallTargets& targets) const {
   const auto add = [&](Function* callee) {
-    if (callee->isDefined())
+    if (callee->isDefined()) {
       targets.entered.push_back(callee);
-    else
-      targets.isForeign |= !callee->has(Trait::Runtime);
+    } else if (!callee->has(Trait::Runtime)) {
+      targets.isForeign = true;
+      targets.mayCallBack |= callee->assembly.empty() || transfersControl(callee->assembly);
+    }
   };
   if (const std::optional<GlobalOffset> named = asGlobalOffset(target);
       named && named->global->is<Function>()) {
@@ -31,7 +49,7 @@ void CallGraph::addEntered(const Value* target, CallTargets& targets) const {
   }
   const Pointees pointees = settledPointees(*solver_, target, Purpose::Dereference);
   const Callees callees = calleesAmong(pointees);
-  targets.isForeign |= callees.isOpen;
+  targets.isForeign = targets.mayCallBack = targets.isForeign || callees.isOpen;
   std::ranges::for_each(callees.functions, add);
   if (pointees.isUnknown)
     for (Function* function : solver_->program().module->definedFunctions())
@@ -46,7 +64,7 @@ CallTargets CallGraph::targetsOf(const Instruction& call) const {
     addEntered(call.callee(), targets);
   else if (const Value* callback = library->argument(call, Role::Callback))
     addEntered(callback, targets);
-  targets.mayExit = targets.isForeign || (library && library->behaviour == Behaviour::Exits);
+  targets.mayExit = targets.mayCallBack || (library && library->behaviour == Behaviour::Exits);
   return targets;
 }
 
@@ -63,7 +81,7 @@ std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
   std::vector<Function*>& all = targets.entered;
   if (targets.mayExit)
     all.insert(all.end(), exitHandlers_.begin(), exitHandlers_.end());
-  if (targets.isForeign)
+  if (targets.mayCallBack)
     all.insert(all.end(), shared_.begin(), shared_.end());
   std::ranges::sort(all, {}, &Function::id);
   all.erase(std::unique(all.begin(), all.end()), all.end());
@@ -108,7 +126,7 @@ void CallGraph::findCycles(const std::vector<Function*>& functions) {
         edges.push_back(nodeOf[callee]);
         callers_[callee].push_back(call);
       }
-      if (targets.isForeign)
+      if (targets.mayCallBack)
         edges.push_back(foreignNode);
       if (targets.mayExit)
         edges.push_back(exitNode);

@@ -9,8 +9,9 @@ namespace brisk::facts {
 struct CallTargets {
   /// Defined functions that it enters, itself or through the library.
   std::vector<Function*> entered;
-  bool isForeign = false; ///< It may run unknown code, and so any shared function.
-  bool mayExit = false;   ///< It may run the handlers given to atexit.
+  bool isForeign = false;   ///< It may run unknown code.
+  bool mayCallBack = false; ///< That code may call any shared function.
+  bool mayExit = false;     ///< It may run the handlers given to atexit.
 };
 
 class CallGraph {

@@ -103,7 +103,8 @@ Callees calleesAmong(const Pointees& targets) {
 }
 
 bool entersAsDeclared(const Instruction& call, const Function& callee) {
-  return callee.isDefined() && signaturesAgree(call.elementType, callee.valueType());
+  return callee.isDefined() && !callee.has(Trait::Assembly) &&
+         signaturesAgree(call.elementType, callee.valueType());
 }
 
 bool isAddressTaken(const Function& function) {
@@ -112,11 +113,17 @@ bool isAddressTaken(const Function& function) {
   });
 }
 
+bool mayLeaveFunction(const Instruction& instruction) {
+  const Function* callee = instruction.directCallee();
+  return callee != nullptr && !callee->assembly.empty() &&
+         instruction.function().has(Trait::Assembly);
+}
+
 bool isMain(const Global& global) { return global.is<Function>() && global.name() == "main"; }
 
 bool hasOnlyDirectCalls(const Function& function) {
   return function.isDefined() && function.linkage == Linkage::Internal && !isMain(function) &&
-         std::ranges::all_of(function.uses(), [](const Use& use) {
+         !function.has(Trait::Assembly) && std::ranges::all_of(function.uses(), [](const Use& use) {
            const Instruction* call = match(use.user, Op::Call);
            return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
          });

@@ -12,8 +12,12 @@ struct Callees {
 
 Callees calleesAmong(const Pointees& targets);
 
-/// Whether the module defines the callee, with the parameters and result that the call assumes.
+/// Whether the module defines the callee, with the parameters and result that the call assumes,
+/// and no inline assembly that takes or returns them by itself.
 bool entersAsDeclared(const Instruction& call, const Function& callee);
+
+/// Whether it is inline assembly that may return from the function around it.
+bool mayLeaveFunction(const Instruction& instruction);
 
 /// Whether the function is used other than as the target of a call.
 bool isAddressTaken(const Function& function);

@@ -99,6 +99,7 @@ private:
     const Behaviour behaviour = library != nullptr ? library->behaviour : Behaviour::Pure;
     if (targets.isForeign || behaviour != Behaviour::Pure)
       effects.reads.hasShared = effects.writes.hasShared = true;
+    effects.reads.isEverything |= mayLeaveFunction(call);
     // The code after setjmp may follow any jump, and sees all memory as it was then.
     if (behaviour == Behaviour::SetsJump)
       effects.join(Effects::worst());

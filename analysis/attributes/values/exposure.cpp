@@ -155,6 +155,8 @@ BitSet visitLiveness(Solver& solver, const Function& function, const BitSet& atE
         isAwaited[successor] = 1;
       }
       for (const Instruction* at = block->last(); at != nullptr; at = at->previous()) {
+        if (mayLeaveFunction(*at))
+          live.join(atExit);
         if (each)
           each(*at, live);
         stepBack(solver, *at, live);
