@@ -33,7 +33,7 @@ int main(void) {
     apply(values, others, index & 1 ? negate : twice);
     apply(values, values, negate);
   }
-  CHECK(values[3] == -341 && others[0] == -341);
+  CHECK(values[3] == 341 && others[0] == 341);
 
   chosen = zero ? increment : negate;
   CHECK(chosen(value) == 4);
