@@ -18,15 +18,6 @@ bool isUsedOutside(const Instruction& instruction, const Loop& loop) {
   });
 }
 
-/// Whether the loop does nothing but compute the slice's root.
-bool isAllOf(const Loop& loop, const Slice& slice) {
-  for (const Block* block : loop.blocks())
-    for (const Instruction& each : *block)
-      if (!slice.contains(&each) || (&each != slice.root && isUsedOutside(each, loop)))
-        return false;
-  return true;
-}
-
 } // namespace
 
 bool Slice::contains(const Value* value) const {
@@ -117,13 +108,23 @@ std::vector<Slice> Slicer::grow(Slice slice) const {
   return found;
 }
 
-std::vector<Slice> Slicer::slicesOf(Instruction& root) const {
-  const Loop* loop = loops_.loopOf(root.block());
-  if (loop == nullptr || !isUsedOutside(root, *loop) || loop->exits().size() != 1)
-    return grow({&root});
-  std::vector<Slice> whole = grow({&root, loop->exits().front()});
-  std::erase_if(whole, [&](const Slice& slice) { return !isAllOf(*loop, slice); });
-  return whole.empty() ? grow({&root}) : whole;
+std::vector<Slice> Slicer::slicesOf(Instruction& root) const { return grow({&root}); }
+
+std::vector<Slice> Slicer::slicesOf(const Loop& loop) const {
+  std::vector<Instruction*> results;
+  std::vector<Instruction*> body;
+  for (const Block* block : loop.blocks())
+    for (Instruction& instruction : *block)
+      if (isUsedOutside(*body.emplace_back(&instruction), loop))
+        results.push_back(&instruction);
+  const std::vector<Edge> exits = loop.exits();
+  if (results.size() != 1 || exits.size() != 1 || loops_.loopOf(results[0]->block()) != &loop)
+    return {};
+  std::vector<Slice> slices = grow({results.front(), exits.front()});
+  std::erase_if(slices, [&](const Slice& slice) {
+    return !std::ranges::all_of(body, [&](const Instruction* each) { return slice.contains(each); });
+  });
+  return slices;
 }
 
 } // namespace brisk::tables

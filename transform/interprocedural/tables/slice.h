@@ -23,6 +23,8 @@ public:
 
   /// Every slice with that root, each larger than the last.
   [[nodiscard]] std::vector<Slice> slicesOf(Instruction& root) const;
+  /// The same for a loop that does nothing but compute one value.
+  [[nodiscard]] std::vector<Slice> slicesOf(const Loop& loop) const;
 
   [[nodiscard]] const Dominators& dominators() const { return dominators_; }
   [[nodiscard]] const Loops& loops() const { return loops_; }

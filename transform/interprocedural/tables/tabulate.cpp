@@ -77,34 +77,38 @@ public:
   /// Later roots come first, since their slices take in earlier ones.
   void run(std::vector<Candidate>& candidates) {
     SideTable<Value, char> isFreed;
+    const auto consider = [&](std::vector<Slice> slices) {
+      if (std::optional<Candidate> found = bestOf(std::move(slices))) {
+        for (const Instruction* member : found->freed)
+          isFreed[member] = 1;
+        candidates.push_back(std::move(*found));
+      }
+    };
     const std::vector<Block*>& blocks = slicer_.dominators().order();
     for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-      for (Instruction* root = (*block)->last(); root != nullptr; root = root->previous()) {
-        if (!root->type().isInteger() || root->type().bits() > 32 || isFreed[root] != 0 ||
-            root->op() == Op::ZExt)
-          continue;
-        if (std::optional<Candidate> found = bestFor(*root)) {
-          for (const Instruction* member : found->freed)
-            isFreed[member] = 1;
-          candidates.push_back(std::move(*found));
-        }
-      }
+      const Loop* loop = slicer_.loops().loopOf(*block);
+      if (loop != nullptr && loop->blocks().back() == *block && isFreed[(*block)->last()] == 0)
+        consider(slicer_.slicesOf(*loop));
+      for (Instruction* root = (*block)->last(); root != nullptr; root = root->previous())
+        if (isTabulable(root->type()) && isFreed[root] == 0 && root->op() != Op::ZExt)
+          consider(slicer_.slicesOf(*root));
     }
   }
 
 private:
+  static bool isTabulable(Type type) { return type.isInteger() && type.bits() <= 32; }
+
   /// The largest slice that can be looked up by value, or else by bytes.
-  std::optional<Candidate> bestFor(Instruction& root) {
-    std::vector<Slice> slices = slicer_.slicesOf(root);
+  std::optional<Candidate> bestOf(std::vector<Slice> slices) {
     std::ranges::reverse(slices);
     for (const Slice& slice : slices) {
       const std::vector<Instruction*> freed = freedBy(slice);
-      if (!mayPay(slice, freed))
+      if (!isTabulable(slice.root->type()) || !mayPay(slice, freed))
         break;
       const Domain domain = domainOf(rangeOfInput(slice));
       if (domain.span < mostEntries)
         return weigh(slice, freed, domain);
-      if (slice.exit && slice.input->type().bits() <= 32 && isAffine(slice, slicer_))
+      if (slice.exit && isTabulable(slice.input->type()) && slice.input->type().bits() % 8 == 0 && isAffine(slice, slicer_))
         return weigh(slice, freed, std::nullopt);
     }
     return std::nullopt;
