@@ -18,6 +18,9 @@ struct Target {
   unsigned freeZeroPage = 0;
   /// Further bytes, outside the config, that the program may use as they are.
   std::vector<ZeroPageRange> grantedZeroPage;
+  std::string zeroPageSegment = "ZEROPAGE"; ///< Where `freeZeroPage` is.
+  /// RAM that generated code may take for speed, beyond what the program's own data needs.
+  unsigned spareRam = 0;
   /// Whether the module holds all the program's C, rather than one file of it.
   bool isWholeProgram = true;
   /// Whether to write `.dbg` lines, from which ld65 makes its debug file.

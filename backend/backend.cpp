@@ -1,0 +1,111 @@
+#include "backend/backend.h"
+
+#include "analysis/frequency.h"
+#include "backend/arithmetic/lower_arithmetic.h"
+#include "backend/compile_function.h"
+#include "backend/conventions.h"
+#include "backend/output/assembly.h"
+#include "backend/prepare/rewrites.h"
+#include "transform/pipeline.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+using namespace codegen;
+
+SideTable<Global, Region> prepare(Module& module, PassContext& context) {
+  for (Function* function : module.definedFunctions())
+    if (exposeScales(*function) && context.level != Level::O0)
+      cleanUp(*function, context);
+  lowerArithmetic(module, context);
+  const SideTable<Global, Region> regions = separateEntries(module);
+  for (Function* function : module.definedFunctions()) {
+    expandSelects(*function);
+    protectFromLongjmp(*function);
+    function->compact();
+  }
+  return regions;
+}
+
+double hottestFrequency(const Module& module, const SideTable<Global, double>& callCounts) {
+  double hottest = 1;
+  for (const Function* function : module.definedFunctions()) {
+    const Dominators dominators(*function);
+    const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
+    for (const Block* block : dominators.order())
+      hottest = std::max(hottest, callCounts[function] * frequencies.of(block));
+  }
+  return hottest;
+}
+
+void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift) {
+  for (const Function* function : program.plan.calleesFirst())
+    declareFunction(program, *function);
+  for (const Function* function : program.plan.calleesFirst()) {
+    try {
+      compileFunction(program, *function, thrift[function]);
+    } catch (const std::exception& fault) {
+      throw InternalError(
+          fmt::format("generating code for '{}': {}", function->name(), fault.what()));
+    }
+  }
+}
+
+/// Asks more thrift of the function whose pointers did not fit or, if it has no more, of all.
+bool economise(const Program& program, const Frame& starved,
+               SideTable<Global, PointerThrift>& thrift) {
+  const std::vector<Function*>& functions = program.plan.calleesFirst();
+  const auto raise = [&](PointerThrift level, bool onlyStarved) {
+    bool hasChanged = false;
+    for (const Function* function : functions)
+      if (thrift[function] < level &&
+          (!onlyStarved || program.functions[function].frame == &starved)) {
+        thrift[function] = level;
+        hasChanged = true;
+      }
+    return hasChanged;
+  };
+  return raise(PointerThrift::BetweenCalls, false) || raise(PointerThrift::EachAccess, true) ||
+         raise(PointerThrift::EachAccess, false);
+}
+
+} // namespace
+
+std::string generateAssembly(Module& module, const Target& target, PassContext& context) {
+  const SideTable<Global, Region> regions = prepare(module, context);
+  if (context.diagnostics.hasErrors())
+    return {};
+  const ProgramFacts facts(module);
+  const CallPlan plan(module, facts, regions);
+  const SideTable<Global, double> callCounts = estimateCallCounts(module, facts);
+  const double hottest = hottestFrequency(module, callCounts);
+  const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
+
+  SideTable<Global, PointerThrift> thrift(PointerThrift::None);
+  for (;;) {
+    Program program{module,
+                    target,
+                    context.level,
+                    facts,
+                    plan,
+                    callCounts,
+                    context.diagnostics,
+                    hottest,
+                    pointsIntoZeroPage};
+    compileAll(program, thrift);
+    if (context.diagnostics.hasErrors())
+      return {};
+    const ZeroPagePlan zeroPage = planZeroPage(program);
+    if (zeroPage.starved == nullptr) {
+      context.counters["granted zero page bytes"] = zeroPage.grantedCount;
+      return writeAssembly(program, zeroPage, overlayFrames(program, zeroPage));
+    }
+    if (!economise(program, *zeroPage.starved, thrift))
+      throw InternalError(fmt::format("no zero page is left for '{}'", zeroPage.starved->name));
+  }
+}
+
+} // namespace brisk

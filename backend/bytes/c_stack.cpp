@@ -1,0 +1,48 @@
+#include "backend/bytes/c_stack.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+void CStack::push(const Bytes& value) {
+  std::size_t size = value.size();
+  if (size % 2 != 0)
+    call("pusha", {value[--size]}, cpu::a | cpu::x);
+  for (; size > 0; size -= 2)
+    call("pushax", {value[size - 2], value[size - 1]}, cpu::a | cpu::x);
+}
+
+void CStack::reserve(unsigned size) { move(size, "decsp", "subysp", cpu::x); }
+void CStack::release(unsigned size) { move(size, "incsp", "addysp", cpu::a | cpu::x); }
+
+void CStack::releaseCounted(NodeId count) {
+  call("addysp", {undefinedByte, undefinedByte, count}, cpu::a | cpu::x);
+}
+
+Bytes CStack::pointer() {
+  return {builder_.append({.op = ByteOp::Load, .location = program_.stackPointer()}),
+          builder_.append({.op = ByteOp::Load, .location = program_.stackPointer() + 1})};
+}
+
+void CStack::call(const std::string& routine, Bytes arguments, cpu::Parts keeps) {
+  arguments.resize(registers.size(), undefinedByte);
+  builder_.append({.op = ByteOp::Call,
+                   .operands = std::move(arguments),
+                   .location = {program_.symbols.library(routine)},
+                   .clobbers = static_cast<cpu::Parts>(cpu::all & ~keeps)});
+}
+
+void CStack::move(unsigned size, const std::string& few, const std::string& many,
+                  cpu::Parts keeps) {
+  constexpr unsigned mostNamed = 8; // The library has incsp1 to incsp8.
+  while (size > 0) {
+    const unsigned step = std::min(size, 255U);
+    if (step <= mostNamed)
+      call(few + std::to_string(step), {}, keeps);
+    else
+      call(many, {undefinedByte, undefinedByte, step}, keeps);
+    size -= step;
+  }
+}
+
+} // namespace brisk::codegen

@@ -1,0 +1,28 @@
+/// Calls of the routines with which cc65's library moves its software stack.
+#pragma once
+
+#include "backend/bytes/words.h"
+
+namespace brisk::codegen {
+
+class CStack {
+public:
+  CStack(ByteBuilder& builder, Program& program) : builder_(builder), program_(program) {}
+
+  void push(const Bytes& value);
+  void reserve(unsigned size);
+  void release(unsigned size);
+  /// Releases as many bytes as `count` holds at run time.
+  void releaseCounted(NodeId count);
+  /// The stack pointer as it is now.
+  Bytes pointer();
+
+private:
+  void call(const std::string& routine, Bytes arguments, cpu::Parts keeps);
+  void move(unsigned size, const std::string& few, const std::string& many, cpu::Parts keeps);
+
+  ByteBuilder& builder_;
+  Program& program_;
+};
+
+} // namespace brisk::codegen

@@ -1,0 +1,96 @@
+#include "backend/compile_function.h"
+
+#include "backend/bytes/simplify.h"
+#include "backend/finish/flow.h"
+#include "backend/homes/copies.h"
+#include "backend/homes/folding.h"
+#include "backend/homes/frame.h"
+#include "backend/homes/recursion.h"
+#include "backend/homes/residence.h"
+#include "backend/homes/schedule.h"
+#include "backend/homes/webs.h"
+#include "backend/select/select.h"
+#include "backend/split/splitter.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, PointerThrift thrift) {
+  const MemoryOrder memory(program, bytes);
+  copyPointers(bytes, thrift);
+  schedule(bytes, memory);
+  foldOperands(bytes, memory);
+  const std::vector<BlockId> edgeBlocks = isolatePhis(bytes);
+  const Liveness liveness(bytes);
+  assignResidences(bytes, liveness, memory, program.symbols);
+  assignHomes(bytes, liveness, program.symbols, frame, thrift);
+  rejoinEdges(bytes, edgeBlocks);
+}
+
+void labelTables(Program& program, ByteFunction& bytes) {
+  for (BlockId block = 0; block < bytes.blocks.size(); ++block)
+    if (const auto& nodes = bytes.blocks[block].nodes;
+        !nodes.empty() && bytes[nodes.back()].op == ByteOp::Dispatch)
+      bytes[nodes.back()].location.symbol =
+          program.symbols.add({SymbolKind::Label, "@table" + std::to_string(block)});
+}
+
+std::vector<Place> parameterPlaces(const ByteFunction& bytes, const CpuState& entry) {
+  std::vector<Place> places;
+  for (const NodeId parameter : bytes.parameters) {
+    const auto* holder = std::ranges::find(entry.held, parameter);
+    if (parameter == noNode)
+      places.emplace_back();
+    else if (holder != entry.held.end())
+      places.push_back(Place::in(registers[holder - entry.held.begin()]));
+    else
+      places.push_back(Place::at(bytes[parameter].home.value()));
+  }
+  return places;
+}
+
+cpu::Parts clobbersOf(const ByteFunction& bytes, const std::vector<MachineBlock>& blocks) {
+  cpu::Parts clobbers = cpu::nz | cpu::overflow;
+  for (const MachineBlock& block : blocks)
+    for (const MachineInstruction& instruction : block.code)
+      clobbers |= findForm(instruction.mnemonic, instruction.mode)->writes;
+  for (const ByteBlock& block : bytes.blocks)
+    for (const NodeId id : block.nodes)
+      clobbers |= bytes[id].clobbers;
+  return clobbers;
+}
+
+} // namespace
+
+void compileFunction(Program& program, const Function& function, PointerThrift thrift) {
+  const FunctionPlan& plan = program.plan[&function];
+  Frame& frame = *program.functions[&function].frame;
+
+  ByteFunction bytes;
+  Splitter(program, function, bytes).run();
+  simplify(bytes);
+  chooseHomes(program, bytes, frame, thrift);
+  if (plan.isRecursive)
+    saveAcrossRecursion(bytes, program, frame);
+  labelTables(program, bytes);
+  const Liveness liveness(bytes);
+  Selection selection = selectInstructions(program, bytes, frame, liveness);
+
+  CompiledFunction& compiled = program.functions[&function];
+  if (!plan.usesStandardConvention && !plan.isRecursive) {
+    compiled.interface.arguments = parameterPlaces(bytes, selection.entry);
+    compiled.interface.clobbers = clobbersOf(bytes, selection.blocks);
+    // A result may be an argument that stayed where it came in.
+    for (const Place& place : compiled.interface.results)
+      compiled.interface.clobbers |= place.kind == Place::InRegister ? partOf(place.reg) : 0;
+  }
+  compiled.code.source = &function;
+  compiled.code.blocks = std::move(selection.blocks);
+  describeFrame(frame, bytes, liveness, compiled, program.symbols);
+  tidyFlow(compiled.code, program.bytePrice());
+}
+
+} // namespace brisk::codegen

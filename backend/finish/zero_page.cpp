@@ -1,0 +1,257 @@
+#include "backend/finish/zero_page.h"
+
+#include <algorithm>
+#include <bitset>
+#include <set>
+
+namespace brisk::codegen {
+
+namespace {
+
+using ByteSet = std::bitset<scratchSize + 256>;
+
+/// What the code does with one symbol.
+struct Traffic {
+  double saving = 0; ///< If it were in zero page.
+  bool mustStay = false;
+};
+
+std::map<SymbolId, Traffic> measureTraffic(const Program& program) {
+  std::map<SymbolId, Traffic> traffic;
+  for (const Function* function : program.plan.calleesFirst())
+    for (const MachineBlock& block : program.functions[function].code.blocks)
+      for (const MachineInstruction& instruction : block.code) {
+        const SymbolOffset operand = instruction.operand;
+        if (operand.symbol == SymbolId::None)
+          continue;
+        Traffic& use = traffic[operand.symbol];
+        const Symbol& symbol = program.symbols[operand.symbol];
+        const Mode mode = shortestMode(instruction, true);
+        const int cycles = findForm(instruction.mnemonic, instruction.mode)->cycles -
+                           findForm(instruction.mnemonic, mode)->cycles;
+        use.saving +=
+            block.frequency * cycles + (mode != instruction.mode ? program.bytePrice() : 0);
+        // Pointers and indices may start from below an object, and sim65 does not wrap past zero.
+        // Code that can run before `main` would find a variable without its first value.
+        use.mustStay |= instruction.mode == Mode::Immediate || operand.offset < 0 ||
+                        operand.offset >= static_cast<int>(symbol.size) ||
+                        (symbol.global != nullptr && program.plan[function].region != Region::Main);
+      }
+  return traffic;
+}
+
+class Planner {
+public:
+  explicit Planner(const Program& program) : program_(program), frames_(program.frames.size()) {
+    for (unsigned offset = 0; offset < scratchSize; ++offset) {
+      bytes_.push_back({ZeroPageByte::Scratch, offset});
+      scratch_.set(offset);
+    }
+    for (unsigned offset = 0; offset < program.target.freeZeroPage; ++offset)
+      bytes_.push_back({ZeroPageByte::Segment, offset});
+    for (const ZeroPageRange& range : program.target.grantedZeroPage)
+      for (unsigned offset = 0; offset < range.count; ++offset)
+        bytes_.push_back({ZeroPageByte::Granted, range.first + offset});
+
+    for (const Frame& frame : program.frames)
+      for (const CallSite& call : frame.calls)
+        for (const Frame* callee : call.entered) {
+          frames_[frame.index].callees.insert(callee->index);
+          frames_[callee->index].callers.insert(frame.index);
+        }
+    for (const Frame& frame : program.frames)
+      if (std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode) ||
+          frame.transfers.contains(noNode))
+        spread(frame.index, scratch_, &FrameUse::below, &FrameUse::callers);
+  }
+
+  ZeroPagePlan run() {
+    std::vector<Claim> claims = gatherClaims();
+    // Large slots that must be here go first, while there are still long runs of free bytes.
+    std::ranges::stable_sort(claims, std::greater(), [](const Claim& claim) {
+      return std::pair(claim.isRequired ? claim.size : 0, claim.saving / claim.size);
+    });
+    for (const Claim& claim : claims)
+      if (!(claim.slot != nullptr ? placeSlot(claim) : placeVariable(claim)) && claim.isRequired)
+        return {.starved = claim.frame};
+    for (unsigned index = 0; index < bytes_.size(); ++index)
+      if (ofRegion_[static_cast<std::size_t>(Region::Reentrant)][index])
+        plan_.reentrantBytes.push_back(bytes_[index]);
+    return std::move(plan_);
+  }
+
+private:
+  struct Claim {
+    SymbolId symbol;
+    unsigned size;
+    double saving;
+    bool isRequired = false;
+    const Frame* frame = nullptr;
+    const Slot* slot = nullptr;
+  };
+  struct FrameUse {
+    std::set<unsigned> callers, callees;
+    std::map<unsigned, LiveRange> own; ///< By byte.
+    ByteSet below;                     ///< Used by this frame, or by any that it may call.
+    ByteSet above;                     ///< Live in some caller while this frame runs.
+    ByteSet interface;                 ///< Holds its arguments or results.
+    ByteSet besideInterface;           ///< Live in some caller while that uses them.
+  };
+
+  [[nodiscard]] std::vector<Claim> gatherClaims() const {
+    std::map<SymbolId, Traffic> traffic = measureTraffic(program_);
+    std::vector<Claim> claims;
+    for (const Frame& frame : program_.frames)
+      for (const Slot& slot : frame.slots) {
+        const Symbol& symbol = program_.symbols[slot.symbol];
+        const Traffic& use = traffic[slot.symbol];
+        if (symbol.size != 0 && (symbol.isZeroPage || (use.saving > 0 && !use.mustStay)))
+          claims.push_back(
+              {slot.symbol, symbol.size, use.saving, symbol.isZeroPage, &frame, &slot});
+      }
+    for (const auto& [id, use] : traffic) {
+      const Symbol& symbol = program_.symbols[id];
+      const double saving = use.saving - program_.bytePrice() * 2.5 * symbol.size;
+      if (saving > 0 && !use.mustStay && isMovable(symbol))
+        claims.push_back({id, symbol.size, saving});
+    }
+    return claims;
+  }
+
+  [[nodiscard]] bool isMovable(const Symbol& symbol) const {
+    const Global* main = program_.module.find("main");
+    const Variable* variable = symbol.global != nullptr ? symbol.global->as<Variable>() : nullptr;
+    if (variable == nullptr || !program_.target.isWholeProgram || main == nullptr ||
+        !main->isDefined() || program_.plan[main->as<Function>()].isRecursive ||
+        program_.plan[main->as<Function>()].isGuarded || program_.level == Level::O0)
+      return false;
+    const auto isInData = [](const Use& use) {
+      return use.user->is<Variable>() ||
+             (use.user->is<Address>() &&
+              std::ranges::any_of(use.user->uses(),
+                                  [](const Use& inner) { return inner.user->is<Variable>(); }));
+    };
+    return variable->linkage == Linkage::Internal && variable->segment.empty() &&
+           !variable->isZeroPage() && variable->relocations().empty() &&
+           !program_.facts.isShared(variable) && std::ranges::none_of(variable->uses(), isInData);
+  }
+
+  /// The first run of adjacent bytes that are all free, taken from `first` on.
+  std::optional<unsigned> findRoom(unsigned size, unsigned first, auto&& isFree) const {
+    unsigned length = 0;
+    for (unsigned index = first; index < bytes_.size(); ++index) {
+      const bool continues = index > 0 && bytes_[index].source == bytes_[index - 1].source &&
+                             bytes_[index].offset == bytes_[index - 1].offset + 1;
+      length = isFree(index) ? (continues ? length + 1 : 1) : 0;
+      if (length == size)
+        return index + 1 - size;
+    }
+    return std::nullopt;
+  }
+
+  ByteSet give(const Claim& claim, unsigned first) {
+    plan_.addresses[claim.symbol] = bytes_[first];
+    ByteSet given;
+    for (unsigned index = first; index < first + claim.size; ++index)
+      given.set(index);
+    const unsigned end = first + claim.size;
+    if (bytes_[first].source == ZeroPageByte::Segment)
+      plan_.segmentSize = std::max(plan_.segmentSize, end - scratchSize);
+    if (bytes_[first].source == ZeroPageByte::Granted)
+      plan_.grantedCount =
+          std::max(plan_.grantedCount, end - scratchSize - program_.target.freeZeroPage);
+    return given;
+  }
+
+  bool placeVariable(const Claim& claim) {
+    const ByteSet taken = ofVariables_ | ofRegion_[0] | ofRegion_[1];
+    const auto first =
+        findRoom(claim.size, scratchSize, [&](unsigned index) { return !taken[index]; });
+    if (first) {
+      ofVariables_ |= give(claim, *first);
+      plan_.variables.push_back(claim.symbol);
+    }
+    return first.has_value();
+  }
+
+  bool placeSlot(const Claim& claim) {
+    const Frame& frame = *claim.frame;
+    const Slot& slot = *claim.slot;
+    FrameUse& use = frames_[frame.index];
+    const auto region = static_cast<std::size_t>(frame.region);
+    ByteSet taken = ofVariables_ | use.above | (ofRegion_[1 - region] & ~scratch_);
+    if (slot.isInterface)
+      taken |= use.besideInterface;
+
+    // What carries arguments or results holds nothing during any other call.
+    const bool lasts = program_.symbols[slot.symbol].kind != SymbolKind::Transfer;
+    std::set<unsigned> crossed;
+    for (const CallSite& call : frame.calls)
+      if (lasts && !call.isRecursive && slot.range.spans(call.position)) {
+        taken |= call.mayRunForeignCode ? scratch_ : ByteSet();
+        for (const Frame* callee : call.entered)
+          crossed.insert(callee->index);
+      }
+    std::vector<unsigned> met;
+    for (const auto& [callee, range] : frame.transfers)
+      if (slot.range.conflictsWith(range)) {
+        taken |= callee == noNode ? scratch_ >> (scratchSize - conventionScratchSize)
+                                  : frames_[callee].interface;
+        met.push_back(callee);
+      }
+    std::erase(met, noNode);
+    for (const unsigned callee : crossed)
+      taken |= frames_[callee].below;
+
+    const auto isFree = [&](unsigned index) {
+      const auto own = use.own.find(index);
+      return !taken[index] && (own == use.own.end() || !own->second.conflictsWith(slot.range));
+    };
+    // A guard must save the scratch bytes that its region uses, so those are a last resort.
+    auto first = findRoom(claim.size, frame.region == Region::Main ? 0 : scratchSize, isFree);
+    if (!first && claim.isRequired)
+      first = findRoom(claim.size, 0, isFree);
+    if (!first)
+      return false;
+
+    const ByteSet given = give(claim, *first);
+    ofRegion_[region] |= given;
+    for (unsigned index = *first; index < *first + claim.size; ++index)
+      use.own[index].merge(slot.range);
+    if (slot.isInterface)
+      use.interface |= given;
+    for (const unsigned callee : met)
+      frames_[callee].besideInterface |= given;
+    spread(frame.index, given, &FrameUse::below, &FrameUse::callers);
+    for (const unsigned callee : crossed)
+      spread(callee, given, &FrameUse::above, &FrameUse::callees);
+    return true;
+  }
+
+  /// Adds the bytes to a set of this frame, and of every frame that `onward` leads to.
+  void spread(unsigned start, const ByteSet& bytes, ByteSet FrameUse::*set,
+              std::set<unsigned> FrameUse::*onward) {
+    for (std::vector<unsigned> work{start}; !work.empty();) {
+      FrameUse& frame = frames_[work.back()];
+      work.pop_back();
+      if ((bytes & ~(frame.*set)).none())
+        continue;
+      frame.*set |= bytes;
+      work.insert(work.end(), (frame.*onward).begin(), (frame.*onward).end());
+    }
+  }
+
+  const Program& program_;
+  std::vector<ZeroPageByte> bytes_;
+  std::vector<FrameUse> frames_;
+  ByteSet scratch_;
+  ByteSet ofVariables_;
+  std::array<ByteSet, 2> ofRegion_;
+  ZeroPagePlan plan_;
+};
+
+} // namespace
+
+ZeroPagePlan planZeroPage(const Program& program) { return Planner(program).run(); }
+
+} // namespace brisk::codegen

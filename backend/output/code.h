@@ -1,0 +1,10 @@
+/// Writes a function's blocks, with each branch in the shortest form that reaches its target.
+#pragma once
+
+#include "backend/output/listing.h"
+
+namespace brisk::codegen {
+
+void writeCode(Listing& listing, const MachineFunction& function);
+
+} // namespace brisk::codegen

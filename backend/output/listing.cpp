@@ -1,0 +1,90 @@
+#include "backend/output/listing.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+/// The user's text as plain ASCII on one line, so that it stays a comment or a string.
+std::string inert(std::string_view text, std::string_view forbidden = {}) {
+  constexpr std::size_t longest = 200;
+  std::string plain(text.substr(0, longest));
+  std::ranges::replace(plain, '\t', ' ');
+  std::ranges::replace_if(
+      plain,
+      [&](char letter) {
+        return letter < ' ' || letter > '~' || forbidden.find(letter) != std::string_view::npos;
+      },
+      '?');
+  return plain.erase(0, plain.find_first_not_of(' '));
+}
+
+} // namespace
+
+Listing::Listing(const Program& program, const ZeroPagePlan& zeroPage)
+    : program_(program), zeroPage_(zeroPage) {
+  std::map<std::string, unsigned> uses;
+  for (const SymbolId id : program.symbols.all())
+    if (const Symbol& symbol = program.symbols[id]; symbol.frame == noNode)
+      ++uses[names_[id] = symbol.name];
+  for (const Frame& frame : program.frames)
+    for (const Slot& slot : frame.slots) {
+      const std::string& own = program.symbols[slot.symbol].name;
+      // A leading underscore could make it the name of something in another file.
+      const std::string wanted = asIdentifier((frame.name.starts_with('_') ? "f" : "") +
+                                              frame.name + "_" + (own.empty() ? "t" : own));
+      std::string name = wanted;
+      while (uses[name] != 0)
+        name = wanted + std::to_string(++uses[wanted]);
+      ++uses[names_[slot.symbol] = name];
+    }
+}
+
+void Listing::switchSegment(const std::string& name, bool isZeroPage) {
+  if (std::exchange(segment_, name) != name)
+    line("\n.segment \"{}\"{}", inert(name, "\""), isZeroPage ? ": zeropage" : "");
+}
+
+void Listing::quote(SourceLocation where) {
+  if (!where.isKnown() || (where.file == lastQuoted_.file && where.line == lastQuoted_.line))
+    return;
+  lastQuoted_ = where;
+  const Sources& sources = program_.module.context().sources;
+  if (const std::string source = inert(sources.line(where)); !source.empty())
+    statement("; {}", source);
+  if (!program_.target.debugInfo)
+    return;
+  const std::string file = inert(sources.name(where.file), "\"");
+  if (declaredFiles_.insert(where.file).second)
+    statement(".dbg file, \"{}\", {}, 0", file, sources.text(where.file).size());
+  statement(".dbg line, \"{}\", {}", file, where.line);
+}
+
+void Listing::endQuotes() {
+  if (std::exchange(lastQuoted_, {}).isKnown() && program_.target.debugInfo)
+    statement(".dbg line");
+}
+
+std::string Listing::spell(SymbolOffset location) const {
+  if (location.symbol == SymbolId::None)
+    return fmt::format("${:02X}", location.offset & 0xffff);
+  const std::string& name = nameOf(location.symbol);
+  return location.offset == 0 ? name : fmt::format("{}{:+}", name, location.offset);
+}
+
+std::string Listing::spell(ZeroPageByte byte) {
+  if (byte.source == ZeroPageByte::Granted)
+    return fmt::format("${:02X}", byte.offset);
+  return fmt::format("{}+{}", byte.source == ZeroPageByte::Scratch ? "sreg" : zeroPageLabel,
+                     byte.offset);
+}
+
+bool Listing::isInZeroPage(SymbolOffset location) const {
+  if (location.symbol == SymbolId::None)
+    return program_.symbols.isZeroPage(location);
+  return location.offset >= 0 && location.offset < 256 &&
+         (program_.symbols.isZeroPage(location) || zeroPage_.addresses.contains(location.symbol));
+}
+
+} // namespace brisk::codegen

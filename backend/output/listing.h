@@ -1,0 +1,50 @@
+/// The assembly text being written, and how symbols and source lines appear in it.
+#pragma once
+
+#include "backend/finish/overlay.h"
+
+#include <set>
+
+namespace brisk::codegen {
+
+class Listing {
+public:
+  Listing(const Program& program, const ZeroPagePlan& zeroPage);
+
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(text), format, std::forward<Args>(args)...);
+    text += '\n';
+  }
+  /// An instruction or a directive.
+  template <class... Args>
+  void statement(fmt::format_string<Args...> format, Args&&... args) {
+    text += "        ";
+    line(format, std::forward<Args>(args)...);
+  }
+  void switchSegment(const std::string& name, bool isZeroPage = false);
+  /// Shows the source line, unless it is the one shown last.
+  void quote(SourceLocation where);
+  void endQuotes();
+
+  [[nodiscard]] const std::string& nameOf(SymbolId symbol) const { return names_.at(symbol); }
+  [[nodiscard]] std::string spell(SymbolOffset location) const;
+  [[nodiscard]] static std::string spell(ZeroPageByte byte);
+  [[nodiscard]] bool isInZeroPage(SymbolOffset location) const;
+
+  std::string text;
+
+private:
+  const Program& program_;
+  const ZeroPagePlan& zeroPage_;
+  std::map<SymbolId, std::string> names_;
+  std::string segment_;
+  SourceLocation lastQuoted_;
+  std::set<FileId> declaredFiles_;
+};
+
+/// The labels of the memory that frames share.
+inline constexpr std::string_view zeroPageLabel = "frames_zp";
+inline constexpr std::array<std::string_view, 2> overlayLabels{"frames", "frames_reentrant"};
+
+} // namespace brisk::codegen

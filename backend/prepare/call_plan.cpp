@@ -1,0 +1,159 @@
+#include "backend/prepare/call_plan.h"
+
+#include "ir/builder.h"
+#include "ir/graph.h"
+#include "transform/utils/clone.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+bool isDirectCall(const Use& use) {
+  const auto* call = use.user->as<Instruction>();
+  return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
+}
+
+/// Whether something other than a direct call in this module may start the function.
+bool isEntry(const Function& function) {
+  return function.linkage == Linkage::Exported || isMain(function) ||
+         std::ranges::any_of(function.uses(), [](const Use& use) {
+           return !isDirectCall(use) && !(use.user->is<Address>() && use.user->isUnused());
+         });
+}
+
+std::vector<Instruction*> directCallsOf(const Function& function) {
+  std::vector<Instruction*> calls;
+  for (const Use& use : function.uses())
+    if (isDirectCall(use))
+      calls.push_back(use.user->as<Instruction>());
+  return calls;
+}
+
+Function* copyOf(const Function& function, const std::string& suffix) {
+  CloneMap map;
+  return cloneFunction(function, function.name() + suffix, map);
+}
+
+/// Leaves `entry` only the job of turning cc65's convention into the body's own.
+void splitOffBody(Function& entry) {
+  Function* body = copyOf(entry, ".body");
+  for (Instruction* call : directCallsOf(entry))
+    call->setOperand(0, body);
+  entry.eraseBody();
+  Builder builder(*entry.addBlock(), entry.location);
+  const std::vector<Argument*> arguments = entry.arguments();
+  Instruction* call = builder.call(body->valueType(), body, {arguments.begin(), arguments.end()});
+  builder.ret(call->type().isVoid() ? nullptr : call);
+}
+
+std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
+  SideTable<Global, char> isFound;
+  for (const Function* function : found)
+    isFound[function] = 1;
+  for (std::size_t next = 0; next < found.size(); ++next)
+    for (const Instruction* instruction : found[next]->instructions())
+      if (Function* callee = definedCallee(*instruction); callee && isFound[callee] == 0) {
+        isFound[callee] = 1;
+        found.push_back(callee);
+      }
+  return found;
+}
+
+} // namespace
+
+Function* definedCallee(const Instruction& call) {
+  Function* callee = call.directCallee();
+  return callee != nullptr && callee->isDefined() ? callee : nullptr;
+}
+
+bool isMain(const Function& function) { return function.name() == "main"; }
+
+SideTable<Global, Region> separateEntries(Module& module) {
+  std::vector<Function*> mainEntries;
+  std::vector<Function*> guardedEntries;
+  {
+    const ProgramFacts facts(module);
+    for (Function* function : module.definedFunctions())
+      if (isEntry(*function))
+        (facts.contexts(*function).interrupt ? guardedEntries : mainEntries).push_back(function);
+  }
+  for (const auto& entries : {mainEntries, guardedEntries})
+    for (Function* entry : entries)
+      if (!directCallsOf(*entry).empty() && !entry->valueType().isVariadic() &&
+          (!entry->arguments().empty() || isMain(*entry)))
+        splitOffBody(*entry);
+
+  SideTable<Global, Region> regions(Region::Main);
+  for (const Function* function : reachedDirectly(guardedEntries))
+    regions[function] = Region::Reentrant;
+
+  // Where a direct call would cross from one region to the other, it gets a copy in its own.
+  for (const Function* entry : mainEntries)
+    regions[entry] = Region::Main;
+  SideTable<Global, Function*> copies;
+  std::vector<Function*> work = module.definedFunctions();
+  while (!work.empty()) {
+    const Function* caller = work.back();
+    work.pop_back();
+    const Region region = regions[caller];
+    for (Instruction* call : caller->instructions()) {
+      Function* callee = definedCallee(*call);
+      if (callee == nullptr || regions[callee] == region)
+        continue;
+      if (copies[callee] == nullptr) {
+        Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
+        regions[copy] = region;
+        copies[callee] = copy;
+        copies[copy] = callee;
+        work.push_back(copy);
+      }
+      call->setOperand(0, copies[callee]);
+    }
+  }
+  return regions;
+}
+
+CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
+                   const SideTable<Global, Region>& regions)
+    : facts_(&facts) {
+  const std::vector<Function*> functions = module.definedFunctions();
+  SideTable<Global, unsigned> nodes;
+  for (unsigned node = 0; node < functions.size(); ++node) {
+    const Function* function = functions[node];
+    nodes[function] = node;
+    FunctionPlan& plan = plans_[function];
+    plan.region = regions[function];
+    plan.usesStandardConvention = isEntry(*function) || function->valueType().isVariadic();
+    plan.isGuarded = isEntry(*function) && plan.region == Region::Reentrant;
+  }
+
+  Graph calls(functions.size());
+  for (const Function* function : functions)
+    for (const Instruction* instruction : function->instructions())
+      if (instruction->op() == Op::Call)
+        for (const Function* callee : entered(*instruction))
+          calls[nodes[function]].push_back(nodes[callee]);
+
+  unsigned component = 0;
+  for (const std::vector<unsigned>& members : stronglyConnectedComponents(calls)) {
+    ++component;
+    for (const unsigned node : members) {
+      FunctionPlan& plan = plans_[functions[node]];
+      plan.component = component;
+      plan.isRecursive = members.size() > 1 || std::ranges::count(calls[node], node) != 0;
+      order_.push_back(functions[node]);
+    }
+  }
+}
+
+std::vector<Function*> CallPlan::entered(const Instruction& call) const {
+  if (Function* callee = definedCallee(call))
+    return {callee};
+  std::vector<Function*> callees = facts_->entered(call);
+  std::erase_if(callees, [&](const Function* callee) { return plans_[callee].isGuarded; });
+  return callees;
+}
+
+} // namespace brisk::codegen

@@ -1,0 +1,49 @@
+/// How each function is entered, and whose static memory it may share.
+#pragma once
+
+#include "analysis/program_facts.h"
+
+namespace brisk::codegen {
+
+/// Frames overlay each other only within a region.
+enum class Region : std::uint8_t {
+  Main,
+  /// What foreign code may start at any moment. Each way in has a guard, which saves the whole
+  /// region when it finds it in use.
+  Reentrant,
+};
+
+struct FunctionPlan {
+  Region region = Region::Main;
+  bool usesStandardConvention = false; ///< cc65's, rather than one of its own.
+  bool isGuarded = false;
+  bool isRecursive = false;
+  unsigned component = 0; ///< Functions that may call each other have the same one.
+};
+
+class CallPlan {
+public:
+  CallPlan(const Module& module, const ProgramFacts& facts,
+           const SideTable<Global, Region>& regions);
+
+  const FunctionPlan& operator[](const Function* function) const { return plans_[function]; }
+  /// The defined functions, each after those that it calls, recursion aside.
+  [[nodiscard]] const std::vector<Function*>& calleesFirst() const { return order_; }
+  /// The functions whose frames the call may use. A guard looks after its own.
+  [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
+
+private:
+  const ProgramFacts* facts_;
+  SideTable<Global, FunctionPlan> plans_;
+  std::vector<Function*> order_;
+};
+
+/// The defined function that a call reaches by its name, or null.
+Function* definedCallee(const Instruction& call);
+bool isMain(const Function& function);
+
+/// Gives a function that needs cc65's convention a second body for its direct callers, and each
+/// region its own copy of the functions that both run. Returns each function's region.
+SideTable<Global, Region> separateEntries(Module& module);
+
+} // namespace brisk::codegen

@@ -1,0 +1,41 @@
+#include "backend/program.h"
+
+namespace brisk::codegen {
+
+Frame& Program::addFrame(Region region, std::string name) {
+  return frames.emplace_back(Frame{static_cast<unsigned>(frames.size()), region, std::move(name)});
+}
+
+SymbolId Program::addSlot(Frame& frame, Symbol symbol, bool isInterface) {
+  symbol.frame = frame.index;
+  const SymbolId id = symbols.add(std::move(symbol));
+  frame.slots.push_back({id, LiveRange::everywhere(), isInterface});
+  return id;
+}
+
+UnitCopy& Program::copyOf(const RuntimeUnit& unit, Region region) {
+  for (UnitCopy& copy : units)
+    if (copy.unit == &unit && copy.frame->region == region)
+      return copy;
+  const std::string scope = unit.name + (region == Region::Main ? "" : "_reentrant");
+  Frame& frame = addFrame(region, scope);
+  addSlot(frame, {SymbolKind::Transfer, "frame", unit.frameSize, true}, true);
+  return units.emplace_back(UnitCopy{&unit, &frame, scope});
+}
+
+unsigned Program::spareZeroPage() const {
+  unsigned spare = target.freeZeroPage;
+  for (const ZeroPageRange& range : target.grantedZeroPage)
+    spare += range.count;
+  return spare;
+}
+
+double Program::bytePrice() const {
+  switch (level) {
+  case Level::O3: return 2;
+  case Level::Oz: return 1e7;
+  default: return 20;
+  }
+}
+
+} // namespace brisk::codegen

@@ -1,0 +1,92 @@
+/// The program as the back end builds it, one function at a time, callees first.
+#pragma once
+
+#include "analysis/program_facts.h"
+#include "backend/backend.h"
+#include "backend/live_range.h"
+#include "backend/machine.h"
+#include "backend/prepare/call_plan.h"
+#include "backend/runtime/routines.h"
+
+namespace brisk::codegen {
+
+/// Static memory that one function needs. Its address is chosen last, for the whole program.
+struct Slot {
+  SymbolId symbol;
+  LiveRange range;
+  bool isInterface = false; ///< Callers read or write it.
+};
+
+struct Frame;
+
+struct CallSite {
+  unsigned position = 0; ///< In the numbering of live ranges.
+  /// Whose slots the call may overwrite. There are none for cc65's stack routines.
+  std::vector<Frame*> entered;
+  unsigned pushCount = 0; ///< The calls before it that put its arguments on the C stack.
+  bool mayRunForeignCode = false;
+  bool isRecursive = false;
+};
+
+/// The static memory of a function or of a runtime unit.
+struct Frame {
+  unsigned index = 0;
+  Region region = Region::Main;
+  std::string name; ///< Goes before the names of its slots.
+  std::vector<Slot> slots;
+  std::vector<CallSite> calls;
+  /// By frame index, where the function is using the arguments or results of that callee.
+  /// `noNode` stands for those that cc65's convention puts in zero page.
+  std::map<unsigned, LiveRange> transfers;
+};
+
+/// How freely a function may spend the zero page that its pointers cannot do without.
+enum class PointerThrift : std::uint8_t {
+  None,
+  BetweenCalls, ///< No pointer stays in zero page across a call.
+  EachAccess,   ///< Each access copies its pointer there afresh.
+};
+
+struct CompiledFunction {
+  Frame* frame = nullptr;
+  Interface interface;
+  MachineFunction code;
+};
+
+/// One copy of a runtime unit. Each region that calls it has its own.
+struct UnitCopy {
+  const RuntimeUnit* unit;
+  Frame* frame;
+  std::string scope;
+  std::vector<SymbolId> tables;
+};
+
+struct Program {
+  const Module& module;
+  const Target& target;
+  Level level;
+  const ProgramFacts& facts;
+  const CallPlan& plan;
+  const SideTable<Global, double>& callCounts;
+  Diagnostics& diagnostics;
+  double hottestFrequency = 1;     ///< Of any block.
+  bool pointsIntoZeroPage = false; ///< Whether the program has variables of its own there.
+
+  Symbols symbols{};
+  std::deque<Frame> frames;
+  SideTable<Global, CompiledFunction> functions{CompiledFunction{}};
+  std::deque<UnitCopy> units;
+  /// Pages that shadow the hardware stack, where recursive functions save their values.
+  std::vector<SymbolId> shadowPages;
+
+  Frame& addFrame(Region region, std::string name);
+  /// Adds a slot that is live throughout the frame's function.
+  SymbolId addSlot(Frame& frame, Symbol symbol, bool isInterface);
+  UnitCopy& copyOf(const RuntimeUnit& unit, Region region);
+  SymbolOffset stackPointer() { return {symbols.libraryVariable(target.stackPointer)}; }
+  [[nodiscard]] unsigned spareZeroPage() const;
+  /// The cycles that one byte of code must save, over a whole run, to be worth having.
+  [[nodiscard]] double bytePrice() const;
+};
+
+} // namespace brisk::codegen

@@ -1,0 +1,99 @@
+/// A beam search that chooses one block's instructions and registers together.
+///
+/// The states met at each node, and the steps between them, are remembered, so searching again
+/// from another entry state costs little once the two have converged.
+#pragma once
+
+#include "backend/select/recipes.h"
+
+#include <unordered_map>
+
+namespace brisk::codegen {
+
+/// How widely to search. Margins are in the tariff's units.
+struct Effort {
+  unsigned beam;
+  unsigned contracts;
+  unsigned exits;
+  float margin;
+};
+
+/// Roughly what a state will gain or lose later, in the tariff's units.
+float outlookOf(const CpuState& state);
+
+/// Keeps the first of items that are sorted best first: up to `limit` of those that are the best
+/// for their X and Y, since an index pays off only later, and of the rest what still fits.
+template <class Item>
+void keepVaried(std::vector<Item>& items, std::size_t limit, auto&& stateOf) {
+  std::vector<Item> kept;
+  std::size_t repeats = 0;
+  for (const Item& item : items) {
+    const CpuState& state = stateOf(item);
+    const bool isRepeat = std::ranges::any_of(kept, [&](const Item& other) {
+      return stateOf(other).held[X] == state.held[X] && stateOf(other).held[Y] == state.held[Y];
+    });
+    if (isRepeat ? repeats++ < limit / 2 : kept.size() < limit + limit / 2)
+      kept.push_back(item);
+  }
+  items = std::move(kept);
+}
+
+class BlockSearch {
+public:
+  struct Ending {
+    CpuState state;
+    double cost;
+  };
+
+  /// `wishes` are the constants worth keeping for later blocks.
+  BlockSearch(Scene& scene, BlockId block, std::span<const NodeId> liveOut,
+              std::vector<NodeId> wishes, Tariff tariff, Effort effort);
+
+  /// For each entry, the best states to end in.
+  std::vector<std::vector<Ending>> explore(std::span<const CpuState> entries);
+  /// The code behind one of those.
+  Code write(const CpuState& entry, const CpuState& exit);
+
+private:
+  struct Point {
+    CpuState state;
+    float outlook = 0;
+    unsigned firstArc = noNode, endArc = 0;
+    unsigned visit = 0; ///< The run that `cost` and `parent` belong to.
+    float cost = 0;
+    unsigned parent = noNode;
+  };
+  struct Arc {
+    unsigned to;
+    float cost;
+  };
+  struct StateHash {
+    std::size_t operator()(const CpuState& state) const;
+  };
+  struct Layer {
+    std::unordered_map<CpuState, unsigned, StateHash> points;
+    std::vector<const Recipe*> recipes; ///< For the node that follows.
+    unsigned indexChoices = 0;          ///< Zero until the layer is first left.
+  };
+
+  void setUsage(bool isEntering);
+  std::vector<unsigned> run(const CpuState& entry);
+  void prune(std::vector<unsigned>& beam, std::size_t limit) const;
+  unsigned pointFor(unsigned depth, const CpuState& state);
+  void expand(unsigned depth, unsigned point);
+  void forEachWay(unsigned depth, const CpuState& start, Code* code, auto&& visit);
+  void forgetDead(CpuState& state) const;
+
+  Scene& scene_;
+  const ByteBlock& block_;
+  std::span<const NodeId> liveOut_;
+  std::vector<NodeId> wishes_;
+  Tariff tariff_;
+  Effort effort_;
+  std::vector<Layer> layers_;
+  std::vector<Point> points_;
+  std::vector<Arc> arcs_;
+  unsigned visit_ = 0;
+};
+
+} // namespace brisk::codegen

@@ -1,0 +1,353 @@
+#include "backend/select/select.h"
+
+#include "backend/select/block_search.h"
+#include "backend/select/choice_solver.h"
+#include "backend/select/edges.h"
+#include "backend/select/seeds.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace brisk::codegen {
+
+namespace {
+
+/// Hot code earns a wider search.
+Effort effortFor(const Program& program, double frequency) {
+  if (program.level == Level::O0)
+    return {2, 1, 1, 2};
+  const double share = frequency / program.hottestFrequency;
+  if (program.level == Level::Oz || share < 0.002)
+    return {4, 3, 2, 2};
+  if (share < 0.03)
+    return {8, 5, 3, 2.5F};
+  return {14, 10, 4, 3};
+}
+
+unsigned indexIn(std::vector<CpuState>& states, const CpuState& state) {
+  const auto found = std::ranges::find(states, state);
+  if (found != states.end())
+    return found - states.begin();
+  states.push_back(state);
+  return states.size() - 1;
+}
+
+class Selector {
+public:
+  Selector(const Program& program, const ByteFunction& function, const Frame& frame,
+           const Liveness& liveness)
+      : program_(program), function_(function), liveness_(liveness),
+        scene_(program, function, frame), plans_(function.blocks.size()) {
+    const Graph graph = function.controlFlow();
+    const LoopForest loops = findNaturalLoops(graph, DominatorTree(graph));
+    wishes_ = wishedConstants(function, loops);
+    for (const BlockId block : liveness.order())
+      prepare(block);
+    for (const NaturalLoop& loop : loops.loops) {
+      Plan& header = plans_[loop.nodes[0]];
+      header.seeds = loopSeeds(function, liveness, loop, (header.effort.contracts + 2) / 4);
+    }
+    plans_[0].seeds = entrySeeds(function, liveness, plans_[0].effort.contracts > 3 ? 3 : 2);
+    sweeps_ = loops.loops.empty() || program.level == Level::O0 ? 1 : 2;
+  }
+
+  Selection run() {
+    // The second sweep lets states from the back edges reach the loop headers.
+    for (unsigned sweep = 0; sweep < sweeps_; ++sweep)
+      for (const BlockId block : liveness_.order())
+        if (sweep == 0 || isStale(block))
+          visit(block);
+    choose();
+    return {write(), plans_[0].contracts[plans_[0].chosenContract]};
+  }
+
+private:
+  struct Incoming {
+    BlockId from;
+    EdgeRepair repair;
+    std::vector<CpuState> arrivals;  ///< Distinct.
+    std::vector<unsigned> arrivalOf; ///< For each exit of the source.
+  };
+  struct Plan {
+    Tariff tariff;
+    Effort effort;
+    std::optional<BlockSearch> search;
+    std::vector<Incoming> incoming;
+    std::vector<CpuState> seeds;
+    std::vector<CpuState> contracts;
+    std::vector<CpuState> exits;
+    std::vector<std::vector<std::pair<unsigned, double>>> endings; ///< For each contract.
+    /// How much worse each exit looks than the best, given the way here, in the tariff's units.
+    std::vector<double> handicaps;
+    unsigned chosenContract = 0, chosenExit = 0;
+  };
+  struct Candidate {
+    CpuState state;
+    double handicap = 0;
+  };
+
+  void prepare(BlockId id) {
+    const ByteBlock& block = function_.blocks[id];
+    Plan& plan = plans_[id];
+    plan.tariff = {block.frequency, program_.bytePrice()};
+    plan.effort = effortFor(program_, block.frequency);
+    std::vector<NodeId> wishes;
+    for (const BlockId successor : block.successors())
+      std::ranges::copy(wishes_[successor], std::back_inserter(wishes));
+    plan.search.emplace(scene_, id, liveness_.liveOut(id), std::move(wishes), plan.tariff,
+                        plan.effort);
+    for (const BlockId from : block.predecessors)
+      plan.incoming.push_back({from, EdgeRepair(scene_, liveness_, from, id, wishes_[id])});
+  }
+
+  [[nodiscard]] bool isStale(BlockId block) const {
+    return std::ranges::any_of(plans_[block].incoming, [&](const Incoming& edge) {
+      return edge.arrivalOf.size() != plans_[edge.from].exits.size();
+    });
+  }
+
+  void noteArrivals(Incoming& edge) {
+    const std::vector<CpuState>& exits = plans_[edge.from].exits;
+    while (edge.arrivalOf.size() < exits.size())
+      edge.arrivalOf.push_back(
+          indexIn(edge.arrivals, edge.repair.arrivalFrom(exits[edge.arrivalOf.size()])));
+  }
+
+  /// The arrivals over an edge that look best, with their handicaps.
+  std::vector<Candidate> bestArrivals(Incoming& edge, std::size_t limit) {
+    noteArrivals(edge);
+    std::vector<Candidate> best;
+    for (const CpuState& arrival : edge.arrivals)
+      best.push_back({arrival, HUGE_VAL});
+    for (std::size_t exit = 0; exit < edge.arrivalOf.size(); ++exit) {
+      double& handicap = best[edge.arrivalOf[exit]].handicap;
+      handicap = std::min(handicap, plans_[edge.from].handicaps[exit]);
+    }
+    rank(best, limit, HUGE_VAL);
+    return best;
+  }
+
+  static void rank(std::vector<Candidate>& candidates, std::size_t limit, double margin) {
+    const auto score = [](const Candidate& item) { return item.handicap + outlookOf(item.state); };
+    std::ranges::stable_sort(candidates, {}, score);
+    const double cutoff = candidates.empty() ? 0 : score(candidates[0]) + margin;
+    std::erase_if(candidates, [&](const Candidate& item) { return score(item) > cutoff; });
+    keepVaried(candidates, limit,
+               [](const Candidate& item) -> const CpuState& { return item.state; });
+  }
+
+  /// Where paths meet, what they have in common is likelier than all that any one of them has.
+  static void addWeakenings(std::vector<CpuState>& states, CpuState state) {
+    state.holdCarry(state.isCarryUnsaved() ? noNode : state.carry, false);
+    for (const bool keepsCarry : {true, false})
+      for (const cpu::Parts dropped : {0, +cpu::a, cpu::a | cpu::x, cpu::a | cpu::y}) {
+        CpuState weaker = state;
+        for (const Register reg : registers)
+          if ((dropped & partOf(reg)) != 0)
+            weaker.hold(reg, noNode, false);
+        if (!keepsCarry)
+          weaker.holdCarry(noNode, false);
+        indexIn(states, weaker);
+      }
+  }
+
+  /// Every state that might be a contract, the present ones first, each with its handicap.
+  std::vector<Candidate> candidatesFor(Plan& plan) {
+    std::vector<Incoming*> edges;
+    for (Incoming& edge : plan.incoming)
+      if (!plans_[edge.from].exits.empty())
+        edges.push_back(&edge);
+    std::ranges::stable_sort(edges, std::greater(),
+                             [](const Incoming* edge) { return edge->repair.frequency(); });
+    edges.resize(std::min<std::size_t>(edges.size(), 3));
+
+    std::vector<CpuState> states = plan.contracts;
+    std::vector<std::vector<Candidate>> arrivals;
+    for (Incoming* edge : edges)
+      for (const Candidate& arrival :
+           arrivals.emplace_back(bestArrivals(*edge, plan.effort.contracts)))
+        plan.incoming.size() == 1 ? (void)indexIn(states, arrival.state)
+                                  : addWeakenings(states, arrival.state);
+
+    std::vector<Candidate> candidates;
+    for (const CpuState& state : states) {
+      Candidate& candidate = candidates.emplace_back(
+          Candidate{state, edges.empty() ? parameterCost(state) / plan.tariff.unit() : 0});
+      for (std::size_t index = 0; index < edges.size(); ++index) {
+        const EdgeRepair& repair = edges[index]->repair;
+        const double unit = Tariff{repair.frequency(), program_.bytePrice()}.unit();
+        double least = HUGE_VAL;
+        for (const Candidate& arrival : arrivals[index])
+          if (arrival.handicap * unit < least)
+            least = std::min(least,
+                             arrival.handicap * unit +
+                                 (arrival.state == state ? 0 : repair.cost(arrival.state, state)));
+        candidate.handicap += least / plan.tariff.unit();
+      }
+    }
+    return candidates;
+  }
+
+  /// What callers pay to store the parameters that the state has no register for.
+  [[nodiscard]] double parameterCost(const CpuState& state) const {
+    double stores = 0;
+    for (const Register reg : registers)
+      if (state.held[reg] != noNode && function_[state.held[reg]].op == ByteOp::Parameter)
+        stores -= reg == A ? 1.05 : 0.8;
+    return stores * plans_[0].tariff.unit();
+  }
+
+  void visit(BlockId block) {
+    Plan& plan = plans_[block];
+    const std::size_t explored = plan.contracts.size();
+    for (const CpuState& seed : plan.seeds)
+      indexIn(plan.contracts, seed);
+    const std::vector<Candidate> candidates = candidatesFor(plan);
+    std::vector<Candidate> best = candidates;
+    rank(best, plan.effort.contracts, plan.effort.margin + 1);
+    for (const Candidate& candidate : best)
+      indexIn(plan.contracts, candidate.state);
+
+    for (const auto& endings : plan.search->explore(std::span(plan.contracts).subspan(explored))) {
+      auto& known = plan.endings.emplace_back();
+      for (const BlockSearch::Ending& ending : endings)
+        known.emplace_back(indexIn(plan.exits, ending.state), ending.cost);
+    }
+    plan.handicaps.assign(plan.exits.size(), HUGE_VAL);
+    for (std::size_t contract = 0; contract < plan.contracts.size(); ++contract) {
+      const double handicap =
+          std::ranges::find(candidates, plan.contracts[contract], &Candidate::state)->handicap;
+      for (const auto& [exit, cost] : plan.endings[contract])
+        plan.handicaps[exit] = std::min(plan.handicaps[exit], handicap + cost / plan.tariff.unit());
+    }
+    const double least = std::ranges::min(plan.handicaps);
+    for (double& handicap : plan.handicaps)
+      handicap -= least;
+  }
+
+  /// Block b has two variables: 2b is its contract, and 2b + 1 its exit.
+  void choose() {
+    ChoiceSolver solver;
+    for (const Plan& plan : plans_) {
+      solver.addVariable(std::max<std::size_t>(plan.contracts.size(), 1));
+      solver.addVariable(std::max<std::size_t>(plan.exits.size(), 1));
+    }
+    for (const BlockId block : liveness_.order()) {
+      Plan& plan = plans_[block];
+      std::vector<double> costs(plan.contracts.size() * plan.exits.size(), HUGE_VAL);
+      for (std::size_t contract = 0; contract < plan.contracts.size(); ++contract)
+        for (const auto& [exit, cost] : plan.endings[contract])
+          costs[contract * plan.exits.size() + exit] =
+              cost + (block == 0 ? parameterCost(plan.contracts[contract]) : 0);
+      solver.addCosts({2 * block, 2 * block + 1}, std::move(costs));
+      for (Incoming& edge : plan.incoming)
+        solver.addCosts({2 * block, 2 * edge.from + 1}, edgeCosts(plan, edge));
+    }
+    const std::vector<unsigned> choices = solver.solve(60000);
+    for (const BlockId block : liveness_.order()) {
+      Plan& plan = plans_[block];
+      plan.chosenContract = choices[2 * block];
+      plan.chosenExit = choices[2 * block + 1];
+      // Two guesses may have settled on an exit that the contract does not lead to.
+      const auto& endings = plan.endings[plan.chosenContract];
+      if (std::ranges::count(endings, plan.chosenExit, &std::pair<unsigned, double>::first) == 0)
+        plan.chosenExit = endings[0].first;
+    }
+  }
+
+  std::vector<double> edgeCosts(const Plan& plan, Incoming& edge) {
+    noteArrivals(edge);
+    std::vector<double> costs;
+    std::vector<double> ofArrivals(edge.arrivals.size());
+    for (const CpuState& contract : plan.contracts) {
+      std::ranges::transform(edge.arrivals, ofArrivals.begin(), [&](const CpuState& arrival) {
+        return edge.repair.cost(arrival, contract);
+      });
+      for (const unsigned arrival : edge.arrivalOf)
+        costs.push_back(ofArrivals[arrival]);
+    }
+    return costs;
+  }
+
+  std::vector<MachineBlock> write() {
+    std::vector<MachineBlock> blocks(plans_.size());
+    std::vector<std::vector<unsigned>> targets(plans_.size());
+    for (const BlockId id : liveness_.order()) {
+      Plan& plan = plans_[id];
+      blocks[id] = {.code = plan.search->write(plan.contracts[plan.chosenContract],
+                                               plan.exits[plan.chosenExit]),
+                    .frequency = function_.blocks[id].frequency,
+                    .name = function_.blocks[id].name};
+      targets[id] = function_.blocks[id].targets;
+    }
+    for (const BlockId id : liveness_.order())
+      for (const Incoming& edge : plans_[id].incoming) {
+        Code code;
+        const CpuState& arrival = edge.arrivals[edge.arrivalOf[plans_[edge.from].chosenExit]];
+        const auto position =
+            edge.repair.write(arrival, plans_[id].contracts[plans_[id].chosenContract], code);
+        if (position == EdgeRepair::Position::EndOfSource) {
+          std::ranges::copy(code, std::back_inserter(blocks[edge.from].code));
+        } else if (position == EdgeRepair::Position::StartOfTarget) {
+          blocks[id].code.insert(blocks[id].code.begin(), code.begin(), code.end());
+        } else {
+          std::ranges::replace(targets[edge.from], id, blocks.size());
+          blocks.push_back({.code = code, .next = id, .frequency = edge.repair.frequency()});
+        }
+      }
+    for (const BlockId id : liveness_.order())
+      connect(blocks, id, targets[id]);
+    return blocks;
+  }
+
+  void connect(std::vector<MachineBlock>& blocks, BlockId id,
+               const std::vector<unsigned>& targets) {
+    const Node& terminator = function_.terminator(id);
+    const std::vector<double>& chances = function_.blocks[id].chances;
+    const auto branch = [&](unsigned from, Mnemonic mnemonic, unsigned taken, unsigned next,
+                            double chance) {
+      blocks[from].branch = mnemonic;
+      blocks[from].taken = taken;
+      blocks[from].next = next;
+      blocks[from].takenChance = chance;
+    };
+    if (terminator.op == ByteOp::Jump) {
+      blocks[id].next = targets[0];
+    } else if (terminator.op == ByteOp::Dispatch) {
+      blocks[id].table = targets;
+      blocks[id].tableLabel = terminator.location.symbol;
+    } else if (terminator.op == ByteOp::IfSign || terminator.op == ByteOp::IfCarry) {
+      branch(id, terminator.op == ByteOp::IfSign ? Mnemonic::Bmi : Mnemonic::Bcs, targets[1],
+             targets[0], chances[1]);
+    } else if (terminator.op != ByteOp::Compare) {
+      return;
+    } else if (targets[0] == targets[2]) {
+      branch(id, Mnemonic::Beq, targets[1], targets[0], chances[1]);
+    } else if (targets[1] == targets[2]) {
+      branch(id, Mnemonic::Bcc, targets[0], targets[1], chances[0]);
+    } else {
+      const unsigned rest = blocks.size();
+      const double remaining = std::max(1 - chances[0], 1e-9);
+      blocks.push_back({.frequency = blocks[id].frequency * remaining});
+      branch(id, Mnemonic::Bcc, targets[0], rest, chances[0]);
+      branch(rest, Mnemonic::Beq, targets[1], targets[2], chances[1] / remaining);
+    }
+  }
+
+  const Program& program_;
+  const ByteFunction& function_;
+  const Liveness& liveness_;
+  Scene scene_;
+  std::vector<std::vector<NodeId>> wishes_;
+  std::vector<Plan> plans_;
+  unsigned sweeps_;
+};
+
+} // namespace
+
+Selection selectInstructions(const Program& program, const ByteFunction& function,
+                             const Frame& frame, const Liveness& liveness) {
+  return Selector(program, function, frame, liveness).run();
+}
+
+} // namespace brisk::codegen

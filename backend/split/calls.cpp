@@ -1,0 +1,214 @@
+#include "backend/split/splitter.h"
+
+#include "backend/conventions.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+/// The start-up code pushes both of main's arguments, and does not need them taken off again.
+bool lastArrivesInRegisters(const Function& function) {
+  return passesLastInRegisters(function.valueType()) && !isMain(function);
+}
+
+} // namespace
+
+void Splitter::receiveArguments() {
+  const NodeId firstNew = function_.nodeCount();
+  Bytes all;
+  if (plan_.usesStandardConvention) {
+    all = receiveStandardArguments();
+  } else if (plan_.isRecursive) {
+    for (const Place& place : program_.functions[&source_].interface.arguments)
+      all.push_back(access({Addressing::Direct, place.location}, 0));
+  } else {
+    for (const Argument* argument : source_.arguments())
+      for (unsigned index = 0; index < byteCount(argument->type()); ++index)
+        all.push_back(addParameter(std::nullopt));
+    function_.parameters = all;
+  }
+  auto next = all.begin();
+  for (const Argument* argument : source_.arguments()) {
+    const auto end = next + byteCount(argument->type());
+    define(*argument, {next, end}, firstNew);
+    next = end;
+  }
+}
+
+Bytes Splitter::receiveStandardArguments() {
+  const Type type = source_.valueType();
+  std::vector<unsigned> sizes;
+  for (const Type parameter : type.parameters())
+    sizes.push_back(byteCount(parameter));
+  Bytes last;
+  if (lastArrivesInRegisters(source_)) {
+    for (const Place& place : standardPlaces(program_, sizes.back()))
+      last.push_back(place.kind == Place::InRegister
+                         ? addParameter(place.reg)
+                         : access({Addressing::Direct, place.location}, 0));
+    sizes.pop_back();
+  }
+
+  unsigned pushed = 0;
+  for (const unsigned size : sizes)
+    pushed += size;
+  Operand named{Addressing::Through, program_.stackPointer()};
+  if (type.isVariadic()) {
+    pushedByCaller_ = addParameter(Y);
+    const NodeId extras = builder_.subtract(pushedByCaller_, pushed, 1).value;
+    lastNamedParameter_ = addWords(builder_, stack_.pointer(), {extras, 0});
+    named = {Addressing::Indirect, {}, 0, 0, lastNamedParameter_};
+  }
+  Bytes all;
+  unsigned offset = pushed;
+  for (const unsigned size : sizes) {
+    offset -= size;
+    for (unsigned index = 0; index < size; ++index)
+      all.push_back(access(named, offset + index));
+  }
+  if (!type.isVariadic() && !isMain(source_))
+    stack_.release(pushed);
+  all.insert(all.end(), last.begin(), last.end());
+  return all;
+}
+
+NodeId Splitter::addParameter(std::optional<Register> reg) {
+  const NodeId id = function_.add({.op = ByteOp::Parameter, .block = 0, .reg = reg});
+  function_.blocks[0].phis.push_back(id);
+  return id;
+}
+
+/// Stores the values that travel in memory, and returns what A, X and Y must hold.
+Bytes Splitter::place(const Bytes& values, const std::vector<Place>& places) {
+  Bytes held(registers.size(), undefinedByte);
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    if (places[index].kind == Place::InRegister)
+      held[places[index].reg] = values[index];
+    else if (places[index].kind == Place::InMemory)
+      access({Addressing::Direct, places[index].location}, 0, values[index]);
+  }
+  return held;
+}
+
+Bytes Splitter::call(SymbolOffset target, const Interface& interface, const Bytes& arguments,
+                     CallSite site) {
+  frame_.calls.push_back(std::move(site));
+  const NodeId call = builder_.append({.op = ByteOp::Call,
+                                       .operands = place(arguments, interface.arguments),
+                                       .location = target,
+                                       .clobbers = interface.clobbers,
+                                       .site = static_cast<unsigned>(frame_.calls.size() - 1)});
+  Bytes results(interface.results.size());
+  for (const Place::Kind kind : {Place::InRegister, Place::InMemory})
+    for (std::size_t index = 0; index < results.size(); ++index)
+      if (const Place& place = interface.results[index]; place.kind == kind)
+        results[index] =
+            kind == Place::InMemory
+                ? access({Addressing::Direct, place.location}, 0)
+                : builder_.append({.op = ByteOp::Result, .operands = {call}, .reg = place.reg});
+  return results;
+}
+
+Bytes Splitter::splitCall(const Instruction& instruction) {
+  CallSite site;
+  const auto allArguments = [&] {
+    Bytes all;
+    for (const Value* argument : instruction.arguments())
+      std::ranges::copy(bytes(argument), std::back_inserter(all));
+    return all;
+  };
+  if (const Function* routine = instruction.directCallee(); routine && routine->has(Trait::Runtime))
+    return callRuntime(instruction, allArguments());
+
+  for (const Function* entered : program_.plan.entered(instruction)) {
+    site.entered.push_back(program_.functions[entered].frame);
+    site.isRecursive |= program_.plan[entered].component == plan_.component;
+  }
+  const Function* callee = definedCallee(instruction);
+  if (callee == nullptr || program_.plan[callee].usesStandardConvention)
+    return callStandard(instruction, std::move(site));
+  return call({program_.symbols.of(*callee)}, program_.functions[callee].interface, allArguments(),
+              std::move(site));
+}
+
+Bytes Splitter::callRuntime(const Instruction& instruction, const Bytes& arguments) {
+  const RuntimeRoutine& routine = *findRuntimeRoutine(instruction.callee()->name());
+  UnitCopy& unit = program_.copyOf(*routine.unit, plan_.region);
+  unit.tables.clear();
+  for (const Value* table : instruction.arguments().last(routine.unit->tables.size()))
+    unit.tables.push_back(program_.symbols.of(*table->as<Global>()));
+  const SymbolId entry =
+      program_.symbols.named({SymbolKind::Label, unit.scope + "::" + routine.name});
+  return call({entry}, interfaceOf(routine, unit), arguments, {.entered = {unit.frame}});
+}
+
+Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
+  const Type type = instruction.elementType;
+  // Some arguments are addresses on the stack, so none is pushed until all are known.
+  std::vector<Bytes> arguments;
+  for (const Value* argument : instruction.arguments())
+    arguments.push_back(bytes(argument));
+  const Bytes address = bytes(instruction.callee());
+
+  Interface interface { {}, standardPlaces(program_, byteCount(type.result())) };
+  Bytes unpushed;
+  if (passesLastInRegisters(type)) {
+    unpushed = arguments.back();
+    arguments.pop_back();
+    interface.arguments = standardPlaces(program_, unpushed.size());
+  }
+  const NodeId firstPush = function_.nodeCount();
+  unsigned pushed = 0;
+  for (const Bytes& argument : arguments) {
+    stack_.push(argument);
+    pushed += argument.size();
+  }
+  if (type.isVariadic()) {
+    if (pushed > 255)
+      program_.diagnostics.error(instruction.location,
+                                 "the arguments take {} bytes, and a variadic call can pass 255",
+                                 pushed);
+    unpushed = {pushed & 255};
+    interface.arguments = {Place::in(Y)};
+  }
+  site.pushCount = function_.nodeCount() - firstPush;
+  site.mayRunForeignCode = true;
+  return call(callTarget(instruction.callee(), address), interface, unpushed, std::move(site));
+}
+
+SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
+  // A call from inside the region has passed its guard already.
+  if (const auto* function = callee->as<Function>(); function != nullptr && function->isDefined() &&
+                                                     program_.plan[function].isGuarded &&
+                                                     definedCallee(*builder_.origin) != nullptr)
+    return {program_.symbols.named({SymbolKind::Label, bodyLabelOf(*function)})};
+  if (const auto target = staticAddress(callee))
+    return *target;
+  MachineFunction& code = program_.functions[&source_].code;
+  if (code.trampoline == SymbolId::None) {
+    code.trampoline = program_.symbols.add({SymbolKind::Label, "@call_indirect"});
+    code.vector = program_.addSlot(frame_, {SymbolKind::Transfer, "callee", 2, true}, false);
+  }
+  place(address, {Place::at({code.vector, 0}), Place::at({code.vector, 1})});
+  return {code.trampoline};
+}
+
+void Splitter::splitReturn(const Instruction& instruction) {
+  Bytes result = instruction.operandCount() != 0 ? bytes(instruction.operand(0)) : Bytes{};
+  stack_.release(stackFrameSize_);
+  if (pushedByCaller_ != noNode)
+    stack_.releaseCounted(pushedByCaller_);
+  if (plan_.usesStandardConvention && result.size() == 1)
+    result.push_back(source_.has(Trait::SignedResult) ? builder_.signFill(result[0]) : 0);
+  if (instruction.operandCount() != 0 && instruction.operand(0)->is<Undefined>())
+    result.clear();
+  std::vector<Place> places = plan_.usesStandardConvention
+                                  ? standardPlaces(program_, result.size())
+                                  : program_.functions[&source_].interface.results;
+  places.resize(result.size());
+  builder_.terminate(ByteOp::Return, place(result, places));
+}
+
+} // namespace brisk::codegen

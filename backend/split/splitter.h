@@ -1,0 +1,122 @@
+/// Turns a function of the IR into byte operations. The class is spread over the files of this
+/// folder: values, addresses, branches and calls.
+#pragma once
+
+#include "analysis/frequency.h"
+#include "analysis/ranges.h"
+#include "backend/bytes/c_stack.h"
+#include "ir/address.h"
+
+#include <unordered_map>
+
+namespace brisk::codegen {
+
+class Splitter {
+public:
+  Splitter(Program& program, const Function& source, ByteFunction& function);
+  void run();
+
+private:
+  // values.cpp
+  void splitBlock(const Block& block);
+  void fillPhis();
+  Bytes bytes(const Value* value);
+  Bytes signExtended(const Value* value, unsigned size);
+  Bytes compute(const Instruction& instruction);
+  Bytes addOrSubtract(const Instruction& instruction);
+  NodeId comparisonValue(const Instruction& comparison);
+  void define(const Value& value, Bytes parts, NodeId firstNew);
+  [[nodiscard]] Range rangeHere(const Value* value) const { return ranges_.at(value, current_); }
+
+  // addresses.cpp
+  /// What a getelementptr adds to its pointer, computed where it stands.
+  struct Offset {
+    int constant = 0;
+    std::vector<ScaledIndex> terms;
+    Bytes whole{0, 0}; ///< The sum of the terms.
+    NodeId low = 0;    ///< The same where only a byte of it matters.
+  };
+  /// One way to see an address: a base plus the offsets of some getelementptrs.
+  struct Reach {
+    const Value* base;
+    int constant = 0;
+    std::vector<const Offset*> offsets; ///< Those that have terms.
+    std::int64_t least = 0, most = 0;   ///< Of the sum of the terms.
+    std::int64_t step = 0;              ///< That sum is a multiple of this.
+  };
+  struct Operand {
+    Addressing addressing;
+    SymbolOffset location;
+    NodeId index = 0;
+    int bias = 0; ///< Added to the index of an access through a pointer.
+    Bytes pointer;
+  };
+  void placeLocals();
+  std::optional<SymbolOffset> staticAddress(const Value* pointer);
+  Bytes gepValue(const Instruction& gep);
+  [[nodiscard]] ScaledIndex peelConstant(ScaledIndex term, int& constant) const;
+  [[nodiscard]] bool isHoisted(const Instruction& instruction) const;
+  std::vector<Reach> reachesOf(const Value* pointer, unsigned size);
+  NodeId lowSum(const Reach& reach);
+  std::optional<Operand> byteIndexed(const Reach& reach, unsigned size, bool isShared);
+  std::optional<Operand> pageIndexed(const Reach& outer, const Reach& inner, unsigned size,
+                                     bool isShared);
+  Operand operandOf(const Instruction& access);
+  NodeId access(const Operand& operand, unsigned byte, std::optional<NodeId> stored = {});
+  Bytes splitAccess(const Instruction& instruction);
+
+  // branches.cpp
+  /// A comparison turned so that it asks whether `a` is less than `b`, or equal to it.
+  struct Ordering {
+    enum Kind : std::uint8_t { Equal, Below, Negative } kind;
+    bool isInverted;
+    Bytes a, b; ///< For `Negative`, the top bit of `a` alone is the answer.
+  };
+  Ordering orderingOf(const Instruction& comparison);
+  void branchOn(const Value* condition, Way ifTrue, Way ifFalse);
+  void branchOnEquality(const Bytes& a, const Bytes& b, bool isPointer, Way equal, Way unequal);
+  void branchOnBelow(const Bytes& a, const Bytes& b, Way below, Way otherwise);
+  Way addStep(double chance);
+  Way wayTo(const Block* target);
+  void splitTerminator(const Instruction& terminator);
+
+  // calls.cpp
+  void receiveArguments();
+  Bytes receiveStandardArguments();
+  NodeId addParameter(std::optional<Register> reg);
+  Bytes place(const Bytes& values, const std::vector<Place>& places);
+  Bytes call(SymbolOffset target, const Interface& interface, const Bytes& arguments,
+             CallSite site);
+  Bytes splitCall(const Instruction& instruction);
+  Bytes callRuntime(const Instruction& instruction, const Bytes& arguments);
+  Bytes callStandard(const Instruction& instruction, CallSite site);
+  SymbolOffset callTarget(const Value* callee, const Bytes& address);
+  void splitReturn(const Instruction& instruction);
+
+  Program& program_;
+  const Function& source_;
+  const FunctionPlan& plan_;
+  Frame& frame_;
+  ByteFunction& function_;
+  ByteBuilder builder_;
+  CStack stack_;
+  Dominators dominators_;
+  Loops loops_;
+  BlockFrequencies frequencies_;
+  Ranges ranges_;
+
+  const Block* current_ = nullptr;
+  SideTable<Block, BlockId> blocks_;
+  std::vector<const Block*> sourceBlocks_; ///< For each byte block.
+  SideTable<Value, Bytes> values_;
+  std::map<std::pair<unsigned, unsigned>, Bytes> phiInputs_; ///< By phi and predecessor.
+  std::unordered_map<const Value*, Offset> offsets_;
+
+  SideTable<Value, SymbolId> staticLocals_;
+  SideTable<Value, std::optional<int>> stackLocals_; ///< Above the C stack pointer.
+  unsigned stackFrameSize_ = 0;
+  NodeId pushedByCaller_ = noNode; ///< In a variadic function, how many bytes.
+  Bytes lastNamedParameter_;
+};
+
+} // namespace brisk::codegen

@@ -1,0 +1,67 @@
+#include "backend/symbols.h"
+
+#include "ir/function.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace brisk::codegen {
+
+SymbolId Symbols::add(Symbol symbol) {
+  symbols_.push_back(std::move(symbol));
+  return static_cast<SymbolId>(symbols_.size());
+}
+
+SymbolId Symbols::of(const Global& global) {
+  if (globals_[&global] == SymbolId::None) {
+    const bool hasSize = global.is<Variable>() && global.isDefined();
+    const auto size = static_cast<unsigned>(hasSize ? global.valueType().size() : 0);
+    globals_[&global] =
+        add({SymbolKind::Global, labelOf(global), size, global.isZeroPage(), &global});
+  }
+  return globals_[&global];
+}
+
+SymbolId Symbols::library(const std::string& name) { return named({SymbolKind::Library, name}); }
+
+SymbolId Symbols::libraryVariable(const std::string& name, SymbolKind kind) {
+  return named({kind, name, 0, true});
+}
+
+SymbolId Symbols::named(Symbol symbol) {
+  SymbolId& id = byName_[symbol.name];
+  if (id == SymbolId::None)
+    id = add(std::move(symbol));
+  return id;
+}
+
+std::vector<SymbolId> Symbols::all() const {
+  std::vector<SymbolId> ids(symbols_.size());
+  for (std::size_t index = 0; index < ids.size(); ++index)
+    ids[index] = static_cast<SymbolId>(index + 1);
+  return ids;
+}
+
+bool Symbols::isZeroPage(SymbolOffset location) const {
+  if (location.symbol == SymbolId::None)
+    return location.offset >= 0 && location.offset < 256;
+  return (*this)[location.symbol].isZeroPage;
+}
+
+std::string asIdentifier(std::string_view name) {
+  std::string identifier(name);
+  std::ranges::replace_if(
+      identifier, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; },
+      '_');
+  return identifier;
+}
+
+std::string labelOf(const Global& global) {
+  const std::string identifier = asIdentifier(global.name());
+  // A name that is not C's could collide with one that is, but never without the underscore.
+  if (identifier == global.name())
+    return "_" + identifier;
+  return "g" + std::to_string(global.id()) + "_" + identifier;
+}
+
+} // namespace brisk::codegen
