@@ -1,5 +1,6 @@
 #include "driver/printouts.h"
 
+#include "analysis/attributes/print.h"
 #include "analysis/scev/print.h"
 #include "ir/text/printer.h"
 
@@ -15,6 +16,8 @@ struct Printout {
 
 constexpr Printout printouts[] = {
     {"ir", [](const Module& module) { return printModule(module, Locations::Keep); }},
+    {"attributes", printAttributes},
+    {"attribute-graph", printAttributeGraph},
     {"loops", printLoops},
     {"scev", printEvolutions},
 };

@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 #include "driver/words.h"
+#include "ir/linker.h"
 #include "ir/segments.h"
 
 #include <algorithm>
@@ -127,9 +128,7 @@ std::unique_ptr<Module> Program::linkModules() {
     if (contribution.unit)
       modules.push_back(contribution.unit->take());
   Diagnostics diagnostics;
-  std::unique_ptr<Module> module = std::move(modules.front());
-  if (modules.size() > 1)
-    diagnostics.error({}, "several files cannot be linked yet");
+  std::unique_ptr<Module> module = link(std::move(modules), diagnostics);
   session_.report(diagnostics, settings_);
   internalise(*module);
   return module;
@@ -167,10 +166,11 @@ void Program::checkDefinitions(const Module& module) {
   Diagnostics diagnostics;
   for (const Global* global : module.globals()) {
     const std::string symbol = symbolOf(*global);
+    if (global->isDefined() || !global->isReferenced() || !assemblyOf(*global).empty())
+      continue;
     // ld65 itself defines symbols such as __BSS_RUN__, and the back end has routines of its own.
-    if (global->isDefined() || !global->isReferenced() || symbol.starts_with("__") ||
-        foreignExports_.contains(symbol) || config_.names.contains(symbol) ||
-        command_.definitions.contains(symbol))
+    if (symbol.starts_with("__") || foreignExports_.contains(symbol) ||
+        config_.names.contains(symbol) || command_.definitions.contains(symbol))
       continue;
     diagnostics.error(firstUse(*global), "'{}' is not defined in any file or library of the link",
                       global->name());

@@ -1,6 +1,7 @@
 #include "driver/link/resolution.h"
 
 #include "driver/link/carried_ir.h"
+#include "driver/words.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -104,7 +105,19 @@ private:
   std::vector<Contribution> contributions_;
 };
 
+/// The symbols that a use of the declaration imports. Any word of inline assembly may be one.
+std::vector<std::string> symbolsBehind(const Global& declaration) {
+  if (const std::string_view text = assemblyOf(declaration); !text.empty())
+    return split(text, " \t\n,()#<>+-*");
+  return {symbolOf(declaration)};
+}
+
 } // namespace
+
+std::string_view assemblyOf(const Global& global) {
+  const auto* function = global.as<Function>();
+  return function != nullptr ? std::string_view(function->assembly) : "";
+}
 
 Interface interfaceOf(const Module& module) {
   // Any generated code may use the zero page of cc65's runtime.
@@ -115,7 +128,7 @@ Interface interfaceOf(const Module& module) {
   for (const Global* global : module.globals()) {
     if (!global->isDefined()) {
       if (global->isReferenced())
-        interface.imports.push_back(symbolOf(*global));
+        interface.imports += symbolsBehind(*global);
       continue;
     }
     if (global->linkage == Linkage::Exported)

@@ -21,6 +21,9 @@ Interface interfaceOf(const Module& module);
 
 inline std::string symbolOf(const Global& global) { return "_" + global.name(); }
 
+/// Empty unless the global stands for inline assembly.
+std::string_view assemblyOf(const Global& global);
+
 /// An object, a member of a library, or a source file that stands for its object.
 struct Contribution : Interface {
   std::size_t operand = 0; ///< Its place in the link command.

@@ -1,5 +1,7 @@
 #include "driver/link/zero_page.h"
 
+#include "driver/words.h"
+
 #include <algorithm>
 
 namespace brisk {
@@ -36,9 +38,21 @@ struct FixedUses {
       for (const Instruction* instruction : function->instructions())
         for (unsigned index = 0; index < instruction->operandCount(); ++index)
           note(*instruction, index);
+    for (const Function* function : module.functions())
+      for (const std::string& line : split(function->assembly, "\n"))
+        noteAssembly(split(line, " \t(),+"));
   }
 
 private:
+  void noteAssembly(std::span<const std::string> words) {
+    const auto address = words.size() > 1 ? parseNumber(words[1]) : std::nullopt;
+    if (!address)
+      return;
+    callsFixedAddress |= lowered(words[0]) == "jsr" || lowered(words[0]) == "jmp";
+    const bool isIndexed = words.size() > 2 && lowered(words.back()) == "x";
+    zeroPage |= span(*address, isIndexed && *address != 0 ? zeroPageSize : 2);
+  }
+
   void note(const Instruction& instruction, unsigned index) {
     const auto* number = instruction.operand(index)->as<Number>();
     if (number == nullptr || !number->type().isPointer() || number->isZero())
