@@ -65,7 +65,20 @@ constexpr auto passes = std::to_array<Pass>({
 
     // Loop passes.
     {"count-calls", countCalls},
+    {"rotate-counting", rotateCountingLoops},
+    {"rotate", rotateLoops},
+    {"hoist", hoistInvariants},
+    {"closed-forms", useClosedForms},
+    {"unswitch", unswitchLoops},
+    {"unroll", unrollLoopsFully},
+    {"unroll-partly", unrollLoopsPartly},
+    {"fills", recogniseFills},
+    {"reverse", reverseLoops},
+    {"fold-strings", foldStringCalls},
+    {"inline-strings", inlineStringCalls},
     {"lower-blocks", lowerBlockOperations},
+    {"pages", splitLoopsIntoPages},
+    {"induction", selectInductionVariables},
 
     // Data layout passes.
 });
@@ -125,14 +138,41 @@ constexpr auto schedule = std::to_array<Step>({
     // Data layout.
 
     // Loops.
+    {"fold-strings"},
+    {"count-calls"},
+    {"rotate-counting"},
+    {"clean-up"},
+    {"hoist"},
+    {"clean-up"},
+    {"closed-forms"},
+    {"unswitch"},
+    {"clean-up"},
+    {"fills"},
+    {"closed-forms"},
+    {"clean-up"},
+    {"fills"},
+    {"closed-forms"},
+    {"unroll"},
     {"bound-subscripts"},
     {"narrow"},
     {"clean-up"},
 
     // Towards the back end.
-    {"count-calls"},
+    {"reverse"},
+    {"inline-strings", forSpeed},
     {"lower-blocks", always},
     {"clean-up"},
+    {"unroll-partly", forSpeed},
+    {"clean-up"},
+    {"pages"},
+    {"clean-up"},
+    {"unroll", only(Level::O3)},
+    {"induction"},
+    {"dead-code"},
+    {"rotate"},
+    {"number-values"},
+    {"dead-code"},
+    {"control-flow"},
     {"merge-tails", only(Level::Oz)},
     {"control-flow", only(Level::Oz)},
     {"sink"},

@@ -13,12 +13,6 @@ namespace {
 constexpr unsigned mostIterations = 300;
 constexpr unsigned mostInstructions = 24;
 
-Value* loadConstant(Type type, const Value* pointer) {
-  const auto place = asGlobalOffset(pointer);
-  const Variable* data = place ? asConstantData(place->global) : nullptr;
-  return data != nullptr ? readConstant(*data, place->offset, type) : nullptr;
-}
-
 const Block* targetOf(const Instruction& exit, const Number* selector) {
   if (exit.op() == Op::Branch)
     return exit.blocks()[selector->isZero() ? 1 : 0];
@@ -47,8 +41,7 @@ public:
         return false;
       phis_.push_back(instruction);
       known_[instruction] = instruction->operand(instruction->blocks()[0] == latch_ ? 1 : 0);
-    } else if (!isPure(instruction->op()) &&
-               (instruction->op() != Op::Load || instruction->has(Flag::Volatile))) {
+    } else if (!isPure(instruction->op()) && instruction->op() != Op::Load) {
       return false;
     }
     return std::ranges::all_of(instruction->operands(), [&](Value* used) { return admit(used); });
@@ -67,7 +60,7 @@ public:
         return known_[value] = nullptr;
     Context& context = instruction->function().context();
     return known_[value] = instruction->op() == Op::Load
-                               ? loadConstant(value->type(), operands[0])
+                               ? foldLoad(*instruction, operands[0])
                                : foldConstants(context, instruction->op(), value->type(), operands,
                                                instruction->elementType);
   }

@@ -137,7 +137,21 @@ bool Expander::fitsInByte(Expr expr, const Instruction& position) {
          !expr->hasPointer && evolution_.bounds(expr, position.block()).read(expr->bits).high < 256;
 }
 
-Value* Expander::expand(Expr expr, Instruction& position, Value* base) {
+/// What is invariant in the loops around the place is computed before them, unless they seldom get
+/// as far as the place.
+Instruction& Expander::coldestPlace(Expr expr, const Value* base, Instruction& place) {
+  Instruction* coldest = &place;
+  for (const Loop* loop = nest_.loops().loopOf(place.block());
+       loop != nullptr && evolution_.isInvariant(expr, *loop) &&
+       (base == nullptr || loop->isInvariant(base));
+       loop = loop->parent())
+    if (nest_.runs(loop->preheader()) < nest_.runs(coldest->block()))
+      coldest = loop->preheader()->terminator();
+  return *coldest;
+}
+
+Value* Expander::expand(Expr expr, Instruction& place, Value* base) {
+  Instruction& position = expr->size > 1 ? coldestPlace(expr, base, place) : place;
   Builder builder(position);
   if (expr->isConstant())
     return builder.context().number(
@@ -278,7 +292,8 @@ Cost Expander::estimate(Expr expr, const Instruction& position, bool asPointer) 
   if (expr->isConstant() || expr->kind == Kind::Unknown || (asPointer && isStaticAddress(expr)))
     return {};
   const auto holder = findHolder(expr, position, asPointer);
-  if (holder && holder->shortfall == 0)
+  // A getelementptr that has only served accesses has not been computed.
+  if (holder && holder->shortfall == 0 && match(holder->value, Op::Gep) == nullptr)
     return {};
   if (holder || expr->kind == Kind::Recurrence)
     return additionCost(bytes);

@@ -10,10 +10,10 @@ class Expander {
 public:
   explicit Expander(Nest& nest) : nest_(nest), evolution_(nest.evolution()) {}
 
-  /// Computes the expression just before `position`. With a `base`, the result is a pointer that
+  /// Computes the expression for use at `place`. With a `base`, the result is a pointer that
   /// derives from it, which keeps alias analysis right; without, it is an integer. No pointer is
   /// ever converted to an integer, because that would share its object.
-  Value* expand(scev::Expr expr, Instruction& position, Value* base = nullptr);
+  Value* expand(scev::Expr expr, Instruction& place, Value* base = nullptr);
   /// A new phi, even if the function has one that would do.
   Instruction* expandRecurrence(scev::Expr recurrence, Value* base = nullptr);
   /// What `expand` would add, roughly.
@@ -25,6 +25,7 @@ private:
     mpz_class shortfall; ///< What must be added to it.
   };
   std::optional<Holder> findHolder(scev::Expr expr, const Instruction& position, bool asPointer);
+  Instruction& coldestPlace(scev::Expr expr, const Value* base, Instruction& place);
   bool fitsInByte(scev::Expr expr, const Instruction& position);
   Value* buildInteger(scev::Expr expr, Instruction& position);
   Value* buildPointer(scev::Expr expr, Instruction& position, Value* base);

@@ -1,0 +1,135 @@
+/// The pass that chooses induction variables, and the rewrites that first bring hidden ones out.
+#include "transform/loop/induction/plan.h"
+#include "transform/loop/passes.h"
+#include "transform/utils/edit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+using namespace loop;
+using scev::Expr;
+
+constexpr std::size_t mostNeeds = 160;
+
+/// A product of two counters, such as `i * i`, becomes a sum of sums.
+void reduceProducts(Nest& nest, const Loop& loop) {
+  Expander expander(nest);
+  for (Instruction* product : instructionsOf(loop)) {
+    if (product->isErased() || product->op() != Op::Mul)
+      continue;
+    const Expr expr = nest.evolution().of(product);
+    if (!expr->recursIn(loop) || !expr->step()->isAffineIn(loop) ||
+        product->operand(1)->isConstant())
+      continue;
+    const Instruction& entry = *loop.preheader()->terminator();
+    const Cost stepping = additionCost(product->type().size()) * 2;
+    const Cost setUp = expander.estimate(expr->start(), entry) +
+                       expander.estimate(expr->step()->start(), entry) + stepping;
+    if (nest.weigh(setUp, entry.block()) + nest.weigh(stepping, loop.latch()) >=
+        nest.weigh(costOf(*product), product->block()))
+      continue;
+    product->replaceWith(expander.expandRecurrence(expr));
+    nest.did(loop, "products reduced to sums", "a multiplication in this loop becomes additions");
+  }
+}
+
+/// In `rows[y][f(x)]` the row's address is regular although the whole is not. Setting it apart
+/// takes it out of the loop or makes it an induction variable.
+void separateRows(Nest& nest, const Loop& loop) {
+  scev::Evolution& evolution = nest.evolution();
+  Expander expander(nest);
+  for (Instruction* access : instructionsOf(loop)) {
+    if (access->isErased() || (access->op() != Op::Load && access->op() != Op::Store) ||
+        nest.loops().loopOf(access->block()) != &loop)
+      continue;
+    Value* pointer = access->pointer();
+    const Expr address = evolution.of(pointer, access->block());
+    if (address->kind != scev::Kind::Sum || evolution.isInvariant(address, loop))
+      continue;
+    Value* base = evolution.baseOf(pointer);
+    Expr row = evolution.constant(16, 0);
+    for (const Expr part : address->operands)
+      if (evolution.isInvariant(part, loop) || part->isAffineIn(loop))
+        row = row + part;
+    const Expr column = address - row;
+    const Expr offset = address - evolution.leaf(base);
+    if (column->hasPointer || !loop.isInvariant(base) || row->variablePart->size == 1 ||
+        (isStaticAddress(evolution.leaf(base)) &&
+         (scev::sizeOfObject(base).value_or(257) <= 256 ||
+          evolution.bounds(offset, access->block()).read(16).high < 256)))
+      continue;
+    Instruction& place = row->recursIn(loop) ? *access : *loop.preheader()->terminator();
+    Value* start = expander.expand(row, place, base);
+    access->setOperand(0, Builder(*access).offset(start, expander.expand(column, *access)));
+    eraseIfDead(pointer);
+  }
+}
+
+std::string describe(const Plan& plan, const Problem& problem) {
+  std::map<std::size_t, const Candidate*> used;
+  unsigned indexed = 0;
+  for (std::size_t index = 0; index < plan.size(); ++index) {
+    if (plan[index].supply.form == Supply::Form::Closed)
+      continue;
+    const Candidate& candidate = problem.candidates[plan[index].candidate];
+    used[plan[index].candidate] = &candidate;
+    indexed += candidate.isByte() && problem.needs[index].role == Need::Role::Address ? 1 : 0;
+  }
+  const auto bytes =
+      std::ranges::count_if(used, [](const auto& each) { return each.second->isByte(); });
+  const auto counted = [](std::size_t count, std::string_view one, std::string_view many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+  };
+  const std::size_t wide = used.size() - bytes;
+  std::string text = "this loop steps ";
+  if (bytes != 0 || wide == 0)
+    text += counted(bytes, "byte", "bytes");
+  if (indexed != 0)
+    text += ", indexing " + counted(indexed, "access", "accesses") + (wide != 0 ? "," : "");
+  if (wide != 0)
+    text += (bytes != 0 ? " and " : "") + counted(wide, "wider variable", "wider variables");
+  return text;
+}
+
+void reportCount(Nest& nest, const Loop& loop) {
+  const scev::TripCount trips = nest.evolution().tripCount(loop);
+  nest.context.count(trips.exact  ? "trip counts solved"
+                     : trips.most ? "trip counts only bounded"
+                                  : "trip counts not solved");
+  if (!trips.most && !trips.exits.empty())
+    nest.missed(loop, "this loop's iterations cannot be counted or bounded in advance");
+}
+
+Changed selectFor(Nest& nest, const Loop& loop) {
+  reportCount(nest, loop);
+  if (isDelay(loop))
+    return Changed::No;
+  reduceProducts(nest, loop);
+  separateRows(nest, loop);
+  nest.evolution().forget(loop);
+
+  Problem problem{nest, loop};
+  findNeeds(problem);
+  if (problem.moving.empty() || problem.needs.size() > mostNeeds)
+    return Changed::Yes;
+  findCandidates(problem);
+  Expander expander(nest);
+  if (const std::optional<Plan> plan = choosePlan(problem, expander)) {
+    nest.did(loop, "loops given induction variables", describe(*plan, problem));
+    carryOut(*plan, problem, expander);
+  }
+  return Changed::Yes;
+}
+
+} // namespace
+
+Changed selectInductionVariables(Function& function, PassContext& context) {
+  return visitLoops(function, context, Order::InnerFirst, selectFor);
+}
+
+} // namespace brisk
