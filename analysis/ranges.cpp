@@ -260,6 +260,11 @@ struct Ranges::Solution {
   }
 
   Range address(const Instruction& gep) {
+    // A pointer stays inside its object, whereas a fixed address may be walked round to zero.
+    const Value* base = splitAddress(gep.operand(0)).base;
+    if (match(base, Op::Alloca) != nullptr ||
+        (base->is<Global>() && base->as<Global>()->isDefined()))
+      return at(base, gep.block(), 0);
     Range range = at(gep.operand(0), gep.block(), 0);
     if (range.isFull() || range == nonNull())
       return Range::full(16);

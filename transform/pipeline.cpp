@@ -39,6 +39,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"bound-subscripts", boundSubscripts},
     {"sink", sinkComputations},
     {"merge-tails", mergeTails},
+    {"merge-heads", mergeHeads},
     {"inline-small", inlineWithoutGrowth},
     {"inline", inlineHotCalls},
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},

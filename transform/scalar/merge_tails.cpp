@@ -186,12 +186,14 @@ Changed mergeTails(Function& function, PassContext& context) {
   long merges = 0;
   for (const auto& [targets, blocks] : byTargets)
     merges += mergeAmong(blocks);
+  return counted(context, "tails merged", merges);
+}
+
+Changed mergeHeads(Function& function, PassContext& context) {
+  long hoisted = 0;
   for (const Block* block : function.blocks())
-    merges += hoistFrom(*block);
-  if (merges == 0)
-    return Changed::No;
-  context.count("common code merged", merges);
-  return Changed::Yes;
+    hoisted += hoistFrom(*block);
+  return counted(context, "common instructions hoisted", hoisted);
 }
 
 } // namespace brisk

@@ -41,7 +41,10 @@ Changed boundSubscripts(Function& function, PassContext& context);
 /// Moves computations to the paths that need them, and comparisons to their branches.
 Changed sinkComputations(Function& function, PassContext& context);
 
-/// Keeps one copy of what blocks that meet end with, or the arms of a branch start with.
+/// Keeps one copy of what blocks that meet end with, at the price of a jump.
 Changed mergeTails(Function& function, PassContext& context);
+
+/// Moves what both arms of a branch start with above it.
+Changed mergeHeads(Function& function, PassContext& context);
 
 } // namespace brisk

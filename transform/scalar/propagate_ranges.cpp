@@ -155,10 +155,7 @@ Changed propagateRanges(Function& function, PassContext& context) {
     if (ranges.isReached(block))
       for (Instruction& instruction : *block)
         edits += propagator.improve(instruction) == Changed::Yes ? 1 : 0;
-  if (edits == 0)
-    return Changed::No;
-  context.count("instructions improved by ranges", edits);
-  return Changed::Yes;
+  return counted(context, "instructions improved by ranges", edits);
 }
 
 } // namespace brisk

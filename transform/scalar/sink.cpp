@@ -1,6 +1,7 @@
 #include "analysis/cost.h"
 #include "analysis/loops.h"
 #include "transform/scalar/passes.h"
+#include "transform/utils/edit.h"
 #include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
@@ -111,11 +112,7 @@ private:
 } // namespace
 
 Changed sinkComputations(Function& function, PassContext& context) {
-  const long moved = Sinker(function).run();
-  if (moved == 0)
-    return Changed::No;
-  context.count("computations sunk", moved);
-  return Changed::Yes;
+  return counted(context, "computations sunk", Sinker(function).run());
 }
 
 } // namespace brisk

@@ -7,6 +7,13 @@
 
 namespace brisk {
 
+Changed counted(PassContext& context, const std::string& event, long times) {
+  if (times == 0)
+    return Changed::No;
+  context.count(event, times);
+  return Changed::Yes;
+}
+
 Changed eraseIfDead(Value* value) {
   auto changed = Changed::No;
   std::vector<Value*> candidates{value};

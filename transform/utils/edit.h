@@ -7,6 +7,9 @@
 
 namespace brisk {
 
+/// Counts a pass's edits for `--stats`, and says whether there were any.
+Changed counted(PassContext& context, const std::string& event, long times);
+
 /// Erases an unused instruction without side effects, and then whatever only it used.
 /// Anything else is left alone.
 Changed eraseIfDead(Value* value);

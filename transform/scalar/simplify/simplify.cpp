@@ -145,12 +145,8 @@ private:
 
 Changed simplifyInstructions(Function& function, PassContext& context) {
   // In an unreachable cycle an instruction may be its own operand, and rules would chase it.
-  const Changed pruned = eraseUnreachableBlocks(function);
-  const long rewrites = Simplifier(function).run();
-  if (rewrites == 0)
-    return pruned;
-  context.count("instructions simplified", rewrites);
-  return Changed::Yes;
+  auto changed = eraseUnreachableBlocks(function);
+  return changed |= counted(context, "instructions simplified", Simplifier(function).run());
 }
 
 } // namespace brisk
