@@ -26,7 +26,7 @@ struct ZeroPagePlan {
 };
 
 /// cc65's `sreg`, `regsave`, `ptr1` to `ptr4` and `tmp1` to `tmp4`, which any call may change.
-inline constexpr unsigned scratchSize = 20;
+inline constexpr unsigned scratchSize = 18;
 /// The first of them carry wide arguments and results.
 inline constexpr unsigned conventionScratchSize = 6;
 
