@@ -1,5 +1,7 @@
 #include "analysis/constant_memory.h"
 
+#include "ir/segments.h"
+
 #include <algorithm>
 
 namespace brisk {
@@ -33,7 +35,8 @@ std::int64_t lastOffsetFor(const Variable& variable, unsigned size) {
 const Variable* asConstantData(const Value* value) {
   const auto* variable = value->as<Variable>();
   const bool isConstant = variable != nullptr && variable->isDefined() && variable->isReadOnly &&
-                          !variable->isVolatile && variable->valueType().isSized();
+                          !variable->isVolatile && !isNamedSegment(variable->segment) &&
+                          variable->valueType().isSized();
   return isConstant ? variable : nullptr;
 }
 

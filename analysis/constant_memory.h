@@ -6,7 +6,8 @@
 
 namespace brisk {
 
-/// The value as a variable whose content is known and never changes, or null.
+/// The value as a variable whose content is known and never changes, or null. One in a named
+/// segment may be banked out, so it is read where and when the program says.
 const Variable* asConstantData(const Value* value);
 
 /// The constant of that type at `offset`. Null outside the variable, and for part of an address.

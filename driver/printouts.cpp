@@ -20,6 +20,8 @@ constexpr Printout printouts[] = {
     {"attribute-graph", printAttributeGraph},
     {"loops", printLoops},
     {"scev", printEvolutions},
+    {"attributes", printAttributes},
+    {"attribute-graph", printAttributeGraph},
 };
 
 } // namespace

@@ -1,5 +1,5 @@
 #include "analysis/attributes/calls/callees.h"
-#include "analysis/attributes/pointers/sharing.h"
+#include "ir/segments.h"
 #include "transform/interprocedural/passes.h"
 
 namespace brisk {
@@ -9,7 +9,7 @@ namespace {
 /// Data in a segment of the user's keeps its order and size, whether C uses it or not.
 bool isRoot(const Global& global) {
   return global.isDefined() && (global.linkage == Linkage::Exported || facts::isMain(global) ||
-                                (global.is<Variable>() && facts::isInUserSegment(global)));
+                                (global.is<Variable>() && isNamedSegment(global.segment)));
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "analysis/attributes/calls/termination.h"
 #include "analysis/attributes/values/execution.h"
 #include "analysis/program_facts.h"
 #include "ir/builder.h"

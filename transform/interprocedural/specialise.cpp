@@ -1,5 +1,5 @@
-#include "analysis/attributes/pointers/sharing.h"
 #include "analysis/cost.h"
+#include "ir/segments.h"
 #include "transform/inline/forecast.h"
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/signature.h"
@@ -54,7 +54,7 @@ std::vector<Instruction*> directCallsOf(const Function& function) {
 /// A second copy would change the layout of the user's segment, or might not fit it.
 bool canCopy(const Function& function) {
   return !function.valueType().isVariadic() && !function.has(Trait::Assembly) &&
-         !facts::isInUserSegment(function);
+         !isNamedSegment(function.segment);
 }
 
 /// Weighs the versions that the calls of one function could use.

@@ -11,18 +11,13 @@ namespace brisk::facts {
 
 namespace {
 
-/// A constant in a named segment may be banked out, so reading it keeps its place.
-bool isAlwaysReadable(const Object* object) {
-  return object->isConstant() && !isInUserSegment(*object->value->as<Global>());
-}
-
 Region regionOf(const Solver& solver, const Pointees& pointees, bool isWrite) {
   Region region{{}, {}, pointees.mayBeOutside, pointees.isUnknown};
   // With no object to touch, the pointer can only mean address 0, or a register behind the ROM.
   bool hasObject = false;
   for (const Pointee& target : pointees.targets) {
     hasObject |= !isWrite || !target.object->isConstant();
-    if (isAlwaysReadable(target.object))
+    if (target.object->isConstant())
       continue;
     if (isShared(solver, target.object) || target.object->value->is<Function>())
       region.hasShared = true;
@@ -169,8 +164,7 @@ bool touches(const Solver& solver, const Region& region, const Pointees& pointee
     return true;
   return std::ranges::any_of(pointees.targets, [&](const Pointee& target) {
     return region.objects.has(target.object->number) ||
-           (region.hasShared && !isAlwaysReadable(target.object) &&
-            isShared(solver, target.object));
+           (region.hasShared && !target.object->isConstant() && isShared(solver, target.object));
   });
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/attributes/calls/library.h"
 #include "analysis/attributes/program.h"
 #include "analysis/scev/evolution.h"
+#include "ir/control_flow.h"
 
 namespace brisk::facts {
 
@@ -24,6 +25,48 @@ bool hasUnboundedCycle(const Function& function) {
                              [&](const Loop& loop) { return !evolution.tripCount(loop).exact; });
 }
 
+template <class Get>
+bool neverReturns(const Solver& solver, const Instruction& call, Get mayReturn) {
+  const auto* named = call.callee()->as<Function>();
+  if (named != nullptr && !named->isDefined())
+    return named->has(Trait::NoReturn);
+  const std::vector<Function*> callees = solver.program().calls->transparentCallees(call);
+  return !callees.empty() && std::ranges::none_of(callees, [&](const Function* callee) {
+    return mayReturn(Position::function(*callee)).isPossible;
+  });
+}
+
+/// At a function: whether some way to a return passes only calls that may return.
+struct MayReturn : Deduction<Possibility> {
+  static constexpr std::string_view name = "never returns";
+  using Deduction::Deduction;
+
+  void update(Solver& solver) override {
+    const auto ask = [&](const Position& callee) { return solver.ask<MayReturn>(callee); };
+    const auto isPassable = [&](const Block* block) {
+      for (const Instruction& call : *block)
+        if (call.op() == Op::Call && neverReturns(solver, call, ask))
+          return false;
+      return true;
+    };
+    const auto& function = position().as<Function>();
+    Graph graph = controlFlowOf(function);
+    std::vector<unsigned> exits;
+    for (const Block* block : function.blocks()) {
+      if (!isPassable(block))
+        graph[block->id()].clear();
+      else if (block->last()->op() == Op::Return)
+        exits.push_back(block->id());
+    }
+    const std::vector<unsigned> reached = reversePostorder(graph);
+    weaken(solver, {std::ranges::find_first_of(reached, exits) != reached.end()});
+  }
+
+  [[nodiscard]] std::string describe(const Program& /*program*/) const override {
+    return assumed().isPossible ? "" : "yes";
+  }
+};
+
 } // namespace
 
 void MayNotReturn::update(Solver& solver) {
@@ -44,6 +87,17 @@ bool askWillReturn(Solver& solver, const Instruction& call, Dependence dependenc
   return !callees.empty() && std::ranges::none_of(callees, [&](const Function* callee) {
     return solver.ask<MayNotReturn>(Position::function(*callee), dependence).isPossible;
   });
+}
+
+void solveNoReturn(Solver& solver) {
+  for (const Function* function : solver.program().calls->bottomUp())
+    solver.seed<MayReturn>(Position::function(*function));
+  solver.solve();
+}
+
+bool neverReturns(const Solver& solver, const Instruction& call) {
+  return neverReturns(solver, call,
+                      [&](const Position& callee) { return solver.settled<MayReturn>(callee); });
 }
 
 } // namespace brisk::facts

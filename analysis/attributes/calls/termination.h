@@ -1,4 +1,4 @@
-/// Which functions are sure to return.
+/// Which functions are sure to return, and which are sure not to.
 #pragma once
 
 #include "analysis/attributes/framework/solver.h"
@@ -20,5 +20,9 @@ public:
 
 /// For use in an update.
 bool askWillReturn(Solver& solver, const Instruction& call, Dependence dependence);
+
+void solveNoReturn(Solver& solver);
+/// Once that is settled.
+bool neverReturns(const Solver& solver, const Instruction& call);
 
 } // namespace brisk::facts

@@ -6,8 +6,6 @@
 #include "analysis/attributes/program.h"
 #include "ir/segments.h"
 
-#include <array>
-
 namespace brisk::facts {
 
 namespace {
@@ -20,7 +18,7 @@ std::string_view reasonInDeclaration(const Global& global) {
   const auto* variable = global.as<Variable>();
   if (variable != nullptr && variable->isVolatile)
     return "it is volatile";
-  if (variable != nullptr && isInUserSegment(*variable))
+  if (variable != nullptr && isNamedSegment(variable->segment))
     return "it is in a named segment";
   return {};
 }
@@ -83,7 +81,5 @@ void share(Solver& solver, const Pointees& pointees, const SharingCause& cause) 
 bool isShared(const Solver& solver, const Object* object) {
   return solver.settled<Sharing>(Position::object(*object->value)).isShared();
 }
-
-bool isInUserSegment(const Global& global) { return isNamedSegment(global.segment); }
 
 } // namespace brisk::facts

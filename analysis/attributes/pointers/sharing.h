@@ -46,7 +46,4 @@ void share(Solver& solver, const Pointees& pointees, const SharingCause& cause);
 /// Once that is settled.
 bool isShared(const Solver& solver, const Object* object);
 
-/// Whether the global lies in a segment of the user's own, which may be a bank.
-bool isInUserSegment(const Global& global);
-
 } // namespace brisk::facts

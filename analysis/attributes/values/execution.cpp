@@ -2,9 +2,10 @@
 
 #include "analysis/attributes/calls/callees.h"
 #include "analysis/attributes/calls/contexts.h"
+#include "analysis/attributes/calls/termination.h"
 #include "analysis/attributes/program.h"
+#include "analysis/attributes/values/assumed_ranges.h"
 #include "analysis/attributes/values/exposure.h"
-#include "analysis/ranges.h"
 
 #include <fmt/format.h>
 
@@ -14,8 +15,6 @@ namespace {
 
 /// A function this small is run again for each call, which keeps their results apart.
 constexpr unsigned mostValuesRunPerCall = 40;
-constexpr unsigned growthsBeforeWidening = 2;
-constexpr unsigned mostGrowths = 10;
 constexpr std::size_t mostMergesFollowed = 16;
 
 bool isRunPerCall(const Solver& solver, const Instruction& call) {
@@ -23,10 +22,6 @@ bool isRunPerCall(const Solver& solver, const Instruction& call) {
   return callee != nullptr && callee->isDefined() && call.type().isInteger() &&
          !call.arguments().empty() && callee->valueCount() <= mostValuesRunPerCall &&
          solver.program().calls->callers(*callee).size() > 1;
-}
-
-bool isInput(const Value* value) {
-  return value->is<Argument>() || match(value, Op::Load) || match(value, Op::Call);
 }
 
 template <class Get>
@@ -37,17 +32,6 @@ typename std::invoke_result_t<Get, Position> joinOver(const std::vector<Position
   for (const Position& source : sources)
     joined.join(get(source));
   return joined;
-}
-
-template <class Get>
-bool neverReturns(const Solver& solver, const Instruction& call, Get mayReturn) {
-  const auto* named = call.callee()->as<Function>();
-  if (named != nullptr && !named->isDefined())
-    return named->has(Trait::NoReturn);
-  const std::vector<Function*> callees = solver.program().calls->transparentCallees(call);
-  return !callees.empty() && std::ranges::none_of(callees, [&](const Function* callee) {
-    return mayReturn(Position::result(*callee)).isPossible;
-  });
 }
 
 /// At a function, which is run for all its callers together or for one of them. It exists only
@@ -62,10 +46,12 @@ public:
     if (isForAllCallers() && hasForeignEntry(solver, function()))
       for (const Argument* argument : function().arguments())
         tell(Position::value(*argument), AnyRange::worst(), Constants::worst());
-    const Dominators dominators(function());
-    const Ranges::Given given = [&](const Value* value) { return assumeRange(*value); };
-    const Ranges ranges(function(), dominators, given);
-    ranges_ = &ranges;
+    if (!ranges_)
+      ranges_.emplace(function());
+    ranges_->refresh([&](const Value& input) {
+      const auto ask = [&](const Position& source) { return solver.ask<ValueRange>(source); };
+      return joinOver(sources(input), ask).ofWidth(input.type().bits());
+    });
     walk();
   }
 
@@ -83,12 +69,8 @@ public:
   }
 
 private:
-  struct Input {
-    Range range = Range::empty(0);
-    unsigned growths = 0;
-  };
-
   [[nodiscard]] const Function& function() const { return position().as<Function>(); }
+  [[nodiscard]] const Ranges& ranges() const { return ranges_->current(); }
   [[nodiscard]] bool isForAllCallers() const { return position().context == nullptr; }
 
   [[nodiscard]] std::vector<Position> sources(const Value& input) const {
@@ -97,31 +79,10 @@ private:
     return sourcesOf(*solver_, input);
   }
 
-  /// Widening happens here, where a range is read. What the function then tells others has passed
-  /// its tests again, so a counter that stops at 10 is found to.
-  std::optional<Range> assumeRange(const Value& value) {
-    if (!isInput(&value) || !value.type().isInteger())
-      return std::nullopt;
-    const unsigned bits = value.type().bits();
-    const Range asked = joinOver(sources(value), [&](const Position& source) {
-                          return solver_->ask<ValueRange>(source);
-                        }).ofWidth(bits);
-    auto& [range, growths] = inputs_[&value];
-    if (range.isEmpty())
-      range = asked;
-    else if (range.join(asked) == range)
-      return range;
-    else if (++growths <= growthsBeforeWidening)
-      range = range.join(asked);
-    else
-      range = growths < mostGrowths ? range.widen(asked) : Range::full(bits);
-    return range;
-  }
-
   Constants assumeConstants(Value* value, const Block* block) {
     Context& context = function().context();
     const Type type = value->type();
-    const Range range = ranges_->at(value, block);
+    const Range range = ranges().at(value, block);
     if (range.isEmpty())
       return {};
     if (const auto only = range.onlyValue())
@@ -140,7 +101,7 @@ private:
         constants.join({{each}});
       } else if (const Instruction* phi = match(each, Op::Phi)) {
         for (Block* from : phi->blocks())
-          if (ranges_->isReached(from) && ranges_->isTaken(from, phi->block()))
+          if (ranges().isReached(from) && ranges().isTaken(from, phi->block()))
             follow(phi->incoming(from));
       } else if (const Instruction* select = match(each, Op::Select)) {
         std::ranges::for_each(select->operands().subspan(1), follow);
@@ -161,7 +122,7 @@ private:
     if (sinks.empty())
       return;
     const AnyRange range =
-        value->type().isInteger() ? AnyRange(ranges_->at(value, block)) : AnyRange::worst();
+        value->type().isInteger() ? AnyRange(ranges().at(value, block)) : AnyRange::worst();
     const Constants constants = assumeConstants(value, block);
     for (const Position& sink : sinks)
       tell(sink, range, constants);
@@ -177,7 +138,7 @@ private:
       if (!run(*block))
         continue;
       for (const Block* successor : block->successors())
-        if (ranges_->isTaken(block, successor) && std::exchange(isReached[successor], 1) == 0)
+        if (ranges().isTaken(block, successor) && std::exchange(isReached[successor], 1) == 0)
           pending.push_back(successor);
     }
     dead_ = isForAllCallers() ? function().blocks() : std::vector<Block*>{};
@@ -186,28 +147,20 @@ private:
 
   /// Whether control gets to the end of the block.
   bool run(const Block& block) {
-    const auto ask = [&](const Position& result) { return solver_->ask<MayReturn>(result); };
     for (const Instruction& instruction : block) {
-      if (instruction.op() == Op::Return)
-        leave(instruction);
+      if (instruction.op() == Op::Return && instruction.operandCount() != 0)
+        tell({Position::result(function()).during(position().context)}, instruction.operand(0),
+             &block);
       if (isForAllCallers())
         write(instruction);
       if (instruction.op() != Op::Call)
         continue;
       if (isForAllCallers())
         enter(instruction);
-      if (neverReturns(*solver_, instruction, ask))
+      if (neverReturns(*solver_, instruction))
         return false;
     }
     return true;
-  }
-
-  void leave(const Instruction& exit) {
-    const Position result = Position::result(function());
-    if (isForAllCallers())
-      solver_->tell<MayReturn>(result, {true});
-    if (exit.operandCount() != 0)
-      tell({result.during(position().context)}, exit.operand(0), exit.block());
   }
 
   void write(const Instruction& instruction) {
@@ -267,15 +220,17 @@ private:
   }
 
   Solver* solver_ = nullptr;
-  const Ranges* ranges_ = nullptr; ///< During an update.
-  SideTable<Value, Input> inputs_;
+  std::optional<AssumedRanges> ranges_;
   std::vector<Block*> dead_;
 };
 
 } // namespace
 
 void solveValues(Solver& solver) {
+  solveNoReturn(solver);
   solveExposure(solver);
+  for (unsigned number = 0; number < solver.program().fields->count(); ++number)
+    solver.seed<ValueRange>(solver.program().fields->numbered(number).position());
   for (const Function* function : solver.program().calls->bottomUp())
     if (hasForeignEntry(solver, *function))
       solver.seed<Execution>(Position::function(*function));
@@ -309,11 +264,6 @@ Constants settledConstants(const Solver& solver, const Value& value) {
   const auto get = [&](const Position& source) { return solver.settled<ValueSet>(source); };
   return convertedTo(value.type(), joinOver(sourcesOf(solver, value), get),
                      solver.program().module->context());
-}
-
-bool neverReturns(const Solver& solver, const Instruction& call) {
-  return neverReturns(solver, call,
-                      [&](const Position& result) { return solver.settled<MayReturn>(result); });
 }
 
 } // namespace brisk::facts

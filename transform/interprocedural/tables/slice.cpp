@@ -122,7 +122,8 @@ std::vector<Slice> Slicer::slicesOf(const Loop& loop) const {
     return {};
   std::vector<Slice> slices = grow({results.front(), exits.front()});
   std::erase_if(slices, [&](const Slice& slice) {
-    return !std::ranges::all_of(body, [&](const Instruction* each) { return slice.contains(each); });
+    return !std::ranges::all_of(body,
+                                [&](const Instruction* each) { return slice.contains(each); });
   });
   return slices;
 }

@@ -1,11 +1,12 @@
 /// Chooses the slices whose tables save the most cycles for their bytes.
-#include "analysis/attributes/pointers/sharing.h"
 #include "analysis/cost.h"
 #include "analysis/ranges.h"
+#include "ir/segments.h"
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/tables/evaluator.h"
 #include "transform/interprocedural/tables/linearity.h"
 #include "transform/interprocedural/tables/lookup.h"
+#include "transform/utils/edit.h"
 #include "transform/utils/profile.h"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ struct Candidate {
   Slice slice;
   Lookup lookup;
   std::vector<Instruction*> freed;
-  double cyclesSaved; ///< In a run of the program.
+  std::vector<Block*> loop; ///< The one whose result it is, if any.
+  double cyclesSaved;       ///< In a run of the program.
 };
 
 /// The members that nothing needs once the root is looked up.
@@ -108,7 +110,8 @@ private:
       const Domain domain = domainOf(rangeOfInput(slice));
       if (domain.span < mostEntries)
         return weigh(slice, freed, domain);
-      if (slice.exit && isTabulable(slice.input->type()) && slice.input->type().bits() % 8 == 0 && isAffine(slice, slicer_))
+      if (slice.exit && isTabulable(slice.input->type()) && slice.input->type().bits() % 8 == 0 &&
+          isAffine(slice, slicer_))
         return weigh(slice, freed, std::nullopt);
     }
     return std::nullopt;
@@ -154,7 +157,9 @@ private:
     const double saved = lookup ? evaluator.cycles() - static_cast<double>(lookup->cycles()) : 0;
     if (saved < leastCyclesSaved)
       return std::nullopt;
-    return Candidate{slice, *lookup, freed, saved * runsOf(slice)};
+    const Loop* loop = slice.exit ? slicer_.loops().loopOf(slice.root->block()) : nullptr;
+    return Candidate{slice, *lookup, freed, loop ? loop->blocks() : std::vector<Block*>{},
+                     saved * runsOf(slice)};
   }
 
   Slicer slicer_;
@@ -204,7 +209,8 @@ std::map<std::vector<Table>, Offer> chooseAmong(const std::vector<Candidate>& ca
   return offers;
 }
 
-void install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
+/// Returns the block that holds the look-up.
+Block* install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
   Instruction* root = candidate.slice.root;
   const std::optional<Edge>& exit = candidate.slice.exit;
   Function& function = root->function();
@@ -228,6 +234,31 @@ void install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
   for (const Use use : std::vector(root->uses().begin(), root->uses().end()))
     if (!exit || !candidate.slice.contains(use.user))
       use.user->setOperand(use.index, result);
+  return position->block();
+}
+
+/// Running it for the table proved that it ends, which no later pass may be able to.
+void bypassLoop(const std::vector<Block*>& loop, Block* after) {
+  const auto isInside = [&](const Block* block) { return std::ranges::count(loop, block) != 0; };
+  const auto isUserInside = [&](Use use) { return isInside(use.user->as<Instruction>()->block()); };
+  for (const Block* block : loop)
+    for (const Instruction& instruction : *block)
+      if (!std::ranges::all_of(instruction.uses(), isUserInside))
+        return;
+  Block* header = loop.front();
+  for (Block* from : std::vector(header->predecessors().begin(), header->predecessors().end())) {
+    if (!isInside(from)) {
+      header->removePhiInputs(from);
+      from->last()->replaceBlock(header, after);
+    }
+  }
+}
+
+/// Calls go too, for the same reason.
+void eraseFreed(const Candidate& candidate) {
+  for (Instruction* member : candidate.freed)
+    if (!member->isErased() && !member->isTerminator() && member->isUnused())
+      member->erase();
 }
 
 } // namespace
@@ -237,12 +268,12 @@ Changed tabulateComputations(Module& module, PassContext& context) {
   const Profile profile(module, facts);
   std::vector<Candidate> candidates;
   for (const Function* function : module.definedFunctions())
-    if (!facts::isInUserSegment(*function))
+    if (!isNamedSegment(function->segment))
       Prospector(*function, facts, profile, context.level).run(candidates);
 
   const auto offers = chooseAmong(candidates, profile.leastYield(context.level), context);
   std::map<Table, Variable*> placed;
-  auto changed = Changed::No;
+  std::vector<std::pair<const Candidate*, Block*>> installed;
   for (const Candidate& candidate : candidates) {
     const Offer& offer = offers.at(candidate.lookup.tables());
     const SourceLocation where = candidate.slice.root->location;
@@ -252,10 +283,17 @@ Changed tabulateComputations(Module& module, PassContext& context) {
     }
     context.diagnostics.remark(where, "this is looked up in a table");
     context.count("computations tabulated");
-    install(candidate, placed);
-    changed = Changed::Yes;
+    installed.emplace_back(&candidate, install(candidate, placed));
   }
-  return changed;
+  for (const auto& [candidate, block] : installed) {
+    if (candidate->loop.empty())
+      eraseFreed(*candidate);
+    else
+      bypassLoop(candidate->loop, block);
+  }
+  for (Function* function : module.definedFunctions())
+    eraseUnreachableBlocks(*function);
+  return installed.empty() ? Changed::No : Changed::Yes;
 }
 
 } // namespace brisk
