@@ -80,12 +80,20 @@ std::string compareFunctions(const Global& keptFunction, const Global& otherFunc
   return {};
 }
 
+/// As `extern void name;` and inline assembly make it, with no word on what stands there.
+bool isBareLabel(const Global& global) {
+  const Type type = global.valueType();
+  return global.is<Variable>() && !global.isDefined() && type.isSized() && type.size() == 0;
+}
+
 void checkAgreement(const Global& kept, const Global& other, Diagnostics& diagnostics) {
   if (other.isDefined()) {
     diagnostics.error(other.location, "'{}' is defined twice", other.name())
         .note(kept.location, "the first definition is here");
     return;
   }
+  if (isBareLabel(kept) || isBareLabel(other))
+    return;
   const std::string difference =
       kept.kind() != other.kind() ? "is a function in one file and a variable in another"
       : kept.is<Function>()       ? compareFunctions(kept, other)

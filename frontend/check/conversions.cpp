@@ -22,8 +22,6 @@ void checkPointerAssignment(Checker& c, const Expr& value, CType to, const std::
     c.error(value.where, "{} changes the calling convention", action);
   else if (!agree && source.isInteger() && target.isInteger() && source.size() == target.size())
     c.warn("pointer-sign", value.where, "{} changes the sign of what is pointed to", action);
-  else if (!agree && source.isFunction() && target.isFunction())
-    c.refuseOrWarn("pointer-types", value.where, "{} mixes incompatible functions", action);
   else if (!agree)
     c.warn("pointer-types", value.where, "{} mixes incompatible pointers", action);
   else if ((source.qualifiers() | target.qualifiers()) != target.qualifiers())

@@ -128,9 +128,6 @@ CType commonPointer(Checker& c, const Expr& a, const Expr& b, SourceLocation whe
   CType pointee = c.types.voidType();
   if (pointToCompatibleTypes(a, b))
     pointee = c.types.composite(first.unqualified(), second.unqualified());
-  else if (first.isFunction() && second.isFunction())
-    c.refuseOrWarn("pointer-types", where, "'{}' and '{}' are incompatible", spell(a.type),
-                   spell(b.type));
   else if (!first.isVoid() && !second.isVoid())
     c.warn("pointer-types", where, "'{}' and '{}' are incompatible", spell(a.type), spell(b.type));
   return c.types.pointerTo(pointee.with(first.qualifiers() | second.qualifiers()));
