@@ -213,6 +213,9 @@ Step endParameters(Checker& c, FunctionStep step, SourceLocation where) {
       parameter->type = {};
     }
   }
+  if (step.isVariadic && step.parameters.back()->type.isRecord() &&
+      step.parameters.back()->type.size() == 0)
+    c.error(step.parameters.back()->where, "the parameter before '...' must have a size");
   step.scope = std::move(c.scopes.current());
   return {std::move(step), where};
 }

@@ -41,14 +41,17 @@ Value* FunctionLowering::value(const Call& node, const Expr& expression) {
     arguments.push_back(record);
   for (std::size_t index = 0; index < node.arguments.size(); ++index) {
     const Expr& argument = *node.arguments[index];
-    if (index >= signature.parameters.size())
-      arguments.push_back(extraArgument(argument));
+    const bool isExtra = index >= signature.parameters.size();
+    if (travelsAsBytes(signature, index, argument.type))
+      appendBytes(argument, isExtra ? variadicSizeOf(argument.type) : argument.type.size(),
+                  arguments);
+    else if (isExtra)
+      arguments.push_back(value(argument));
     else if (argument.type.isRecord())
       arguments.push_back(pack(argument, type.parameters()[arguments.size()]));
     else
       arguments.push_back(converted(value(argument), argument.type, signature.parameters[index]));
   }
-  std::erase(arguments, nullptr);
 
   Value* result = builder_.call(type, callee, arguments);
   if (const Symbol* named = directCallee(node); named != nullptr && named->isNoReturn) {
@@ -72,15 +75,13 @@ Value* FunctionLowering::pack(const Expr& expression, Type type) {
   return bits;
 }
 
-/// Null for an empty struct, which takes no room.
-Value* FunctionLowering::extraArgument(const Expr& argument) {
-  const CType type = argument.type;
-  if (!type.isRecord() || type.size() == 0) {
-    Value* passed = value(argument);
-    return type.isRecord() ? nullptr : passed;
-  }
-  return builder_.resize(pack(argument, builder_.integerType(type.bits())),
-                         variadicSizeOf(type) * 8);
+void FunctionLowering::appendBytes(const Expr& record, std::uint64_t count,
+                                   std::vector<Value*>& arguments) {
+  Value* copy = temporaryCopy(record);
+  arguments.insert(arguments.end(), count - record.type.size(), builder_.integer(8, 0));
+  for (std::uint64_t offset = record.type.size(); offset-- > 0;)
+    arguments.push_back(
+        builder_.load(builder_.integerType(8), builder_.offset(copy, word(offset))));
 }
 
 } // namespace brisk::c

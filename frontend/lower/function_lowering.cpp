@@ -41,13 +41,14 @@ void FunctionLowering::receiveParameters() {
   if (first != 0)
     function_.argument(0)->setName("result");
   for (unsigned index = 0; index < parameters.size(); ++index) {
+    const bool isLast = index + 1 == parameters.size();
+    if (isLast && signature.isVariadic) {
+      locals_[parameters[index]] = builder_.add(Op::VarArgs, function_.context().bytePointer(), {});
+      break;
+    }
     Argument& argument = *function_.argument(first + index);
     argument.setName(std::string(parameters[index]->name));
-    const bool isLast = index + 1 == parameters.size();
-    if (isLast && signature.isVariadic)
-      locals_[parameters[index]] = builder_.add(Op::VarArgs, function_.context().bytePointer(), {});
-    else
-      receive(*parameters[index], argument, signature.parameters[index]);
+    receive(*parameters[index], argument, signature.parameters[index]);
     if (isLast && definition_.hasAssembly && signature.convention == Convention::Fastcall)
       setRegisters(&argument, signature.parameters[index]);
   }

@@ -97,7 +97,8 @@ private:
   Value* value(const Call& node, const Expr& expression);
   /// A value of a C type as it travels, which is as `type`.
   Value* pack(const Expr& expression, Type type);
-  Value* extraArgument(const Expr& argument);
+  /// Pads them to `count`.
+  void appendBytes(const Expr& record, std::uint64_t count, std::vector<Value*>& arguments);
 
   // places.cpp
   Place place(const Expr& expression);

@@ -6,6 +6,10 @@ namespace brisk::c {
 
 bool travelsAsInteger(CType record) { return record.size() >= 1 && record.size() <= 4; }
 
+bool travelsAsBytes(const Signature& signature, std::size_t position, CType argument) {
+  return argument.isRecord() && signature.isVariadic && position + 1 >= signature.parameters.size();
+}
+
 bool returnsThroughPointer(const Signature& signature) {
   return signature.result.isRecord() && !travelsAsInteger(signature.result);
 }
@@ -41,10 +45,13 @@ Type TypeLowering::outline(const Signature& signature) {
     parameters.push_back(passed(signature.result));
   else if (!signature.result.isVoid())
     result = passed(signature.result);
-  // `va_start` takes the address of the last named parameter to find the extras.
-  for (const CType& parameter : signature.parameters)
-    parameters.push_back(
-        passed(parameter, signature.isVariadic && &parameter == &signature.parameters.back()));
+  for (std::size_t index = 0; index < signature.parameters.size(); ++index) {
+    const CType parameter = signature.parameters[index];
+    if (travelsAsBytes(signature, index, parameter))
+      parameters.insert(parameters.end(), parameter.size(), types_.integer(8));
+    else
+      parameters.push_back(passed(parameter));
+  }
   const bool conventionMatters = !parameters.empty() || !signature.hasPrototype;
   return types_.function(result, parameters, signature.isVariadic,
                          conventionMatters ? signature.convention : Convention::Fastcall);
@@ -64,12 +71,10 @@ Type TypeLowering::outlineRecord(const Record& record) {
   return entry->second;
 }
 
-Type TypeLowering::passed(CType type, bool staysInPlace) {
+Type TypeLowering::passed(CType type) {
   if (!type.isRecord())
     return outline(type);
-  return travelsAsInteger(type) || (staysInPlace && type.size() != 0)
-             ? types_.integer(type.bits())
-             : types_.pointer(outline(type));
+  return travelsAsInteger(type) ? types_.integer(type.bits()) : types_.pointer(outline(type));
 }
 
 Type TypeLowering::bodyOf(const Record& record) {

@@ -10,6 +10,9 @@ namespace brisk::c {
 
 /// Whether a struct travels in an integer, rather than through a pointer to a copy.
 bool travelsAsInteger(CType record);
+/// Whether an argument is a struct that `va_start` or `va_arg` must find on the stack. Each of its
+/// bytes is then an argument, the highest first.
+bool travelsAsBytes(const Signature& signature, std::size_t position, CType argument);
 /// Whether the caller passes a hidden first pointer to receive the result.
 bool returnsThroughPointer(const Signature& signature);
 
@@ -28,7 +31,7 @@ private:
   Type outline(CType type);
   Type outline(const Signature& signature);
   Type outlineRecord(const Record& record);
-  Type passed(CType type, bool staysInPlace = false);
+  Type passed(CType type);
   Type bodyOf(const Record& record);
   void defineOutlined();
 
