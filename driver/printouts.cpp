@@ -2,6 +2,7 @@
 
 #include "analysis/attributes/print.h"
 #include "analysis/scev/print.h"
+#include "analysis/type_tree/inference.h"
 #include "ir/text/printer.h"
 
 #include <algorithm>
@@ -22,6 +23,7 @@ constexpr Printout printouts[] = {
     {"scev", printEvolutions},
     {"attributes", printAttributes},
     {"attribute-graph", printAttributeGraph},
+    {"type-trees", printTypeTrees},
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 #include "transform/interprocedural/passes.h"
 #include "transform/loop/passes.h"
 #include "transform/memory/passes.h"
+#include "transform/layout/passes.h"
 #include "transform/pass_runner.h"
 #include "transform/scalar/passes.h"
 
@@ -82,6 +83,14 @@ constexpr auto passes = std::to_array<Pass>({
     {"induction", selectInductionVariables},
 
     // Data layout passes.
+    {"split-copies", splitCopies},
+    {"number-functions", numberFunctions},
+    {"split-fields", splitFields},
+    {"split-planes", splitPlanes},
+    {"split-addresses", splitAddressTables},
+    {"counting-planes", dropCountingPlanes},
+    {"row-tables", addRowTables},
+    {"state-types", stateTypes},
 });
 
 using Levels = unsigned;
@@ -117,6 +126,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"whole-program"},
     {"tail-recursion"},
     {"specialise", forSpeed},
+    {"number-functions"},
     {"direct-calls"},
     {"by-value"},
     {"inline-small"},
@@ -137,6 +147,13 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
 
     // Data layout.
+    {"split-copies"},
+    {"split-planes"},
+    {"clean-up"},
+    {"whole-program"},
+    {"counting-planes"},
+    {"row-tables", forSpeed},
+    {"clean-up"},
 
     // Loops.
     {"fold-strings"},
@@ -161,6 +178,7 @@ constexpr auto schedule = std::to_array<Step>({
     // Towards the back end.
     {"reverse"},
     {"inline-strings", forSpeed},
+    {"split-addresses"},
     {"lower-blocks", always},
     {"clean-up"},
     {"unroll-partly", forSpeed},

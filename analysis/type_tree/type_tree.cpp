@@ -157,6 +157,8 @@ JoinResult TypeTree::insert(const Path& path, ByteKind kind, Mixing mixing) {
 
 JoinResult TypeTree::join(const TypeTree& other, Mixing mixing) {
   JoinResult result;
+  if (subsumes(other))
+    return result;
   TypeTree sum = product(other, true, [&](ByteKind a, ByteKind b) {
     const bool isMixed = std::min(a, b) == Integer && std::max(a, b) == Pointer;
     const ByteKind kind =

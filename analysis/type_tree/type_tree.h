@@ -38,6 +38,8 @@ public:
 
   TypeTree() = default;
   TypeTree(ByteSet bytes, ByteKind kind) : root_(bytes, {kind}) {}
+  /// Of a shape whose cells point to nothing.
+  explicit TypeTree(Shape flat) : root_(std::move(flat)) {}
   /// The least tree for shape 0. Entries may overlap, and may form cycles.
   static TypeTree solve(const Equations& equations);
 

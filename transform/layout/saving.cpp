@@ -1,0 +1,113 @@
+#include "transform/layout/saving.h"
+
+#include "analysis/frequency.h"
+
+#include <bit>
+#include <set>
+
+namespace brisk::layout {
+namespace {
+
+/// Cycles for each byte accessed.
+constexpr int scalarAccess = 3;
+constexpr int absoluteAccess = 4;
+constexpr int indirectAccess = 7;
+/// A wide index moves the pointer's high byte again for every plane.
+constexpr int planeAccess = 13;
+
+int cyclesToAdd(int bytes) { return bytes == 1 ? 4 : 16; }
+int cyclesToMove(int bytes) { return bytes == 1 ? 2 : 10; }
+int cyclesToCompare(int bytes) { return bytes == 1 ? 2 : 10; }
+
+/// Totals one layout's cycles. A block computes each product of a value only once.
+class Tally {
+public:
+  explicit Tally(const Weights& weights) : weights_(weights) {}
+
+  void add(const Block* block, int cycles) { total += weights_.of(block) * cycles; }
+
+  /// The arithmetic of adding up `sum`, on top of a base if there is one.
+  void addSum(const Block* block, const Sum& sum, int bytes, bool hasBase) {
+    for (const Term& term : sum.terms) {
+      if (computed_.emplace(block, term.value, term.scale).second)
+        add(block, cyclesToScale(term.scale, bytes) + (hasBase ? cyclesToAdd(bytes) : 0));
+      hasBase = true;
+    }
+  }
+
+  /// The same for a pointer or index that is wanted as a value.
+  void addValue(const Block* block, const Sum& sum, int bytes, bool hasBase) {
+    addSum(block, sum, bytes, hasBase);
+    add(block, cyclesToMove(bytes));
+    if (sum.constant != 0 && (hasBase || !sum.terms.empty()))
+      add(block, std::abs(sum.constant) == 1 ? cyclesToMove(bytes) : cyclesToMove(bytes) + 6);
+  }
+
+  double total = 0;
+
+private:
+  const Weights& weights_;
+  std::set<std::tuple<const Block*, const Value*, std::int64_t>> computed_;
+};
+
+void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& after) {
+  const Block* block = access.instruction->block();
+  const Sum& offset = access.pointer.offset;
+  const int size = std::min<std::int64_t>(access.size.high(), plan.rows() * plan.stride());
+  const bool isNear = offset.low() >= offset.constant && offset.high() - offset.constant < 256;
+  before.addSum(block, offset, isNear ? 1 : 2, !isNear);
+  before.add(block, size * (isNear && access.pointer.object ? absoluteAccess : indirectAccess));
+
+  const Position position = plan.positionOf(access.pointer);
+  const int entries = plan.entriesOf(*position.band);
+  const Sum& entry = position.entry;
+  const bool isByte =
+      entries <= 256 || (entry.low() >= entry.constant && entry.high() - entry.constant < 256);
+  after.addSum(block, entry, isByte ? 1 : 2, !isByte && plan.stride() == 1);
+  const int wideAccess = plan.stride() == 1 ? indirectAccess : planeAccess;
+  after.add(block, size * (entries == 1 ? scalarAccess : isByte ? absoluteAccess : wideAccess));
+}
+
+} // namespace
+
+Weights::Weights(const Module& module, const ProgramFacts& facts, Level level) {
+  const SideTable<Global, double> calls = estimateCallCounts(module, facts);
+  for (const Function* function : module.definedFunctions()) {
+    runs_[function].resize(function->blockCount());
+    const Dominators dominators(*function);
+    const Loops loops(dominators);
+    const BlockFrequencies frequencies(*function, dominators, loops);
+    for (const Block* block : function->blocks())
+      runs_[function][block->id()] =
+          level == Level::Oz ? 1 : calls[function] * frequencies.of(block);
+  }
+}
+
+int cyclesToScale(std::int64_t scale, int bytes) {
+  const auto factor = static_cast<std::uint64_t>(std::abs(scale));
+  const int shifts = static_cast<int>(std::bit_width(factor)) - 1;
+  return shifts % 8 * (bytes == 1 ? 2 : 7) + (std::popcount(factor) - 1) * cyclesToAdd(bytes);
+}
+
+double savingOf(const Plan& plan, const Weights& weights) {
+  Tally before(weights);
+  Tally after(weights);
+  const Region& region = plan.region();
+  for (const Access& access : region.accesses)
+    tallyAccess(access, plan, before, after);
+  for (const auto& [use, pointer, holder] : region.transfers) {
+    const auto* user = use.user->as<Instruction>();
+    if (user == nullptr)
+      continue;
+    const Block* block = user->op() == Op::Phi ? user->blocks()[use.index] : user->block();
+    before.addValue(block, pointer.offset, 2, !pointer.offset.terms.empty() || pointer.holder);
+    after.addValue(block, plan.indexFor(holder, pointer), plan.bitsOf(holder) / 8, false);
+  }
+  for (const Comparison& comparison : region.comparisons) {
+    before.add(comparison.instruction->block(), cyclesToCompare(2));
+    after.add(comparison.instruction->block(), cyclesToCompare(plan.rowBits() / 8));
+  }
+  return before.total - after.total;
+}
+
+} // namespace brisk::layout

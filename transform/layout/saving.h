@@ -1,0 +1,28 @@
+/// Whether a plan pays. The figures are the 6502's cycles for the usual instruction sequences.
+#pragma once
+
+#include "transform/layout/plan.h"
+#include "transform/pass.h"
+
+namespace brisk::layout {
+
+/// How much each block counts: its runs in one run of the program, or 1 when only size matters.
+class Weights {
+public:
+  Weights(const Module& module, const ProgramFacts& facts, Level level);
+
+  [[nodiscard]] double of(const Block* block) const {
+    return runs_[&block->function()][block->id()];
+  }
+
+private:
+  SideTable<Global, std::vector<double>> runs_; ///< By block id.
+};
+
+/// Cycles to multiply an integer of that many bytes by a constant, with shifts and adds.
+int cyclesToScale(std::int64_t scale, int bytes);
+
+/// The weighted cycles that the plan saves. Negative when it costs.
+double savingOf(const Plan& plan, const Weights& weights);
+
+} // namespace brisk::layout
