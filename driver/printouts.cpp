@@ -21,8 +21,6 @@ constexpr Printout printouts[] = {
     {"attribute-graph", printAttributeGraph},
     {"loops", printLoops},
     {"scev", printEvolutions},
-    {"attributes", printAttributes},
-    {"attribute-graph", printAttributeGraph},
     {"type-trees", printTypeTrees},
 };
 
