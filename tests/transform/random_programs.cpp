@@ -1,4 +1,4 @@
-#include "ir/interpreter/interpreter.h"
+#include "ir/interpreter/meaning.h"
 #include "ir/verifier.h"
 #include "tests/transform/random_program.h"
 #include "transform/pipeline.h"
@@ -6,33 +6,25 @@
 #include <catch2/catch.hpp>
 
 #include <random>
-#include <sstream>
 
 using namespace brisk;
 
 namespace {
-
-std::string outcomeOf(const Module& module) {
-  std::stringstream unused;
-  const RunResult result = interpret(module, {unused, unused, unused, {}, 2'000'000});
-  return result.fault ? result.fault->message
-                      : fmt::format("status {}, trace {}", result.status, result.trace);
-}
 
 void checkMeaningIsKept(unsigned seed, Level level, PipelineOptions options = {}) {
   Context context;
   Module module(context);
   addRandomProgram(module, seed);
   REQUIRE(!verify(module));
-  const std::string expected = outcomeOf(module);
-  REQUIRE_THAT(expected, Catch::StartsWith("status"));
+  const Meaning meaning(module);
+  REQUIRE(!meaning.fault());
 
   Diagnostics diagnostics;
   PassContext passContext{level, diagnostics};
   std::string firstWrong;
   options.verify = true;
   options.afterPass = [&](std::string_view pass, const Module& changed) {
-    if (firstWrong.empty() && outcomeOf(changed) != expected)
+    if (firstWrong.empty() && !meaning.differenceFrom(changed).empty())
       firstWrong = pass;
   };
   CAPTURE(seed);
@@ -48,11 +40,12 @@ void checkLevels(unsigned first, unsigned count) {
 
 void checkShuffledPasses(unsigned first, unsigned count) {
   for (unsigned seed = first; seed < first + count; ++seed) {
-    std::vector<std::string> passes{"promote",      "simplify",     "simplify",         "simplify",
-                                    "control-flow", "control-flow", "number-values",    "propagate",
-                                    "propagate",    "dead-code",    "thread",           "thread",
-                                    "narrow",       "narrow",       "bound-subscripts", "sink",
-                                    "merge-tails",  "inline-small", "mark-private",     "clean-up"};
+    std::vector<std::string> passes{
+        "promote",      "simplify",      "simplify",    "simplify",     "control-flow",
+        "control-flow", "number-values", "propagate",   "propagate",    "dead-code",
+        "thread",       "thread",        "narrow",      "narrow",       "bound-subscripts",
+        "sink",         "merge-tails",   "merge-heads", "inline-small", "mark-private",
+        "clean-up"};
     std::shuffle(passes.begin() + seed % 2, passes.end(), std::mt19937(seed));
     checkMeaningIsKept(seed, Level::O3, {.passes = passes});
   }
