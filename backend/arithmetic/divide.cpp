@@ -1,14 +1,16 @@
 // The ways to divide. Signed division divides the magnitudes, and then restores the signs.
 #include "backend/arithmetic/strategy.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace brisk {
 
 namespace {
 
-Strategy byRoutine(const RuntimeRoutine& routine, unsigned dividend, unsigned divisor) {
-  return {routine.name, [=, &routine](Emitter& emit, const Term& a, const Term& b) {
+Strategy byRoutine(const RuntimeRoutine& routine, RoutineStyle style, unsigned dividend, unsigned divisor) {
+  return {fmt::format("a {} {}-by-{}-bit routine", nameOf(style), 8 * dividend, 8 * divisor), [=, &routine](Emitter& emit, const Term& a, const Term& b) {
             const std::vector<Term> pieces = emit.call(
                 emit.library().routine(routine, dividend, divisor), {a, b}, {dividend, divisor});
             return Answer{pieces[0], pieces[1]};
@@ -19,7 +21,7 @@ void addRoutines(Strategies& strategies, unsigned dividend, unsigned divisor) {
   dividend = routineWidth(std::max(dividend, divisor));
   for (const RoutineStyle style : routineStyles)
     if (const RuntimeRoutine* routine = findDivide(style, dividend, divisor))
-      strategies.push_back(byRoutine(*routine, dividend, divisor));
+      strategies.push_back(byRoutine(*routine, style, dividend, divisor));
 }
 
 /// For divisors too wide for a routine's frame. The remainder never reaches the top bit before it

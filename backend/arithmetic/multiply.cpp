@@ -2,6 +2,8 @@
 #include "backend/arithmetic/strategy.h"
 #include "backend/runtime/squares.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace brisk {
@@ -68,7 +70,7 @@ UnsignedProduct routineProduct(RoutineStyle style, unsigned a, unsigned b, unsig
 void addRoutines(Strategies& strategies, const Problem& problem, Shape a, Shape b) {
   for (const RoutineStyle style : routineStyles)
     if (const auto multiply = routineProduct(style, a.bytes, b.bytes, productBytes(problem, a, b)))
-      strategies.push_back(throughUnsigned("a routine", problem, a, b, multiply));
+      strategies.push_back(throughUnsigned(fmt::format("a {} {}-by-{}-bit routine", nameOf(style), 8 * a.bytes, 8 * b.bytes), problem, a, b, multiply));
 }
 
 /// For operands too wide for any routine: three products of their 32-bit halves.
@@ -97,8 +99,7 @@ UnsignedProduct byteTables(unsigned bytes) {
       multiples.push_back(i * factor.range.unsignedMin());
     Term sum = emit.constant(bytes, 0);
     for (unsigned byte = 0; byte < value.bytes(); ++byte) {
-      const Term entry =
-          emit.lookUp("mul_table", emit.slice(value, byte, 1), multiples, bytes - byte);
+      const Term entry = emit.lookUp("mul_table", emit.slice(value, byte, 1), multiples, bytes - byte);
       sum = emit.binary(Op::Add, sum, emit.shift(Op::Shl, emit.resize(entry, bytes), 8 * byte));
     }
     return sum;

@@ -15,12 +15,8 @@ constexpr std::array widths{1U, 2U, 3U, 4U, 6U, 8U};
 /// The widest multiplier or divisor, and the largest frame that every target has room for.
 constexpr unsigned widestFactor = 4, largestFrame = 18;
 
-std::string_view suffixOf(RoutineStyle style) {
-  return style == Small ? "small" : style == Medium ? "medium" : "fast";
-}
-
 std::string divideName(RoutineStyle style, unsigned dividend, unsigned divisor) {
-  return fmt::format("__divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, suffixOf(style));
+  return fmt::format("__divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, nameOf(style));
 }
 
 /// A routine with the unit that holds it alone.
@@ -130,8 +126,12 @@ void addDivide(Catalogue& catalogue, RoutineStyle style, unsigned dividend, unsi
 
 } // namespace
 
+std::string_view nameOf(RoutineStyle style) {
+  return style == Small ? "small" : style == Medium ? "medium" : "fast";
+}
+
 std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
-  return fmt::format("__multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, suffixOf(style));
+  return fmt::format("__multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, nameOf(style));
 }
 
 void addIntegerRoutines(Catalogue& catalogue) {

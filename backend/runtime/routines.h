@@ -49,6 +49,8 @@ enum class RoutineStyle : std::uint8_t {
 inline constexpr std::array routineStyles{RoutineStyle::Small, RoutineStyle::Medium,
                                           RoutineStyle::Fast};
 
+std::string_view nameOf(RoutineStyle style);
+
 /// The low `result` bytes of an unsigned product. Null when no routine has these widths, which
 /// need `left <= right <= result <= left + right`.
 const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
