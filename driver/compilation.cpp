@@ -2,6 +2,7 @@
 
 #include "driver/error.h"
 #include "driver/link/carried_ir.h"
+#include "driver/support_library.h"
 #include "ir/text/printer.h"
 #include "ir/verifier.h"
 
@@ -55,7 +56,9 @@ std::string compileApart(Unit& unit, Session& session) {
   const Settings& settings = unit.settings;
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
-  Compilation compilation(unit.take(), settings, session);
+  std::unique_ptr<Module> module = unit.take();
+  addSupportLibrary(*module, {}, settings, session);
+  Compilation compilation(std::move(module), settings, session);
   std::string assembly = compilation.generate(
       {.stackPointer = std::string(stackPointerOf(session.toolchain.flavour())),
        .isWholeProgram = false});

@@ -79,9 +79,8 @@ FileId addSource(const std::string& path, Session& session) {
   return session.context.sources.add(path, normaliseSource(readInput(path)));
 }
 
-Preprocessed preprocessInput(const Input& input, const std::string& product, Session& session) {
+Preprocessed preprocessFile(FileId file, const Settings& settings, Session& session) {
   const auto timer = session.statistics.time("preprocess");
-  const Settings& settings = input.settings;
   PreprocessorOptions options = settings.preprocessor;
   options.systemPaths = session.toolchain.searchPath("CC65_INC", "include");
   options.prelude.insert(0, macrosFor(settings));
@@ -89,10 +88,14 @@ Preprocessed preprocessInput(const Input& input, const std::string& product, Ses
   options.startTime = startTime();
 
   Diagnostics diagnostics;
-  Preprocessed result =
-      preprocess(addSource(input.path, session), options, languageFor(settings, session),
-                 session.context.sources, diagnostics);
+  Preprocessed result = preprocess(file, options, languageFor(settings, session),
+                                   session.context.sources, diagnostics);
   session.report(diagnostics, settings);
+  return result;
+}
+
+Preprocessed preprocessInput(const Input& input, const std::string& product, Session& session) {
+  Preprocessed result = preprocessFile(addSource(input.path, session), input.settings, session);
   writeDependencies(input, product, result.includedFiles);
   return result;
 }
@@ -134,6 +137,19 @@ Unit loadUnit(const Input& input, const std::string& product, Session& session) 
   std::unique_ptr<Module> module = build(diagnostics);
   session.report(diagnostics, input.settings);
   return {input.path, input.settings, std::move(module), std::move(build)};
+}
+
+std::unique_ptr<Module> compileBuiltIn(const std::string& name, std::string_view text,
+                                       const Settings& settings, Session& session) {
+  const Settings plain{.code = {.platform = settings.code.platform}};
+  const FileId file = session.context.sources.add("<brisk65>/" + name, std::string(text));
+  Diagnostics diagnostics;
+  std::unique_ptr<Module> module =
+      compileTokens(preprocessFile(file, plain, session).tokens, languageFor(plain, session),
+                    session.context, diagnostics);
+  if (!module)
+    session.report(diagnostics, plain);
+  return module;
 }
 
 std::string preprocessToText(const Input& input, const std::string& product, Session& session) {

@@ -31,6 +31,10 @@ private:
 /// input's settings ask for, with `product` as their target.
 Unit loadUnit(const Input& input, const std::string& product, Session& session);
 
+/// C of our own. Only the target of the settings bears on it.
+std::unique_ptr<Module> compileBuiltIn(const std::string& name, std::string_view text,
+                                       const Settings& settings, Session& session);
+
 /// The text that `-E` gives.
 std::string preprocessToText(const Input& input, const std::string& product, Session& session);
 

@@ -1,6 +1,7 @@
 #include "driver/link/program.h"
 
 #include "driver/compilation.h"
+#include "driver/support_library.h"
 #include "driver/words.h"
 #include "ir/linker.h"
 #include "ir/segments.h"
@@ -131,6 +132,7 @@ std::unique_ptr<Module> Program::linkModules() {
   std::unique_ptr<Module> module = link(std::move(modules), diagnostics);
   session_.report(diagnostics, settings_);
   internalise(*module);
+  addSupportLibrary(*module, foreignExports_, settings_, session_);
   return module;
 }
 

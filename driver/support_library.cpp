@@ -1,0 +1,96 @@
+#include "driver/support_library.h"
+
+#include <algorithm>
+
+namespace brisk {
+namespace {
+
+bool isFloat(Type type) { return type.isFloat(); }
+
+bool declaresFloatFunction(const Module& module) {
+  return std::ranges::any_of(module.functions(), [](const Function* function) {
+    return !function->isDefined() && function->isReferenced() &&
+           std::ranges::any_of(function->valueType().parameters(), isFloat);
+  });
+}
+
+/// Any such argument may find its way to `vprintf`.
+bool passesWideExtra(const Instruction* call) {
+  if (call->op() != Op::Call || !call->elementType.isVariadic())
+    return false;
+  return std::ranges::any_of(
+      call->arguments().subspan(call->elementType.parameters().size()),
+      [](const Value* extra) { return extra->type().isFloat() || extra->type().bits() == 64; });
+}
+
+bool mayPrintWideValues(const Module& module) {
+  return std::ranges::any_of(module.definedFunctions(), [](const Function* function) {
+    return std::ranges::any_of(function->instructions(), passesWideExtra);
+  });
+}
+
+struct Part {
+  std::string_view file;
+  std::string_view prefix; ///< Before the name of the function that each one provides.
+  bool (*isNeededBy)(const Module&);
+};
+
+constexpr Part parts[] = {{"math.c", "", declaresFloatFunction},
+                          {"print.c", "__wide_", mayPrintWideValues}};
+
+std::unique_ptr<Module> compile(const Part& part, const Settings& settings, Session& session) {
+  static const std::map<std::string_view, std::string_view> sources{
+#include "support_library.inc"
+  };
+  return compileBuiltIn(std::string(part.file), sources.at(part.file), settings, session);
+}
+
+/// A function of the user's own that only shares a name has another type.
+bool haveSameSignature(Type a, Type b) {
+  return a.result().agreesWith(b.result()) && a.isVariadic() == b.isVariadic() &&
+         std::ranges::equal(a.parameters(), b.parameters(), &Type::agreesWith);
+}
+
+void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
+  const auto erase = [&](Global* global) {
+    const bool isUnused = !global->isReferenced();
+    if (isUnused)
+      module.erase({global});
+    return isUnused;
+  };
+  while (std::erase_if(globals, erase) != 0) {
+  }
+}
+
+void merge(Module& library, std::string_view prefix, Module& module,
+           const std::set<std::string>& foreign) {
+  std::vector<Global*> added = library.globals();
+  for (Global* global : library.globals()) {
+    const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
+    const std::string name = global->name().substr(provides ? prefix.size() : 0);
+    Global* namesake = module.find(name);
+    if (namesake != nullptr && !global->isDefined()) {
+      global->replaceWith(*namesake);
+    } else if (namesake != nullptr && provides && !namesake->isDefined() &&
+               namesake->is<Function>() && !foreign.contains("_" + global->name()) &&
+               haveSameSignature(namesake->valueType(), global->valueType())) {
+      namesake->replaceWith(*global);
+      module.erase({namesake});
+    }
+    if (provides)
+      global->linkage = Linkage::Internal;
+    module.adopt(*global);
+  }
+  eraseUnreferenced(module, std::move(added));
+}
+
+} // namespace
+
+void addSupportLibrary(Module& module, const std::set<std::string>& foreign,
+                       const Settings& settings, Session& session) {
+  for (const Part& part : parts)
+    if (part.isNeededBy(module))
+      merge(*compile(part, settings, session), part.prefix, module, foreign);
+}
+
+} // namespace brisk

@@ -1,0 +1,87 @@
+/* Floats at run time give what the compiler folds, and math.h gives nearly the true values. */
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+
+static int line;
+
+static double hidden(double x)
+{
+    volatile double copy = x;
+
+    return copy;
+}
+
+static void check(int holds, int where)
+{
+    if (!holds && line == 0)
+        line = where;
+}
+
+static int is_near(double value, double exact)
+{
+    return fabs(value - exact) <= fabs(exact) * (4 * FLT_EPSILON);
+}
+
+#define CHECK(condition) check(condition, __LINE__)
+#define SAME(a, op, b)   CHECK((hidden(a) op hidden(b)) == ((a)op(b)))
+#define NEAR(call, value) CHECK(is_near(call, value))
+
+static void operators(void)
+{
+    SAME(0.1, +, 0.2);
+    SAME(1e10, -, 1e10 + 1024);
+    SAME(FLT_MAX, +, FLT_MAX);
+    SAME(FLT_MIN, *, 0.3);
+    SAME(-3.7, *, 1e-5);
+    SAME(1.0, /, 3.0);
+    SAME(-1.0, /, 0.0);
+    SAME(-0.0, <, 0.0);
+    SAME(-2.0, <=, -2.0);
+    SAME(1.0, >, -5.0);
+    SAME(NAN, >=, 1.0);
+    SAME(NAN, !=, NAN);
+    CHECK(signbit(-hidden(0)));
+}
+
+static void conversions(void)
+{
+    volatile int8_t small = -100;
+    volatile uint32_t large = 0xFFFFFF7F;
+    volatile int64_t huge = -0x1234567890ABCDEF;
+
+    CHECK(small == -100.0 && large == 4294967040.0 && huge == -1311768467294899695.0);
+    CHECK((int)hidden(-2.9) == -2 && (uint8_t)hidden(255.9) == 255);
+    CHECK((uint32_t)hidden(4e9) == 4000000000);
+    CHECK((int64_t)hidden(-1e18) == -999999984306749440);
+}
+
+static void functions(void)
+{
+    double whole;
+    int exponent;
+
+    CHECK(floor(hidden(-2.5)) == -3 && ceil(hidden(2.1)) == 3 && lround(hidden(-2.5)) == -3);
+    CHECK(fmod(hidden(1e10), 7) == 4 && modf(hidden(3.25), &whole) == 0.25 && whole == 3);
+    CHECK(frexp(hidden(48), &exponent) == 0.75 && exponent == 6);
+    CHECK(ldexp(hidden(1), -149) == FLT_TRUE_MIN && isnan(sqrt(hidden(-1))));
+    CHECK(sqrt(hidden(2)) == M_SQRT2 && hypot(hidden(3), 4) == 5 && pow(hidden(-3), 5) == -243);
+    NEAR(exp(hidden(-10)), 4.53999298e-5);
+    NEAR(log(hidden(1000)), 6.90775528);
+    NEAR(log10(hidden(0.02)), -1.69897000);
+    NEAR(pow(hidden(7.5), -2.25), 0.0107426687);
+    NEAR(sin(hidden(100)), -0.506365641);
+    NEAR(cos(hidden(-2)), -0.416146837);
+    NEAR(tan(hidden(1.5)), 14.1014199);
+    NEAR(acos(hidden(0.25)), 1.31811607);
+    NEAR(atan2(hidden(-1), -2), -2.67794504);
+    NEAR(tanh(hidden(1.5)), 0.905148254);
+}
+
+int main(void)
+{
+    operators();
+    conversions();
+    functions();
+    return line;
+}
