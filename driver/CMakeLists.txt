@@ -1,6 +1,7 @@
 add_component(driver brisk_frontend brisk_backend)
 target_compile_definitions(brisk_driver PUBLIC BRISK65_VERSION="${PROJECT_VERSION}")
 embed_files(support_library library/*.c)
+embed_files(profile_page profile/page.html)
 
 add_executable(brisk65 main.cpp)
 target_link_libraries(brisk65 PRIVATE brisk_driver)

@@ -3,6 +3,7 @@
 #include "driver/build.h"
 #include "driver/error.h"
 #include "driver/options/option_table.h"
+#include "driver/profile/profiler.h"
 #include "driver/version.h"
 #include "driver/words.h"
 #include "driver/wrap.h"
@@ -74,9 +75,10 @@ int buildAndRun(const Invocation& invocation, Session& session) {
   std::string program = settings.output.empty() ? defaultProgramName(invocation) : settings.output;
   if (runs && settings.output.empty())
     program = session.scratch().newPath(program);
-  const int status = build(invocation, program, session);
+  const int status = settings.profiles ? buildAndProfile(invocation, program, session)
+                                       : build(invocation, program, session);
   showStatistics(settings, session);
-  if (runs)
+  if (runs && !settings.profiles)
     simulate(program, invocation, session);
   return status;
 }

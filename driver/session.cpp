@@ -13,6 +13,9 @@ Session::Session(const Settings& settings)
 }
 
 void Session::report(const Diagnostics& diagnostics, const Settings& settings) {
+  for (const Diagnostic& diagnostic : diagnostics.all())
+    if (diagnostic.severity == Severity::Remark)
+      remarks.push_back(diagnostic);
   const unsigned errorsBefore = printer_.errorCount();
   fmt::print(stderr, "{}", printer_.render(diagnostics, settings.diagnostics));
   if (diagnostics.hasErrors() || printer_.errorCount() != errorsBefore)

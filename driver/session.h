@@ -31,6 +31,7 @@ public:
   Context context;
   const Toolchain toolchain;
   Statistics statistics;
+  std::vector<Diagnostic> remarks; ///< All that were reported, shown or not.
 
 private:
   bool showsCommands_;

@@ -137,6 +137,8 @@ std::vector<Option> makeTable() {
     {"-S", "", "stop at assembly", set<&S::stage>(Stage::Compile)},
     {"-c", "", "stop at an object", set<&S::stage>(Stage::Assemble)},
     {"--run", "", "run the program under sim65; its arguments follow --", set<&S::runs>(true)},
+    {"--profile", "", "run the program, and list its cycles by function and by line", set<&S::profiles>(true)},
+    {"--profile-page", "FILE", "profile, and also write an HTML page", [](S& s, Value file) { s.profiles = true; s.profilePage = file; }},
     {"--max-cycles", "N", "stop a run after N cycles", forward(&S::simulatorArguments, "-x")},
     {"--cycles", "", "print the cycles that a run takes", forward(&S::simulatorArguments, "-c")},
     {"--wrap", "", "run the command that follows, standing in for cl65, cc65 and ld65", ignore},

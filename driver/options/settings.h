@@ -57,6 +57,7 @@ struct Settings {
   bool interprets = false;
   bool runs = false;
   bool profiles = false;
+  std::string profilePage;
   bool showsStatistics = false;
   bool showsCommands = false;
 
