@@ -1,11 +1,12 @@
 #include "transform/pipeline.h"
 
 #include "analysis/cost.h"
+#include "transform/growth_budget.h"
 #include "transform/inline/passes.h"
 #include "transform/interprocedural/passes.h"
+#include "transform/layout/passes.h"
 #include "transform/loop/passes.h"
 #include "transform/memory/passes.h"
-#include "transform/layout/passes.h"
 #include "transform/pass_runner.h"
 #include "transform/scalar/passes.h"
 
@@ -109,7 +110,6 @@ struct Step {
 constexpr auto preparation = std::to_array<Step>({
     {"unreachable", always},
     {"promote", always},
-    {"dead-globals"},
     {"clean-up"},
     {"block-operations"},
     {"mark-private"},
@@ -207,23 +207,6 @@ constexpr bool isKnown(const Step& step) {
 }
 static_assert(std::ranges::all_of(preparation, isKnown) && std::ranges::all_of(schedule, isKnown));
 
-/// -O2 spends less than the margin by which plain code undercuts cc65's. -O3 may double the code
-/// and add some tables, but the linker cannot see all that a large program needs its memory for.
-long allowanceFor(const Module& module, Level level) {
-  const long size = sizeOf(module);
-  switch (level) {
-  case Level::O2: return size / 3;
-  case Level::O3: return std::min(size, 6144L) + 2560;
-  default: return 0;
-  }
-}
-
-void runSteps(PassRunner& runner, std::span<const Step> steps, Level level) {
-  for (const Step& step : steps)
-    if ((step.levels & only(level)) != 0)
-      runner.run(step.pass);
-}
-
 } // namespace
 
 std::vector<std::string_view> passNames() {
@@ -235,14 +218,27 @@ std::vector<std::string_view> passNames() {
 std::vector<PassTime> optimise(Module& module, PassContext& context,
                                const PipelineOptions& options) {
   PassRunner runner(passes, module, context, options);
+  const auto isDue = [&](const Step& step) { return (step.levels & only(context.level)) != 0; };
+  if (!options.passes && context.level != Level::O0)
+    runner.run("dead-globals");
+  const long plainSize = sizeOf(module);
   if (!options.passes)
-    runSteps(runner, preparation, context.level);
-  context.growthBudget = options.growthLimit.value_or(allowanceFor(module, context.level));
+    for (const Step& step : preparation)
+      if (isDue(step))
+        runner.run(step.pass);
+
+  std::vector<std::string_view> names;
   if (options.passes)
-    for (const std::string& name : *options.passes)
-      runner.run(name);
+    names.assign(options.passes->begin(), options.passes->end());
   else
-    runSteps(runner, schedule, context.level);
+    for (const Step& step : schedule)
+      if (isDue(step))
+        names.push_back(step.pass);
+  const GrowthBudget budget(module, context.level, plainSize, options.growthLimit);
+  context.growthBudget = budget.remaining();
+  for (const std::string_view name : names)
+    if (runner.run(name) == Changed::Yes)
+      context.growthBudget = budget.remaining();
   return runner.times();
 }
 

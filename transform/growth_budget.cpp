@@ -1,0 +1,44 @@
+#include "transform/growth_budget.h"
+
+#include "analysis/cost.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+long footprintOf(const Module& module) {
+  long bytes = sizeOf(module);
+  for (const Variable* variable : module.variables())
+    if (!variable->bytes().empty() || !variable->relocations().empty())
+      bytes += static_cast<long>(variable->valueType().size());
+  return bytes;
+}
+
+/// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
+/// between 0.78 and 1.1 times that. -O2 stays below the least, with room for runtime routines.
+/// -O3 may double the code and add some tables, but only so far: the linker cannot see all that a
+/// large program needs its memory for.
+long allowanceFor(Level level, long plainSize, long size) {
+  switch (level) {
+  case Level::O2: return std::clamp(plainSize * 68 / 100 - size, 0L, 4096L);
+  case Level::O3: return std::min(size, 6144L) + 2560;
+  default: return 0;
+  }
+}
+
+} // namespace
+
+GrowthBudget::GrowthBudget(const Module& module, Level level, long plainSize,
+                           std::optional<long> granted)
+    : module_(module) {
+  if (granted.value_or(level == Level::O2 || level == Level::O3 ? 1 : 0) > 0)
+    limit_ = footprintOf(module) + granted.value_or(allowanceFor(level, plainSize, sizeOf(module)));
+}
+
+long GrowthBudget::remaining() const {
+  return limit_ ? std::max(*limit_ - footprintOf(module_), 0L) : 0;
+}
+
+} // namespace brisk
