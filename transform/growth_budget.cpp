@@ -16,14 +16,26 @@ long footprintOf(const Module& module) {
   return bytes;
 }
 
+/// The back end adds routines and tables for these, out of a reserve of its own.
+bool multipliesOrDivides(const Module& module) {
+  for (const Function* function : module.functions())
+    for (const Instruction* each : function->instructions())
+      if (each->op() >= Op::Mul && each->op() <= Op::SRem &&
+          (each->op() != Op::Mul || !each->operand(1)->isConstant()))
+        return true;
+  return false;
+}
+
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
-/// between 0.78 and 1.1 times that. -O2 stays below the least, with room for runtime routines.
+/// between 0.78 and 1.1 times that. -O2 stays below the least.
 /// -O3 may double the code and add some tables, but only so far: the linker cannot see all that a
 /// large program needs its memory for.
-long allowanceFor(Level level, long plainSize, long size) {
+long allowanceFor(const Module& module, Level level, long plainSize) {
+  const long size = sizeOf(module);
+  const long routines = multipliesOrDivides(module) ? 1 : 0;
   switch (level) {
-  case Level::O2: return std::clamp(plainSize * 68 / 100 - size, 0L, 4096L);
-  case Level::O3: return std::min(size, 6144L) + 2560;
+  case Level::O2: return std::min(plainSize * 70 / 100 - size - 450 * routines, 4096L);
+  case Level::O3: return std::min(size, 6144L) + 2560 - 1536 * routines;
   default: return 0;
   }
 }
@@ -34,7 +46,7 @@ GrowthBudget::GrowthBudget(const Module& module, Level level, long plainSize,
                            std::optional<long> granted)
     : module_(module) {
   if (granted.value_or(level == Level::O2 || level == Level::O3 ? 1 : 0) > 0)
-    limit_ = footprintOf(module) + granted.value_or(allowanceFor(level, plainSize, sizeOf(module)));
+    limit_ = footprintOf(module) + granted.value_or(allowanceFor(module, level, plainSize));
 }
 
 long GrowthBudget::remaining() const {
