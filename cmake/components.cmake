@@ -1,12 +1,24 @@
 set(GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${GENERATED})
 
+# Adds the files that match the patterns to a target. With CMAKE_UNITY_BUILD, which suits a build
+# from scratch, the files of each folder are compiled as one, and so read their headers once.
+function(add_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Makes the library brisk_<name> from every source file below the current folder.
 function(add_component name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h CMakeLists.txt)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(brisk_${name} STATIC ${sources})
-  set_target_properties(brisk_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  add_library(brisk_${name} STATIC)
+  add_sources(brisk_${name} *.cpp)
   target_include_directories(brisk_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_include_directories(brisk_${name} SYSTEM PUBLIC ${GENERATED})
   target_link_libraries(brisk_${name} PUBLIC ${ARGN})
