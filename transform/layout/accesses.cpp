@@ -1,16 +1,12 @@
 #include "transform/layout/accesses.h"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
 
 namespace brisk::layout {
 namespace {
-
-/// The widest integer that a split access or a copy moves at once.
-constexpr int widestPiece = 4;
 
 /// Some bytes, either in columns or still side by side at `pointer.base`.
 struct Place {
@@ -19,13 +15,11 @@ struct Place {
 
   [[nodiscard]] Place plus(const Sum& bytes) const { return {columns, pointer.plus(bytes)}; }
   [[nodiscard]] int stride() const { return columns != nullptr ? columns->plan().stride() : 1; }
+  /// Two for a pointer that stays whole, and otherwise one, unless `wanted` is less.
   [[nodiscard]] int piece(int wanted) const {
-    const int extent = columns != nullptr ? columns->extentAt(pointer) : wanted;
-    return std::bit_floor<unsigned>(std::min({wanted, extent, widestPiece}));
+    return std::min({wanted, 2, columns != nullptr ? columns->extentAt(pointer) : 2});
   }
-  [[nodiscard]] bool holdsPointer() const {
-    return columns != nullptr && columns->holdsPointerAt(pointer);
-  }
+
   Value* address(Builder& builder) const {
     return columns != nullptr ? columns->addressOf(builder, pointer)
                               : builder.offset(pointer.base, pointer.offset.emit(builder, 16));
@@ -65,8 +59,11 @@ Value* splitLoad(Instruction& load, const Place& place) {
   for (int offset = 0, width = 0; offset < size; offset += width) {
     const Place from = place.plus({offset});
     width = from.piece(size - offset);
-    Value* piece = builder.resize(from.load(builder, builder.integerType(8 * width)), bits,
-                                  isSigned && offset + width == size);
+    Instruction* part = from.load(builder, builder.integerType(8 * width));
+    const bool isTop = offset + width == size;
+    if (isTop && load.bounds && offset < 8)
+      part->bounds = {load.bounds->min >> (8 * offset), load.bounds->max >> (8 * offset)};
+    Value* piece = builder.resize(part, bits, isSigned && isTop);
     whole = offset == 0
                 ? piece
                 : builder.binary(Op::Or, whole, builder.binaryWith(Op::Shl, piece, 8 * offset));
@@ -97,9 +94,8 @@ void copyPieces(Builder& builder, const Place& to, const Place& from, int size) 
     const Place target = to.plus({offset});
     const Place source = from.plus({offset});
     width = target.piece(source.piece(size - offset));
-    const bool isPointer = width == 2 && (target.holdsPointer() || source.holdsPointer());
-    target.store(builder, source.load(builder, isPointer ? builder.context().bytePointer()
-                                                         : builder.integerType(8 * width)));
+    target.store(builder, source.load(builder, width == 2 ? builder.context().bytePointer()
+                                                          : builder.integerType(8)));
   }
 }
 
@@ -124,10 +120,8 @@ void fillPieces(Builder& builder, const Place& to, Value* byte, int size) {
     const Place target = to.plus({offset});
     if (width = fillBand(builder, target, byte, size - offset); width != 0)
       continue;
-    // A variable byte is not worth spreading over a word.
-    width = target.piece(byte->isConstant() ? size - offset : 1);
-    const mpz_class ones = ((mpz_class(1) << (8 * width)) - 1) / 255;
-    target.store(builder, builder.binaryWith(Op::Mul, builder.resize(byte, 8 * width), ones));
+    width = 1;
+    target.store(builder, byte);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "transform/layout/columns.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace brisk::layout {
@@ -25,33 +26,26 @@ Value* emitIndex(Builder& builder, const Sum& entry, int entries) {
 
 } // namespace
 
-Columns::Columns(const Plan& plan, Grain grain, Module& module) : plan_(plan), module_(module) {
-  cutFields(grain);
+Columns::Columns(const Plan& plan, Pointers pointers, Module& module)
+    : plan_(plan), module_(module) {
+  cutFields(pointers);
   readInitialisers();
 }
 
-void Columns::cutFields(Grain grain) {
-  std::vector<char> continues(plan_.stride(), 0);
-  std::vector<char> startsPointer(plan_.stride(), 0);
-  for (const Access& access : plan_.region().accesses) {
-    if (access.isBulk() || grain == Grain::Bytes ||
-        (grain == Grain::BytesAndPointers && !access.movesPointer()))
-      continue;
-    const auto [band, byte, entry] = plan_.positionOf(access.pointer);
-    const int size = access.instruction->accessType().size();
-    startsPointer[band->begin + byte] |= access.movesPointer() ? 1 : 0;
-    for (int i = byte + 1; i < std::min({byte + size, band->step, band->end - band->begin}); ++i)
-      continues[band->begin + i] = 1;
-  }
-  for (const Band& band : plan_.bands()) {
-    Column* column = nullptr;
-    for (int phase = band.begin; phase < std::min(band.begin + band.step, band.end); ++phase) {
-      if (continues[phase] == 0)
-        column = &(columns_[phase] = {phase - band.begin, 0});
-      ++column->width;
-      column->isPointer = column->width == 2 && startsPointer[phase - 1] != 0;
+void Columns::cutFields(Pointers pointers) {
+  std::set<int> highBytes;
+  for (const Access& access : plan_.region().accesses)
+    if (pointers == Pointers::Whole && access.movesPointer()) {
+      const Position position = plan_.positionOf(access.pointer);
+      highBytes.insert(position.band->begin + position.byte + 1);
     }
-  }
+  for (const Band& band : plan_.bands())
+    for (int phase = band.begin; phase < std::min(band.begin + band.step, band.end); ++phase) {
+      if (highBytes.contains(phase))
+        ++columns_.rbegin()->second.width;
+      else
+        columns_[phase] = {phase - band.begin, 1};
+    }
 }
 
 void Columns::readInitialisers() {
@@ -87,10 +81,6 @@ int Columns::extentAt(const Pointer& pointer) const {
                   position.band->end - plan_.phasesOf(pointer).first);
 }
 
-bool Columns::holdsPointerAt(const Pointer& pointer) const {
-  return columns_.at(keyOf(plan_.positionOf(pointer))).isPointer;
-}
-
 Value* Columns::addressOf(Builder& builder, const Pointer& pointer) {
   Position position = plan_.positionOf(pointer);
   Column& column = columns_.at(keyOf(position));
@@ -109,7 +99,7 @@ Value* Columns::addressOf(Builder& builder, const Pointer& pointer) {
 Variable* Columns::makeVariable(const Band& band, const Column& column) {
   Context& context = module_.context();
   const Type entry =
-      column.isPointer ? context.bytePointer() : context.types.integer(8 * column.width);
+      column.width == 2 ? context.bytePointer() : context.types.integer(8 * column.width);
   const int entries = plan_.entriesOf(band);
   const std::vector<Value*>& objects = plan_.region().objects;
   const Value* largest = std::ranges::max(

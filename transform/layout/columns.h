@@ -1,30 +1,29 @@
-/// The arrays that replace a region's objects: one for each part of each band's field.
+/// The arrays that replace a region's objects: one for each byte of each band's field, or for each
+/// pointer that stays whole.
 #pragma once
 
 #include "transform/layout/plan.h"
 
 namespace brisk::layout {
 
-/// How finely fields are cut.
-enum class Grain : std::uint8_t { Fields, BytesAndPointers, Bytes };
+/// Whether a pointer gets a plane for each byte too, which shares what it addresses.
+enum class Pointers : bool { Whole, Split };
 
 class Columns {
 public:
   /// Make it once the region's pointers and initialisers have their final form.
-  Columns(const Plan& plan, Grain grain, Module& module);
+  Columns(const Plan& plan, Pointers pointers, Module& module);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   /// Those that have been addressed so far. No other is ever made.
   [[nodiscard]] const std::vector<Variable*>& variables() const { return variables_; }
   /// How many bytes from the pointer on are still next to each other.
   [[nodiscard]] int extentAt(const Pointer& pointer) const;
-  [[nodiscard]] bool holdsPointerAt(const Pointer& pointer) const;
   Value* addressOf(Builder& builder, const Pointer& pointer);
 
 private:
   struct Column {
     int first, width; ///< Within the field.
-    bool isPointer = false;
     Variable* variable = nullptr;
   };
   struct Reference {
@@ -32,7 +31,7 @@ private:
     Value* address;
   };
 
-  void cutFields(Grain grain);
+  void cutFields(Pointers pointers);
   void readInitialisers();
   [[nodiscard]] int keyOf(const Position& position) const;
   Variable* makeVariable(const Band& band, const Column& column);

@@ -15,15 +15,17 @@ Changed splitCopies(Module& module, PassContext& context);
 /// Turns pointers to a small set of functions into bytes, and calls through them into switches.
 Changed numberFunctions(Module& module, PassContext& context);
 
-/// Splits arrays of structs into one array for each field, and turns their pointers into indices.
-Changed splitFields(Module& module, PassContext& context);
-
-/// The same, but down to one array for each byte, so that no index is ever scaled.
+/// Splits arrays of structs and of words into one array for each byte, so that no index is scaled,
+/// and turns their pointers into indices.
 Changed splitPlanes(Module& module, PassContext& context);
 
 /// The same for arrays of pointers that are still pointers. It runs last, because an address that
 /// is taken apart becomes an integer, and what it addresses is shared from then on.
 Changed splitAddressTables(Module& module, PassContext& context);
+
+/// Keeps a stack pointer or a cursor with its array's starting index already added, where it is
+/// used as `start + cursor` more often than by itself.
+Changed rebaseSubscripts(Function& function, PassContext& context);
 
 /// Computes the bytes of a constant table that are all equal, or that count up, as those of a
 /// table of function numbers or of linked indices often do.

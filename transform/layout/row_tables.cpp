@@ -1,4 +1,3 @@
-
 #include "analysis/program_facts.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/saving.h"

@@ -150,7 +150,7 @@ bool pointsOnlyTo(const Region& region, const ProgramFacts& facts, Test test) {
 
 struct Choice {
   Plan plan;
-  Grain grain;
+  Pointers pointers;
 };
 
 /// Carries out the plans, and calls `review` with each before the old objects go.
@@ -163,8 +163,8 @@ Changed apply(const std::vector<Choice>& choices, Module& module, Review review)
     indices.respell(choice.plan);
   indices.finish();
   std::deque<Columns> layouts;
-  for (const auto& [plan, grain] : choices)
-    layouts.emplace_back(plan, grain, module);
+  for (const auto& [plan, pointers] : choices)
+    layouts.emplace_back(plan, pointers, module);
   rewriteAccesses(layouts);
 
   std::vector<Global*> replaced;
@@ -179,7 +179,14 @@ Changed apply(const std::vector<Choice>& choices, Module& module, Review review)
   return Changed::Yes;
 }
 
-Changed splitArrays(Module& module, PassContext& context, bool intoBytes) {
+bool isAddressTable(const Value* object) {
+  const Type type = typeOfObject(object);
+  return object->is<Variable>() && type.isArray() && type.element().isPointer();
+}
+
+} // namespace
+
+Changed splitPlanes(Module& module, PassContext& context) {
   const ProgramFacts facts(module);
   std::vector<Region> regions = findRegions(module, facts);
   std::erase_if(regions, std::not_fn(isCandidate));
@@ -193,29 +200,13 @@ Changed splitArrays(Module& module, PassContext& context, bool intoBytes) {
     const std::optional<Obstacle> conflict = conflictIn(region, inference);
     std::variant<Plan, Obstacle> outcome = conflict ? *conflict : choosePlan(region, weights);
     if (auto* plan = std::get_if<Plan>(&outcome))
-      choices.push_back({std::move(*plan), !intoBytes ? Grain::Fields
-                                           : pointsOnlyTo(region, facts, isShared)
-                                               ? Grain::Bytes
-                                               : Grain::BytesAndPointers});
+      choices.push_back({std::move(*plan), pointsOnlyTo(region, facts, isShared)
+                                               ? Pointers::Split
+                                               : Pointers::Whole});
     else
       explain(region, std::get<Obstacle>(outcome), context.diagnostics);
   }
   return apply(choices, module, [&](const Columns& columns) { report(columns, context); });
-}
-
-bool isAddressTable(const Value* object) {
-  const Type type = typeOfObject(object);
-  return object->is<Variable>() && type.isArray() && type.element().isPointer();
-}
-
-} // namespace
-
-Changed splitFields(Module& module, PassContext& context) {
-  return splitArrays(module, context, false);
-}
-
-Changed splitPlanes(Module& module, PassContext& context) {
-  return splitArrays(module, context, true);
 }
 
 Changed splitAddressTables(Module& module, PassContext& context) {
@@ -236,7 +227,7 @@ Changed splitAddressTables(Module& module, PassContext& context) {
         !pointsOnlyTo(region, facts, isPlainData))
       continue;
     if (std::variant<Plan, Obstacle> outcome = choosePlan(region, weights); outcome.index() == 0)
-      choices.push_back({std::get<Plan>(std::move(outcome)), Grain::Bytes});
+      choices.push_back({std::get<Plan>(std::move(outcome)), Pointers::Split});
   }
   return apply(choices, module, [&](const Columns&) { context.count("address tables split"); });
 }
