@@ -234,7 +234,7 @@ void define(Checker& c, Symbol& symbol) {
   c.unit.definitions.push_back(&symbol);
   const Segment& segment = segmentFor(c.settings, symbol);
   symbol.segment = segment.name;
-  symbol.isZeroPage |= segment.isZeroPage && symbol.isObject();
+  symbol.isInZeroPageSegment = segment.isZeroPage;
 }
 
 void endUnit(Checker& c) {

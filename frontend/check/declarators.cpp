@@ -188,7 +188,8 @@ Symbol* declareParameter(Checker& c, Declared parameter) {
     c.error(specifiers.where, "a parameter's only storage class is 'register'");
   // An array parameter is a pointer, so its length may vary.
   if (auto* array = declarator.outermost<ArrayStep>();
-      array != nullptr && array->count != nullptr && array->count->as<Constant>() == nullptr)
+      array != nullptr && array->count != nullptr && array->count->as<Constant>() == nullptr &&
+      !array->count->hasSideEffects())
     array->count = nullptr;
   resolve(c, specifiers);
   const Name name = declarator.name;

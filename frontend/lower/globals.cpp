@@ -81,7 +81,8 @@ Function& Globals::addFunction(const Symbol& symbol) {
 
 Variable& Globals::addObject(const Symbol& symbol) {
   // cc65 keeps register variables in zero page, where assembly can point through them.
-  const bool isZeroPage = symbol.isZeroPage || symbol.isRegister;
+  const bool isZeroPage =
+      symbol.isZeroPageSymbol || symbol.isInZeroPageSegment || symbol.isRegister;
   Variable& variable =
       *module_.addVariable(nameOf(symbol), storageOf(symbol),
                            isZeroPage ? AddressSpace::ZeroPage : AddressSpace::General);

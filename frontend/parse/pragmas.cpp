@@ -158,7 +158,7 @@ void zpsym(PragmaReader& reader) {
   Symbol* symbol = reader.c.scopes.find(name);
   if (symbol != nullptr &&
       (symbol->kind == SymbolKind::Static || symbol->kind == SymbolKind::Function))
-    symbol->isZeroPage = true;
+    symbol->isZeroPageSymbol = true;
   else
     reader.c.error(where, "'{}' is not declared as a global", name);
 }

@@ -1,5 +1,7 @@
 #include "frontend/syntax/expression.h"
 
+#include <algorithm>
+
 namespace brisk::c {
 
 namespace {
@@ -53,6 +55,11 @@ std::optional<BitField> Expr::bitField() const {
   const bool yieldsItsPlace =
       as<Read>() != nullptr || as<Assignment>() != nullptr || as<Update>() != nullptr;
   return yieldsItsPlace ? operands().front()->bitField() : std::nullopt;
+}
+
+bool Expr::hasSideEffects() const {
+  return as<Assignment>() != nullptr || as<Update>() != nullptr || as<Call>() != nullptr ||
+         as<Assembly>() != nullptr || std::ranges::any_of(operands(), &Expr::hasSideEffects);
 }
 
 std::vector<const Expr*> Expr::operands() const { return std::visit(OperandLister{}, node); }

@@ -123,6 +123,7 @@ struct Expr {
   [[nodiscard]] const mpz_class* integerValue() const;
   /// The bit-field that it designates, or whose value it yields.
   [[nodiscard]] std::optional<BitField> bitField() const;
+  [[nodiscard]] bool hasSideEffects() const;
   [[nodiscard]] std::vector<const Expr*> operands() const;
 
   Node node;

@@ -50,8 +50,9 @@ struct Symbol {
   bool isUsed = false;
   bool mayBeUnused = false;
   bool isRegister = false;
-  bool needsLabel = false; ///< Assembly names it, so even a local has a fixed address.
-  bool isZeroPage = false;
+  bool needsLabel = false;       ///< Assembly names it, so even a local has a fixed address.
+  bool isZeroPageSymbol = false; ///< By `#pragma zpsym`.
+  bool isInZeroPageSegment = false;
   bool isNoReturn = false;
   bool isInline = false;
   /// Every declaration says `inline` and none `extern`, so other files do not see the definition.

@@ -14,14 +14,16 @@ std::uint64_t roundUp(std::uint64_t value, std::uint64_t multiple) {
 }
 
 /// Debian's cc65 packs bit-fields into 16-bit units that no field straddles. Its git head lets them
-/// run on from byte to byte. In both, the last unit of a struct takes only the bytes that it uses.
+/// run on from byte to byte. So do `long` ones, which Debian's lacks. The last unit of a struct
+/// takes only the bytes that it uses.
 std::uint64_t placeInSequence(std::vector<Member>& members, Flavour flavour) {
   const unsigned unit = flavour == Flavour::Debian ? 16 : 8;
   std::uint64_t runStart = 0; // In bytes.
   std::uint64_t bitsInRun = 0;
   for (Member& member : members) {
     const unsigned width = member.bitField ? member.bitField->width : 0;
-    const bool straddles = flavour == Flavour::Debian && bitsInRun % unit + width > unit;
+    const bool straddles =
+        flavour == Flavour::Debian && member.type.bits() <= unit && bitsInRun % unit + width > unit;
     if (width == 0 || straddles)
       runStart += roundUp(std::exchange(bitsInRun, 0), unit) / 8;
     member.offset = runStart + bitsInRun / 8;

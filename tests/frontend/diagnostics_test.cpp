@@ -1,3 +1,4 @@
+#include "ir/verifier.h"
 #include "tests/frontend/compiled.h"
 
 #include <catch2/catch.hpp>
@@ -90,7 +91,7 @@ TEST_CASE("long chains within the limits compile") {
   CHECK(Compiled(source).module != nullptr);
 }
 
-TEST_CASE("damaged programs give either a module or an error") {
+TEST_CASE("damaged programs give either valid IR or an error") {
   std::vector<std::string> paths = casesIn("tests/frontend/diagnostics");
   std::ranges::copy(casesIn("tests/programs/language"), std::back_inserter(paths));
   std::mt19937 random(Catch::rngSeed());
@@ -112,8 +113,10 @@ TEST_CASE("damaged programs give either a module or an error") {
         tokens[plain[random() % plain.size()]] = text.tokens[plain[random() % plain.size()]];
       CAPTURE(path, trial);
       Diagnostics diagnostics;
-      const bool isCompiled = compileTokens(tokens, {}, context, diagnostics) != nullptr;
-      CHECK(isCompiled != diagnostics.hasErrors());
+      const auto module = compileTokens(tokens, {}, context, diagnostics);
+      CHECK((module == nullptr) == diagnostics.hasErrors());
+      if (const auto fault = module ? verify(*module) : std::nullopt)
+        FAIL(fault->message);
     }
   }
 }

@@ -29,6 +29,7 @@ TEST_CASE("sizes follow each flavour of cc65") {
       {"struct { unsigned a : 12, b : 12; }", 4, 3},
       {"struct { unsigned a : 4, : 0, b : 4; }", 3, 2},
       {"struct { unsigned a : 7, b : 7, c : 7; }", 3, 3},
+      {"struct { long a : 8, b : 24; }", 4, 4},
       {"struct { char c; long l; int i[]; }", 5, 5},
       {"union { char c[3]; int i; }", 3, 3},
       {"enum { a = 255 }", 2, 1},
@@ -66,7 +67,8 @@ TEST_CASE("floats are rounded to binary32") {
 TEST_CASE("pragmas choose segments") {
   const Compiled compiled(R"(
     #pragma bss-name(push, "ZEROPAGE")
-    char fast;
+    char fast, later;
+    char later = 1;
     #pragma bss-name(pop)
     char plain;
     #pragma data-name("SAVED")
@@ -91,6 +93,7 @@ TEST_CASE("pragmas choose segments") {
   CHECK(segmentOf("fixed").empty());
   CHECK(compiled.module->find("fast")->isZeroPage());
   CHECK(compiled.module->find("imported")->isZeroPage());
+  CHECK_FALSE(compiled.module->find("later")->isZeroPage());
   CHECK_FALSE(compiled.module->find("plain")->isZeroPage());
 }
 

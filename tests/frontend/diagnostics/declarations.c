@@ -47,6 +47,7 @@ int body(int length) {
   return 0;
 }
 int body(int again) { return again; } // error: redefinition of 'body'
+void bounded(int n, int a[n]), stepped(int n, int a[n++]); // error: variable-length arrays are not supported
 int listed(a); // error: only a definition can list parameters without their types
 struct open { int count, items[]; };
 struct open several[2]; // warning: 'struct open' has a flexible array member, so nothing can follow it
