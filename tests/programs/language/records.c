@@ -29,7 +29,8 @@ static long total(struct Large named, ...) {
   va_start(extras, named);
   struct Small small = va_arg(extras, struct Small);
   struct Large large = va_arg(extras, struct Large);
-  return named.first + small.c + large.rest[2] + va_arg(extras, long);
+  long last = va_arg(extras, long);
+  return va_end(extras), named.first + small.c + large.rest[2] + last;
 }
 
 static volatile int seven = 7;
