@@ -50,12 +50,13 @@ std::string TypePrinter::spell(Type type) {
   return spellOut(type);
 }
 
-std::string TypePrinter::definitions() {
+std::string TypePrinter::definitions(std::string (*comment)(Type)) {
   std::string text;
   // Spelling a definition may name further types.
   for (std::size_t next = 0; next != named_.size();) {
     const Type type = named_[next++];
-    text += fmt::format("{} = type {}\n", spell(type), spellOut(type));
+    text += fmt::format("{} = type {}{}\n", spell(type), spellOut(type),
+                        comment != nullptr ? comment(type) : "");
   }
   return text;
 }

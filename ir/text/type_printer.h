@@ -14,8 +14,8 @@ std::string spell(Type type);
 class TypePrinter {
 public:
   std::string spell(Type type);
-  /// A line `%name = type ...` for each name that has been used.
-  std::string definitions();
+  /// A line `%name = type ...` for each name that has been used, ending with any comment.
+  std::string definitions(std::string (*comment)(Type) = nullptr);
 
 private:
   std::string spellOut(Type type);
