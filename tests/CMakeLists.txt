@@ -27,3 +27,6 @@ foreach(folder samples tests/programs)
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endforeach()
+
+add_test(NAME golden COMMAND Python3::Interpreter tests/run_golden.py --compiler $<TARGET_FILE:brisk65>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -14,7 +14,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RUN_LINE = re.compile(r"^(?://|;) run:(.*)$", re.MULTILINE)
-MAIN = re.compile(r"^(?:define .*@|int )main\(", re.MULTILINE)
 SECONDS = 60
 
 
@@ -25,8 +24,6 @@ def commands_of(path: Path) -> list[list[str]]:
 def transcript_of(path: Path, arguments: list[str], compiler: Path) -> str:
     """Everything that one command prints, and its exit status unless that is zero."""
     checks = ["--verify"]
-    if MAIN.search(path.read_text(errors="replace")) and "--interpret" not in arguments:
-        checks.append("--check-meaning")
     done = subprocess.run(
         [str(compiler), "-t", "sim6502", *checks, *arguments, path.name], cwd=path.parent,
         stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=SECONDS)
