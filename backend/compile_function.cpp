@@ -6,6 +6,7 @@
 #include "backend/homes/folding.h"
 #include "backend/homes/frame.h"
 #include "backend/homes/recursion.h"
+#include "backend/homes/reload.h"
 #include "backend/homes/residence.h"
 #include "backend/homes/schedule.h"
 #include "backend/homes/webs.h"
@@ -20,6 +21,7 @@ namespace {
 
 void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, PointerThrift thrift) {
   const MemoryOrder memory(program, bytes);
+  reloadFromMemory(bytes, memory, program.bytePrice());
   copyPointers(bytes, thrift);
   schedule(bytes, memory);
   foldOperands(bytes, memory);

@@ -1,0 +1,225 @@
+#include "backend/homes/reload.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+class Reloader {
+public:
+  Reloader(ByteFunction& function, const MemoryOrder& memory, double bytePrice)
+      : function_(function), memory_(memory), bytePrice_(bytePrice), atEnd_(function.blocks.size()),
+        reads_(function.nodeCount()), isDropped_(function.nodeCount()) {}
+
+  void run() {
+    const std::vector<BlockId> order = reversePostorder(function_.controlFlow());
+    for (const BlockId block : order)
+      follow(block);
+    for (const BlockId block : order)
+      notePhiInputs(block);
+    // Backwards, so that a phi which goes no longer keeps its inputs.
+    std::for_each(order.rbegin(), order.rend(), [&](BlockId block) {
+      for (const NodeId id : std::vector(function_.blocks[block].nodes))
+        consider(id);
+      for (const NodeId id : std::vector(function_.blocks[block].phis))
+        consider(id);
+    });
+  }
+
+private:
+  /// The byte that `access` addresses holds `value`.
+  struct Content {
+    NodeId value, access;
+  };
+  using Contents = std::vector<Content>;
+
+  /// A use of a value, and an access whose address holds the value then, if there is one.
+  struct Read {
+    NodeId user;
+    BlockId block; ///< For a phi, the predecessor.
+    NodeId source;
+  };
+
+  static constexpr std::size_t mostContents = 48;
+  static constexpr std::size_t mostReloads = 8;
+
+  static NodeId sourceOf(const Contents& contents, NodeId value) {
+    const auto found =
+        std::ranges::find(contents.rbegin(), contents.rend(), value, &Content::value);
+    return found != contents.rend() ? found->access : noNode;
+  }
+
+  /// Nothing is followed round a loop, so every value keeps its meaning.
+  [[nodiscard]] Contents atStart(const ByteBlock& block) const {
+    const std::vector<BlockId>& from = block.predecessors;
+    if (from.empty() || std::ranges::any_of(from, [&](BlockId each) { return !atEnd_[each]; }))
+      return {};
+    Contents common;
+    for (const Content& first : *atEnd_[from[0]]) {
+      std::vector<NodeId> values;
+      for (const BlockId predecessor : from) {
+        const auto found = std::ranges::find_if(*atEnd_[predecessor], [&](const Content& other) {
+          const Node& a = function_[first.access];
+          const Node& b = function_[other.access];
+          return MemoryOrder::haveSameAddress(a, b) && a.origin->pointer() == b.origin->pointer();
+        });
+        if (found != atEnd_[predecessor]->end())
+          values.push_back(found->value);
+      }
+      if (std::ranges::count(values, first.value) == std::ssize(from))
+        common.push_back(first);
+      for (const NodeId phi : block.phis)
+        if (function_[phi].operands == values)
+          common.push_back({phi, first.access});
+    }
+    return common;
+  }
+
+  void follow(BlockId block) {
+    Contents contents = atStart(function_.blocks[block]);
+    for (const NodeId id : function_.blocks[block].nodes) {
+      const Node& node = function_[id];
+      for (const NodeId operand : node.operands)
+        if (!node.isAttached() && !function_[operand].isImmediate())
+          reads_[operand].push_back({id, block, sourceOf(contents, operand)});
+      std::erase_if(contents, [&](const Content& content) {
+        return memory_.mayWrite(node, function_[content.access], true);
+      });
+      if (!node.isProgramAccess || node.isShared || node.addressing == Addressing::Direct ||
+          node.addressing == Addressing::Through)
+        continue;
+      contents.push_back({node.op == ByteOp::Load ? id : node.operands[0], id});
+      if (contents.size() > mostContents)
+        contents.erase(contents.begin());
+    }
+    atEnd_[block] = std::move(contents);
+  }
+
+  void notePhiInputs(BlockId id) {
+    const ByteBlock& block = function_.blocks[id];
+    for (const NodeId phi : block.phis)
+      for (std::size_t index = 0; index < function_[phi].operands.size(); ++index) {
+        const NodeId input = function_[phi].operands[index];
+        const BlockId from = block.predecessors[index];
+        reads_[input].push_back({phi, from, sourceOf(*atEnd_[from], input)});
+      }
+  }
+
+  [[nodiscard]] double price(BlockId block, double cycles, double bytes) const {
+    return function_.blocks[block].frequency * cycles + bytePrice_ * bytes;
+  }
+
+  /// What a read of memory costs beyond a read of a home.
+  [[nodiscard]] double priceOfReload(const Read& read) const {
+    const Node& source = function_[read.source];
+    // An index, or else a pointer, that the block has no other use for must be kept and fetched.
+    const NodeId key = source.address()[source.addressing == Addressing::Indexed ? 0 : 1];
+    const bool isAtHand = std::ranges::any_of(reads_[key], [&](const Read& other) {
+      return other.block == read.block && function_[other.user].isAccess();
+    });
+    if (source.addressing == Addressing::Indexed)
+      return price(read.block, isAtHand ? 1 : 2.5, isAtHand ? 1 : 2);
+    return price(read.block, isAtHand ? 4 : 6, isAtHand ? 1.5 : 3);
+  }
+
+  /// Whether the value tends to leave its block in a register, having only been stored or tested.
+  [[nodiscard]] bool staysInRegister(NodeId value, const std::vector<Read>& reads) const {
+    const BlockId home = function_[value].block;
+    const std::vector<NodeId>& tested = function_.terminator(home).operands;
+    return std::ranges::count(tested, value) != 0 &&
+           !std::ranges::any_of(reads, [&](const Read& read) {
+             const Node& user = function_[read.user];
+             return read.block == home && user.isPure();
+           });
+  }
+
+  void consider(NodeId value) {
+    if (value >= reads_.size())
+      return;
+    const Node& node = function_[value];
+    std::vector<Read>& reads = reads_[value];
+    std::erase_if(reads, [&](const Read& read) {
+      return read.user < isDropped_.size() && isDropped_[read.user] != 0;
+    });
+    const bool isPhi = node.op == ByteOp::Phi;
+    std::vector<Read> later; // The first in each block.
+    bool isUsedAtHome = false;
+    for (const Read& read : reads) {
+      if (read.block == node.block && !isPhi && function_[read.user].op != ByteOp::Phi)
+        isUsedAtHome = true;
+      else if (std::ranges::count(later, read.block, &Read::block) == 0)
+        later.push_back(read);
+      const Node& user = function_[read.user];
+      if (later.size() > mostReloads ||
+          (user.isAccess() && std::ranges::count(user.address(), value) != 0))
+        return;
+    }
+    if (reads.empty() && (isPhi || (node.op == ByteOp::Load && !node.isShared)))
+      return drop(value);
+    if (later.empty() || std::ranges::count(later, noNode, &Read::source) != 0 ||
+        staysInRegister(value, reads))
+      return;
+    const bool isLoad = node.op == ByteOp::Load;
+    double saving = price(node.block, 3, 2);
+    if (isLoad && !isUsedAtHome)
+      saving += price(node.block, 4, 3);
+    else if (isLoad)
+      saving += price(node.block, 1, 0);
+    for (const Read& read : later)
+      saving -= priceOfReload(read) +
+                (function_[read.user].op == ByteOp::Phi ? price(read.block, 3, 2) : 0);
+    if (saving <= 0)
+      return;
+    for (const Read& read : later)
+      reload(value, read);
+    if (isPhi || (isLoad && !isUsedAtHome))
+      drop(value);
+  }
+
+  /// Serves `first` and the reads after it in its block.
+  void reload(NodeId value, const Read& first) {
+    Node load = function_[first.source];
+    if (load.op == ByteOp::Store)
+      load.operands.erase(load.operands.begin());
+    load.op = ByteOp::Load;
+    load.block = first.block;
+    load.facts = function_[value].facts;
+    const NodeId id = function_.add(load);
+    std::vector<NodeId>& nodes = function_.blocks[first.block].nodes;
+    nodes.insert(std::ranges::find(nodes.begin(), nodes.end() - 1, first.user), id);
+    for (const NodeId part : load.operands)
+      if (part < reads_.size())
+        reads_[part].push_back({id, first.block, noNode});
+    for (const Read& read : reads_[value]) {
+      Node& user = function_[read.user];
+      if (read.block != first.block)
+        continue;
+      if (user.op == ByteOp::Phi)
+        user.operands[function_.blocks[user.block].indexOf(read.block)] = id;
+      else if (first.block != function_[value].block || function_[value].op == ByteOp::Phi)
+        std::ranges::replace(user.operands, value, id);
+    }
+  }
+
+  void drop(NodeId id) {
+    ByteBlock& block = function_.blocks[function_[id].block];
+    std::erase(function_[id].op == ByteOp::Phi ? block.phis : block.nodes, id);
+    isDropped_[id] = 1;
+  }
+
+  ByteFunction& function_;
+  const MemoryOrder& memory_;
+  double bytePrice_;
+  std::vector<std::optional<Contents>> atEnd_;
+  std::vector<std::vector<Read>> reads_; ///< Of each value, in order within a block.
+  std::vector<char> isDropped_;
+};
+
+} // namespace
+
+void reloadFromMemory(ByteFunction& function, const MemoryOrder& memory, double bytePrice) {
+  Reloader(function, memory, bytePrice).run();
+}
+
+} // namespace brisk::codegen
