@@ -19,9 +19,9 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,  "control-flow"sv,
-                                   "number-values"sv, "propagate"sv, "dead-code"sv,
-                                   "thread"sv};
+constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,    "control-flow"sv,
+                                   "number-values"sv, "range-tests"sv, "propagate"sv,
+                                   "dead-code"sv,     "thread"sv};
 constexpr unsigned cleanUpRounds = 6;
 constexpr std::array memoryPasses{"forward-loads"sv, "overwritten-stores"sv, "clean-up"sv};
 constexpr std::array wholeProgramPasses{"mark-private"sv, "program-values"sv, "unneeded"sv,
@@ -37,6 +37,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"propagate", propagateRanges},
     {"dead-code", removeDeadCode},
     {"thread", threadJumps},
+    {"range-tests", mergeRangeTests},
     {"narrow", narrowIntegers},
     {"bound-subscripts", boundSubscripts},
     {"sink", sinkComputations},

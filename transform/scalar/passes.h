@@ -21,6 +21,9 @@ Changed simplifyControlFlow(Function& function, PassContext& context);
 /// Sends each path on which a branch is already decided straight to its target.
 Changed threadJumps(Function& function, PassContext& context);
 
+/// Makes `x >= 0 && x < n` one unsigned comparison.
+Changed mergeRangeTests(Function& function, PassContext& context);
+
 /// Replaces a computation by an equal one that dominates it.
 Changed numberValues(Function& function, PassContext& context);
 
