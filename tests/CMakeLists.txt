@@ -30,3 +30,5 @@ endforeach()
 
 add_test(NAME golden COMMAND Python3::Interpreter tests/run_golden.py --compiler $<TARGET_FILE:brisk65>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME layout COMMAND Python3::Interpreter tests/layout/compare.py $<TARGET_FILE:brisk65>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

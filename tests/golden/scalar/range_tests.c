@@ -1,0 +1,6 @@
+// run: -S --passes=promote,simplify,control-flow,range-tests,control-flow,dead-code --emit=ir
+void act(void);
+
+void sign_first(int x) { if (x >= 0 && x < 320) act(); }
+void sign_last(int x) { if (x > 199 || x < 0) return; act(); }
+void limit_may_be_negative(int x, int n) { if (x >= 0 && x < n) act(); }
