@@ -92,7 +92,7 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   compiled.code.source = &function;
   compiled.code.blocks = std::move(selection.blocks);
   describeFrame(frame, bytes, liveness, compiled, program.symbols);
-  tidyFlow(compiled.code, program.bytePrice());
+  tidyFlow(compiled.code, program.symbols, program.bytePrice());
 }
 
 } // namespace brisk::codegen

@@ -175,6 +175,13 @@ constexpr auto formsByName = [] {
   return table;
 }();
 
+constexpr auto formsByOpcode = [] {
+  std::array<const InstructionForm*, 256> table{};
+  for (const InstructionForm& form : forms)
+    table[form.opcode] = &form;
+  return table;
+}();
+
 /// Three letters for each mnemonic, in order.
 constexpr std::string_view names =
     "adcandaslbccbcsbeqbitbmibnebplbrkbvcbvsclccldcliclvcmpcpxcpydecdexdeyeorincinxinyjmp"
@@ -201,11 +208,7 @@ unsigned sizeOf(Mode mode) {
 
 Mnemonic oppositeBranch(Mnemonic branch) {
   // Bit 5 of a branch's opcode is the value of the flag that it waits for.
-  const unsigned opcode = findForm(branch, Relative)->opcode ^ 0x20U;
-  for (const InstructionForm& form : forms)
-    if (form.opcode == opcode)
-      return form.mnemonic;
-  return branch;
+  return formsByOpcode[findForm(branch, Relative)->opcode ^ 0x20U]->mnemonic;
 }
 
 } // namespace brisk

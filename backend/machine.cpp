@@ -15,4 +15,18 @@ Mode shortestMode(const MachineInstruction& instruction, bool isInZeroPage) {
   return isInZeroPage && findForm(instruction.mnemonic, mode) != nullptr ? mode : instruction.mode;
 }
 
+Graph MachineFunction::controlFlow() const {
+  Graph graph;
+  for (const MachineBlock& block : blocks) {
+    std::vector<unsigned>& successors = graph.emplace_back(block.table);
+    // The likelier way is listed last, which puts it next in reverse postorder.
+    const bool isMostlyTaken = block.takenChance > 0.5;
+    for (const unsigned target :
+         {isMostlyTaken ? block.next : block.taken, isMostlyTaken ? block.taken : block.next})
+      if (target != noNode)
+        successors.push_back(target);
+  }
+  return graph;
+}
+
 } // namespace brisk::codegen

@@ -75,6 +75,8 @@ struct MachineFunction {
   std::vector<MachineBlock> blocks; ///< The entry is first.
   /// Indirect calls go to `trampoline`, which jumps through `vector`.
   SymbolId trampoline = SymbolId::None, vector = SymbolId::None;
+
+  [[nodiscard]] Graph controlFlow() const;
 };
 
 } // namespace brisk::codegen

@@ -17,7 +17,8 @@ UnitCopy& Program::copyOf(const RuntimeUnit& unit, Region region) {
   for (UnitCopy& copy : units)
     if (copy.unit == &unit && copy.frame->region == region)
       return copy;
-  const std::string scope = unit.name + (region == Region::Main ? "" : "_reentrant");
+  constexpr std::array<const char*, regionCount> suffixes{"", "_reentrant", "_bare"};
+  const std::string scope = unit.name + suffixes[static_cast<std::size_t>(region)];
   Frame& frame = addFrame(region, scope);
   addSlot(frame, {SymbolKind::Transfer, "frame", unit.frameSize, true}, true);
   return units.emplace_back(UnitCopy{&unit, &frame, scope});

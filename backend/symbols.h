@@ -28,6 +28,9 @@ enum class SymbolKind : std::uint8_t {
   Home,     ///< Holds the values of one web.
   Object,   ///< A local whose address is taken.
   Transfer, ///< Carries arguments or results. Any call may overwrite it.
+  /// Inline assembly, which takes the place of a `jsr` to it. The name is its text, and the size
+  /// is an upper bound.
+  Assembly,
 };
 
 struct Symbol {

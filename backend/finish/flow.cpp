@@ -1,25 +1,10 @@
 #include "backend/finish/flow.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace brisk::codegen {
 
 namespace {
-
-Graph controlFlowOf(const MachineFunction& function) {
-  Graph graph;
-  for (const MachineBlock& block : function.blocks) {
-    std::vector<unsigned>& successors = graph.emplace_back(block.table);
-    // The likelier way is listed last, which puts it next in reverse postorder.
-    const bool isMostlyTaken = block.takenChance > 0.5;
-    for (const unsigned target :
-         {isMostlyTaken ? block.next : block.taken, isMostlyTaken ? block.taken : block.next})
-      if (target != noNode)
-        successors.push_back(target);
-  }
-  return graph;
-}
 
 bool onlyReturns(const MachineBlock& block) {
   return block.code.size() == 1 && block.code[0].mnemonic == Mnemonic::Rts;
@@ -57,7 +42,7 @@ std::size_t commonEnding(const Code& a, const Code& b) {
 void shareEndings(MachineFunction& function, double bytePrice) {
   std::vector<MachineBlock>& blocks = function.blocks;
   std::map<unsigned, std::vector<unsigned>> byTarget;
-  for (const unsigned id : reversePostorder(controlFlowOf(function)))
+  for (const unsigned id : reversePostorder(function.controlFlow()))
     if (blocks[id].taken == noNode && blocks[id].table.empty())
       byTarget[blocks[id].next].push_back(id);
 
@@ -98,7 +83,7 @@ void shareEndings(MachineFunction& function, double bytePrice) {
 
 } // namespace
 
-void tidyFlow(MachineFunction& function, double bytePrice) {
+void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePrice) {
   std::vector<MachineBlock>& blocks = function.blocks;
   bypassEmptyBlocks(blocks);
   for (MachineBlock& block : blocks) {
@@ -106,65 +91,15 @@ void tidyFlow(MachineFunction& function, double bytePrice) {
     if (block.taken == noNode && block.next != noNode && onlyReturns(blocks[block.next]))
       code.push_back(blocks[std::exchange(block.next, noNode)].code[0]);
     if (code.size() >= 2 && code.back().mnemonic == Mnemonic::Rts &&
-        code[code.size() - 2].mnemonic == Mnemonic::Jsr) {
+        code[code.size() - 2].mnemonic == Mnemonic::Jsr &&
+        !symbols.is(code[code.size() - 2].operand, SymbolKind::Assembly) &&
+        !function.source->has(Trait::Assembly)) {
       code.pop_back();
       code.back().mnemonic = Mnemonic::Jmp;
     }
   }
   shareEndings(function, bytePrice);
   bypassEmptyBlocks(blocks);
-}
-
-/// Joins blocks into chains along edges, those that save the most first.
-std::vector<unsigned> layOut(const MachineFunction& function) {
-  const std::vector<MachineBlock>& blocks = function.blocks;
-  const std::vector<unsigned> order = reversePostorder(controlFlowOf(function));
-  std::vector<unsigned> rank(blocks.size());
-  for (unsigned index = 0; index < order.size(); ++index)
-    rank[order[index]] = index;
-
-  struct Link {
-    unsigned from, to;
-    double saving;
-  };
-  std::vector<Link> links;
-  for (const unsigned id : order) {
-    const MachineBlock& block = blocks[id];
-    if (block.taken == noNode) {
-      if (block.next != noNode)
-        links.push_back({id, block.next, 3 * block.frequency});
-      continue;
-    }
-    // Falling through saves a cycle, and spares the rarer way a jump. A loop's branch back stays.
-    const double rarer = std::min(block.takenChance, 1 - block.takenChance);
-    for (const auto& [target, chance] :
-         {std::pair(block.next, 1 - block.takenChance), {block.taken, block.takenChance}})
-      if (rank[target] > rank[id])
-        links.push_back({id, target, block.frequency * (chance + 2 * rarer)});
-  }
-  std::ranges::stable_sort(links, std::greater(), &Link::saving);
-
-  std::vector<unsigned> following(blocks.size(), noNode);
-  std::vector<char> hasLeader(blocks.size());
-  std::vector<unsigned> otherEnd(blocks.size()); // Of the chain, for a block at one of its ends.
-  std::iota(otherEnd.begin(), otherEnd.end(), 0);
-  for (const Link& link : links) {
-    if (following[link.from] != noNode || hasLeader[link.to] != 0 || link.to == 0 ||
-        otherEnd[link.from] == link.to)
-      continue;
-    following[link.from] = link.to;
-    hasLeader[link.to] = 1;
-    const unsigned head = otherEnd[link.from];
-    const unsigned tail = otherEnd[link.to];
-    otherEnd[head] = tail;
-    otherEnd[tail] = head;
-  }
-
-  std::vector<unsigned> layout;
-  for (const unsigned head : order)
-    for (unsigned id = hasLeader[head] == 0 ? head : noNode; id != noNode; id = following[id])
-      layout.push_back(id);
-  return layout;
 }
 
 } // namespace brisk::codegen

@@ -47,7 +47,9 @@ Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage) {
   Overlay overlay;
   std::vector<unsigned> tops(program.frames.size());
   for (const std::vector<unsigned>& component : stronglyConnectedComponents(calls)) {
-    unsigned top = 0;
+    const bool isBare = std::ranges::any_of(
+        component, [&](unsigned member) { return program.frames[member].region == Region::Bare; });
+    unsigned top = isBare ? overlay.sizes[static_cast<std::size_t>(Region::Bare)] : 0;
     for (const unsigned member : component)
       for (const unsigned callee : calls[member])
         top = std::max(top, tops[callee]);

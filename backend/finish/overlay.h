@@ -7,8 +7,8 @@
 namespace brisk::codegen {
 
 struct Overlay {
-  std::map<SymbolId, unsigned> offsets; ///< Within the area of the slot's region.
-  std::array<unsigned, 2> sizes{};      ///< By region.
+  std::map<SymbolId, unsigned> offsets;      ///< Within the area of the slot's region.
+  std::array<unsigned, regionCount> sizes{}; ///< By region.
 };
 
 Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage);

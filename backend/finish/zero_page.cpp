@@ -92,6 +92,7 @@ private:
   struct FrameUse {
     std::set<unsigned> callers, callees;
     std::map<unsigned, LiveRange> own; ///< By byte.
+    ByteSet held;                      ///< Used by this frame.
     ByteSet below;                     ///< Used by this frame, or by any that it may call.
     ByteSet above;                     ///< Live in some caller while this frame runs.
     ByteSet interface;                 ///< Holds its arguments or results.
@@ -164,7 +165,7 @@ private:
   }
 
   bool placeVariable(const Claim& claim) {
-    const ByteSet taken = ofVariables_ | ofRegion_[0] | ofRegion_[1];
+    const ByteSet taken = ofVariables_ | ofFrames_;
     const auto first =
         findRoom(claim.size, scratchSize, [&](unsigned index) { return !taken[index]; });
     if (first) {
@@ -179,7 +180,8 @@ private:
     const Slot& slot = *claim.slot;
     FrameUse& use = frames_[frame.index];
     const auto region = static_cast<std::size_t>(frame.region);
-    ByteSet taken = ofVariables_ | use.above | (ofRegion_[1 - region] & ~scratch_);
+    const ByteSet& shareable = frame.region == Region::Bare ? use.held : ofRegion_[region];
+    ByteSet taken = ofVariables_ | use.above | (ofFrames_ & ~shareable & ~scratch_);
     if (slot.isInterface)
       taken |= use.besideInterface;
 
@@ -215,7 +217,9 @@ private:
       return false;
 
     const ByteSet given = give(claim, *first);
+    ofFrames_ |= given;
     ofRegion_[region] |= given;
+    use.held |= given;
     for (unsigned index = *first; index < *first + claim.size; ++index)
       use.own[index].merge(slot.range);
     if (slot.isInterface)
@@ -246,7 +250,8 @@ private:
   std::vector<FrameUse> frames_;
   ByteSet scratch_;
   ByteSet ofVariables_;
-  std::array<ByteSet, 2> ofRegion_;
+  ByteSet ofFrames_;
+  std::array<ByteSet, regionCount> ofRegion_;
   ZeroPagePlan plan_;
 };
 

@@ -43,6 +43,14 @@ private:
     if (program_.target.debugInfo)
       listing_.statement(".debuginfo on");
     listing_.statement(".importzp {}, sreg, regsave", program_.target.stackPointer);
+    // Inline assembly may name whatever cc65's own output could.
+    if (std::ranges::any_of(program_.symbols.all(), [&](SymbolId id) {
+          return program_.symbols[id].kind == SymbolKind::Assembly;
+        })) {
+      listing_.statement(".autoimport on");
+      listing_.statement(".macpack longbranch");
+      listing_.statement(".importzp regbank, tmp1, tmp2, tmp3, ptr1, ptr2, ptr3, ptr4");
+    }
     // Scratch bytes are named from sreg on.
     listing_.statement(".importzp tmp4");
     listing_.statement(".assert tmp4 = sreg+{}, lderror, \"unknown layout of cc65's zero page\"",
@@ -66,7 +74,7 @@ private:
       if (global->isDefined() && global->linkage == Linkage::Exported)
         listing_.statement(".export{} {}", size, labelOf(*global));
       else if (!global->isDefined() && global->isReferenced() &&
-               !(function && function->has(Trait::Runtime)))
+               !(function && (function->has(Trait::Runtime) || !function->assembly.empty())))
         listing_.statement(".import{} {}", size, labelOf(*global));
       if (function != nullptr && function->isDefined() && isMain(*function)) {
         listing_.statement(".forceimport __STARTUP__");
@@ -129,7 +137,7 @@ private:
     listing_.line("\n.proc {}", label);
     if (isMain(function))
       writeFirstValues();
-    writeCode(listing_, program_.functions[&function].code);
+    writeCode(listing_, program_.functions[&function].code, program_.bytePrice());
     listing_.line(".endproc");
   }
 

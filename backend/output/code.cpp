@@ -1,6 +1,6 @@
 #include "backend/output/code.h"
 
-#include "backend/finish/flow.h"
+#include "backend/finish/layout.h"
 
 namespace brisk::codegen {
 
@@ -9,18 +9,16 @@ namespace {
 class CodeWriter {
 public:
   CodeWriter(Listing& listing, const MachineFunction& function)
-      : listing_(listing), function_(function), order_(layOut(function)),
-        exits_(function.blocks.size()), isTarget_(function.blocks.size()) {}
+      : listing_(listing), function_(function), isTarget_(function.blocks.size()) {}
 
-  void write() {
-    for (std::size_t index = 0; index < order_.size(); ++index)
-      planExit(order_[index], index + 1 < order_.size() ? order_[index + 1] : noNode);
-    while (lengthenBranches()) {
-    }
-    for (const unsigned block : order_)
-      writeBlock(block);
-    for (const unsigned block : order_)
-      writeTable(function_.blocks[block]);
+  void write(double bytePrice) {
+    const std::vector<PlacedBlock> layout = layOut(function_, codeSizes(), bytePrice);
+    for (const PlacedBlock& placed : layout)
+      markTargets(placed);
+    for (const PlacedBlock& placed : layout)
+      writeBlock(placed);
+    for (const PlacedBlock& placed : layout)
+      writeTable(function_.blocks[placed.block]);
     if (function_.trampoline != SymbolId::None) {
       listing_.line("{}:", listing_.nameOf(function_.trampoline));
       listing_.statement("jmp ({})", listing_.nameOf(function_.vector));
@@ -29,71 +27,29 @@ public:
   }
 
 private:
-  /// A branch to `taken`, then a jump to `jump`. Either may be absent.
-  struct Exit {
-    Mnemonic branch = Mnemonic::Bne;
-    unsigned taken = noNode;
-    unsigned jump = noNode;
-    bool isLong = false; ///< The opposite branch goes round a jump.
-    /// After a branch, the opposite one is as good as a jump, and shorter.
-    bool jumpsByBranch = false;
-    int start = 0; ///< Of the block, in bytes.
-    int codeSize = 0;
-  };
+  [[nodiscard]] std::vector<int> codeSizes() const {
+    std::vector<int> sizes(function_.blocks.size());
+    for (std::size_t id = 0; id < sizes.size(); ++id)
+      for (const MachineInstruction& instruction : function_.blocks[id].code) {
+        const Symbol* text = assemblyOf(instruction);
+        sizes[id] += static_cast<int>(text != nullptr ? text->size : sizeOf(modeOf(instruction)));
+      }
+    return sizes;
+  }
 
-  void planExit(unsigned id, unsigned following) {
-    const MachineBlock& block = function_.blocks[id];
-    Exit exit{block.branch, block.taken, block.next};
-    if (exit.taken != noNode &&
-        (exit.taken == following || (exit.jump != following && block.takenChance < 0.5)))
-      exit = {oppositeBranch(block.branch), block.next, block.taken};
-    if (exit.jump == following)
-      exit.jump = noNode;
-    exit.jumpsByBranch = exit.taken != noNode && exit.jump != noNode;
-    for (const MachineInstruction& instruction : block.code)
-      exit.codeSize += static_cast<int>(sizeOf(modeOf(instruction)));
-    for (const unsigned target : {exit.taken, exit.jump})
+  void markTargets(const PlacedBlock& placed) {
+    for (const unsigned target : {placed.taken, placed.jump})
       if (target != noNode)
         isTarget_[target] = 1;
-    for (const unsigned target : block.table)
+    for (const unsigned target : function_.blocks[placed.block].table)
       isTarget_[target] = 1;
-    exits_[id] = exit;
   }
 
-  static int branchSize(const Exit& exit) { return exit.taken == noNode ? 0 : exit.isLong ? 5 : 2; }
-  static int jumpSize(const Exit& exit) {
-    return exit.jump == noNode ? 0 : exit.jumpsByBranch ? 2 : 3;
-  }
-
-  bool lengthenBranches() {
-    int address = 0;
-    for (const unsigned block : order_) {
-      Exit& exit = exits_[block];
-      exit.start = address;
-      address += exit.codeSize + branchSize(exit) + jumpSize(exit);
-    }
-    const auto reaches = [&](int from, unsigned target) {
-      const int distance = exits_[target].start - from;
-      return distance >= -128 && distance <= 127;
-    };
-    bool hasGrown = false;
-    for (const unsigned block : order_) {
-      Exit& exit = exits_[block];
-      const int afterBranch = exit.start + exit.codeSize + 2;
-      if (exit.taken != noNode && !exit.isLong && !reaches(afterBranch, exit.taken)) {
-        hasGrown = true;
-        if (std::exchange(exit.jumpsByBranch, false)) {
-          std::swap(exit.taken, exit.jump);
-          exit.branch = oppositeBranch(exit.branch);
-        } else {
-          exit.isLong = true;
-        }
-      } else if (exit.jumpsByBranch && !reaches(afterBranch + 2, exit.jump)) {
-        hasGrown = true;
-        exit.jumpsByBranch = false;
-      }
-    }
-    return hasGrown;
+  [[nodiscard]] const Symbol* assemblyOf(const MachineInstruction& instruction) const {
+    const Symbols& symbols = listing_.symbols();
+    return symbols.is(instruction.operand, SymbolKind::Assembly)
+               ? &symbols[instruction.operand.symbol]
+               : nullptr;
   }
 
   [[nodiscard]] std::string labelOf(unsigned block) const {
@@ -105,17 +61,20 @@ private:
     return shortestMode(instruction, listing_.isInZeroPage(instruction.operand));
   }
 
-  void writeBlock(unsigned id) {
+  void writeBlock(const PlacedBlock& exit) {
+    const unsigned id = exit.block;
     if (isTarget_[id] != 0)
       listing_.line("{}:", labelOf(id));
     bool isSkipped = false;
     for (const MachineInstruction& instruction : function_.blocks[id].code) {
       listing_.quote(instruction.source);
-      listing_.statement("{}{}", nameOf(instruction.mnemonic), operandOf(instruction));
+      if (const Symbol* text = assemblyOf(instruction))
+        listing_.text += text->name;
+      else
+        listing_.statement("{}{}", nameOf(instruction.mnemonic), operandOf(instruction));
       if (std::exchange(isSkipped, instruction.mode == Mode::Relative))
         listing_.line(":");
     }
-    const Exit& exit = exits_[id];
     if (exit.isLong) {
       listing_.statement("{} *+5", nameOf(oppositeBranch(exit.branch)));
       listing_.statement("jmp {}", labelOf(exit.taken));
@@ -166,15 +125,13 @@ private:
 
   Listing& listing_;
   const MachineFunction& function_;
-  std::vector<unsigned> order_;
-  std::vector<Exit> exits_;
   std::vector<char> isTarget_;
 };
 
 } // namespace
 
-void writeCode(Listing& listing, const MachineFunction& function) {
-  CodeWriter(listing, function).write();
+void writeCode(Listing& listing, const MachineFunction& function, double bytePrice) {
+  CodeWriter(listing, function).write(bytePrice);
 }
 
 } // namespace brisk::codegen

@@ -5,6 +5,6 @@
 
 namespace brisk::codegen {
 
-void writeCode(Listing& listing, const MachineFunction& function);
+void writeCode(Listing& listing, const MachineFunction& function, double bytePrice);
 
 } // namespace brisk::codegen

@@ -27,6 +27,7 @@ public:
   void quote(SourceLocation where);
   void endQuotes();
 
+  [[nodiscard]] const Symbols& symbols() const { return program_.symbols; }
   [[nodiscard]] const std::string& nameOf(SymbolId symbol) const { return names_.at(symbol); }
   [[nodiscard]] std::string spell(SymbolOffset location) const;
   [[nodiscard]] static std::string spell(ZeroPageByte byte);
@@ -45,6 +46,7 @@ private:
 
 /// The labels of the memory that frames share.
 inline constexpr std::string_view zeroPageLabel = "frames_zp";
-inline constexpr std::array<std::string_view, 2> overlayLabels{"frames", "frames_reentrant"};
+inline constexpr std::array<std::string_view, regionCount> overlayLabels{
+    "frames", "frames_reentrant", "frames_bare"};
 
 } // namespace brisk::codegen

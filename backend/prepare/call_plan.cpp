@@ -10,23 +10,27 @@ namespace brisk::codegen {
 
 namespace {
 
-bool isDirectCall(const Use& use) {
+using Regions = SideTable<Global, Region>;
+
+/// Whether the use is a call that may follow whatever convention its callee has.
+bool isDirectCall(const Use& use, const Regions& regions) {
   const auto* call = use.user->as<Instruction>();
-  return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
+  return call != nullptr && use.index == 0 && call->directCallee() != nullptr &&
+         regions[&call->function()] != Region::Bare;
 }
 
 /// Whether something other than a direct call in this module may start the function.
-bool isEntry(const Function& function) {
+bool isEntry(const Function& function, const Regions& regions) {
   return function.linkage == Linkage::Exported || isMain(function) ||
-         std::ranges::any_of(function.uses(), [](const Use& use) {
-           return !isDirectCall(use) && !(use.user->is<Address>() && use.user->isUnused());
+         function.has(Trait::Assembly) || std::ranges::any_of(function.uses(), [&](const Use& use) {
+           return !isDirectCall(use, regions) && !(use.user->is<Address>() && use.user->isUnused());
          });
 }
 
-std::vector<Instruction*> directCallsOf(const Function& function) {
+std::vector<Instruction*> directCallsOf(const Function& function, const Regions& regions) {
   std::vector<Instruction*> calls;
   for (const Use& use : function.uses())
-    if (isDirectCall(use))
+    if (isDirectCall(use, regions))
       calls.push_back(use.user->as<Instruction>());
   return calls;
 }
@@ -37,9 +41,9 @@ Function* copyOf(const Function& function, const std::string& suffix) {
 }
 
 /// Leaves `entry` only the job of turning cc65's convention into the body's own.
-void splitOffBody(Function& entry) {
+void splitOffBody(Function& entry, const Regions& regions) {
   Function* body = copyOf(entry, ".body");
-  for (Instruction* call : directCallsOf(entry))
+  for (Instruction* call : directCallsOf(entry, regions))
     call->setOperand(0, body);
   entry.eraseBody();
   Builder builder(*entry.addBlock(), entry.location);
@@ -71,23 +75,27 @@ Function* definedCallee(const Instruction& call) {
 bool isMain(const Function& function) { return function.name() == "main"; }
 
 SideTable<Global, Region> separateEntries(Module& module) {
+  Regions regions(Region::Main);
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
   {
     const ProgramFacts facts(module);
     for (Function* function : module.definedFunctions())
-      if (isEntry(*function))
+      if (function->has(Trait::Assembly) && facts.contexts(*function).interrupt)
+        regions[function] = Region::Bare;
+    for (Function* function : module.definedFunctions())
+      if (regions[function] != Region::Bare && isEntry(*function, regions))
         (facts.contexts(*function).interrupt ? guardedEntries : mainEntries).push_back(function);
   }
   for (const auto& entries : {mainEntries, guardedEntries})
     for (Function* entry : entries)
-      if (!directCallsOf(*entry).empty() && !entry->valueType().isVariadic() &&
-          (!entry->arguments().empty() || isMain(*entry)))
-        splitOffBody(*entry);
+      if (!directCallsOf(*entry, regions).empty() && !entry->valueType().isVariadic() &&
+          (isMain(*entry) || (!entry->arguments().empty() && !entry->has(Trait::Assembly))))
+        splitOffBody(*entry, regions);
 
-  SideTable<Global, Region> regions(Region::Main);
   for (const Function* function : reachedDirectly(guardedEntries))
-    regions[function] = Region::Reentrant;
+    if (regions[function] != Region::Bare)
+      regions[function] = Region::Reentrant;
 
   // Where a direct call would cross from one region to the other, it gets a copy in its own.
   for (const Function* entry : mainEntries)
@@ -100,7 +108,8 @@ SideTable<Global, Region> separateEntries(Module& module) {
     const Region region = regions[caller];
     for (Instruction* call : caller->instructions()) {
       Function* callee = definedCallee(*call);
-      if (callee == nullptr || regions[callee] == region)
+      if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
+          regions[callee] == Region::Bare)
         continue;
       if (copies[callee] == nullptr) {
         Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
@@ -125,8 +134,8 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
     nodes[function] = node;
     FunctionPlan& plan = plans_[function];
     plan.region = regions[function];
-    plan.usesStandardConvention = isEntry(*function) || function->valueType().isVariadic();
-    plan.isGuarded = isEntry(*function) && plan.region == Region::Reentrant;
+    plan.usesStandardConvention = isEntry(*function, regions) || function->valueType().isVariadic();
+    plan.isGuarded = isEntry(*function, regions) && plan.region == Region::Reentrant;
   }
 
   Graph calls(functions.size());

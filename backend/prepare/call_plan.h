@@ -11,7 +11,11 @@ enum class Region : std::uint8_t {
   /// What foreign code may start at any moment. Each way in has a guard, which saves the whole
   /// region when it finds it in use.
   Reentrant,
+  /// The same, for a function whose inline assembly would notice a guard. Its frame overlays
+  /// nothing, and it calls the others through their guards.
+  Bare,
 };
+inline constexpr std::size_t regionCount = 3;
 
 struct FunctionPlan {
   Region region = Region::Main;

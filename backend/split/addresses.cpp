@@ -41,8 +41,13 @@ std::int64_t roundDown(std::int64_t value, std::int64_t step) {
 
 /// A local that another activation could reach, or overwrite, lives on the C stack.
 void Splitter::placeLocals() {
+  for (const Instruction& local : *source_.entry())
+    if (local.op() == Op::Alloca && local.has(Flag::OnStack)) {
+      stackLocals_[&local] = 0;
+      stackFrameSize_ = local.elementType.size();
+    }
   for (const Instruction& local : *source_.entry()) {
-    if (local.op() != Op::Alloca || local.isUnused())
+    if (local.op() != Op::Alloca || local.isUnused() || local.has(Flag::OnStack))
       continue;
     const auto size = static_cast<unsigned>(std::max<std::uint64_t>(local.elementType.size(), 1));
     if (plan_.isRecursive || plan_.region == Region::Reentrant) {

@@ -126,6 +126,8 @@ Bytes Splitter::splitCall(const Instruction& instruction) {
     site.entered.push_back(program_.functions[entered].frame);
     site.isRecursive |= program_.plan[entered].component == plan_.component;
   }
+  if (const Function* run = instruction.directCallee(); run != nullptr && !run->assembly.empty())
+    return callAssembly(instruction, std::move(site));
   const Function* callee = definedCallee(instruction);
   if (callee == nullptr || program_.plan[callee].usesStandardConvention)
     return callStandard(instruction, std::move(site));
@@ -180,9 +182,9 @@ Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
 
 SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
   // A call from inside the region has passed its guard already.
-  if (const auto* function = callee->as<Function>(); function != nullptr && function->isDefined() &&
-                                                     program_.plan[function].isGuarded &&
-                                                     definedCallee(*builder_.origin) != nullptr)
+  if (const auto* function = callee->as<Function>();
+      function != nullptr && function->isDefined() && program_.plan[function].isGuarded &&
+      plan_.region == Region::Reentrant && definedCallee(*builder_.origin) != nullptr)
     return {program_.symbols.named({SymbolKind::Label, bodyLabelOf(*function)})};
   if (const auto target = staticAddress(callee))
     return *target;

@@ -1,5 +1,5 @@
 /// Turns a function of the IR into byte operations. The class is spread over the files of this
-/// folder: values, addresses, branches and calls.
+/// folder: values, addresses, branches, calls and inline assembly.
 #pragma once
 
 #include "analysis/frequency.h"
@@ -92,6 +92,10 @@ private:
   Bytes callStandard(const Instruction& instruction, CallSite site);
   SymbolOffset callTarget(const Value* callee, const Bytes& address);
   void splitReturn(const Instruction& instruction);
+
+  // inline_assembly.cpp
+  Bytes callAssembly(const Instruction& instruction, CallSite site);
+  std::string assemblyText(const Instruction& instruction);
 
   Program& program_;
   const Function& source_;
