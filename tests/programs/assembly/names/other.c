@@ -1,0 +1,3 @@
+unsigned char counter = 4;
+
+unsigned char twice(void) { return counter * 2; }
