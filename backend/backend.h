@@ -21,6 +21,10 @@ struct Target {
   std::string zeroPageSegment = "ZEROPAGE"; ///< Where `freeZeroPage` is.
   /// RAM that generated code may take for speed, beyond what the program's own data needs.
   unsigned spareRam = 0;
+  /// Whether the CODE segment is sure to run in RAM, so that code may change its own operands.
+  bool isCodeWritable = false;
+  /// Whether the processor has the 65SC02's instructions, as all but the first 6502s do.
+  bool isCmos = false;
   /// Whether the module holds all the program's C, rather than one file of it.
   bool isWholeProgram = true;
   /// Whether to write `.dbg` lines, from which ld65 makes its debug file.
