@@ -13,13 +13,3 @@ foreach(tool cl65 cc65 ld65)
   file(CREATE_LINK brisk65 ${PROJECT_BINARY_DIR}/brisk65-${tool} SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/brisk65-${tool} TYPE BIN)
 endforeach()
-
-# Until there is a back end. The linker takes this only while generateAssembly is missing.
-file(CONFIGURE OUTPUT ${GENERATED}/no_backend.cpp CONTENT [[
-#include "backend/backend.h"
-std::string brisk::generateAssembly(Module&, const Target&, PassContext&) {
-  throw InternalError("there is no back end yet");
-}]])
-add_library(no_backend STATIC ${GENERATED}/no_backend.cpp)
-target_link_libraries(no_backend brisk_ir)
-target_link_libraries(brisk_driver PUBLIC no_backend)

@@ -32,3 +32,14 @@ add_test(NAME golden COMMAND Python3::Interpreter tests/run_golden.py --compiler
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME layout COMMAND Python3::Interpreter tests/layout/compare.py $<TARGET_FILE:brisk65>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_dependencies(driver_tests brisk65)
+target_compile_definitions(driver_tests PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
+
+# `./dev test` puts jsnes in the build folder. Without it, the test shows as skipped.
+find_program(NODE node)
+if(NODE)
+  add_test(NAME nes-game COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/nes/play.mjs
+                                 $<TARGET_FILE:brisk65> ${PROJECT_BINARY_DIR}/node_modules/jsnes)
+  set_tests_properties(nes-game PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -94,6 +94,13 @@ const Platform& findPlatform(std::string_view name) {
   return *found;
 }
 
+bool hasAmpleRam(const Platform& platform) {
+  constexpr std::string_view ample[] = {"apple2", "apple2enh", "atari",   "atarixl",
+                                        "atmos",  "c128",      "c64",     "cx16",
+                                        "plus4",  "sim6502",   "sim65c02"};
+  return std::ranges::count(ample, platform.name) != 0;
+}
+
 CharacterMap characterMapOf(CharacterSet characters) {
   const CharacterMap ascii = identityCharacterMap();
   switch (characters) {

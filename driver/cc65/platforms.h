@@ -26,6 +26,9 @@ std::span<const Platform> platforms();
 /// Throws a `DriverError` when there is none of that name.
 const Platform& findPlatform(std::string_view name);
 
+/// Whether its stock config gives a program 32 KB or more.
+bool hasAmpleRam(const Platform& platform);
+
 CharacterMap characterMapOf(CharacterSet characters);
 
 } // namespace brisk

@@ -70,6 +70,11 @@ std::vector<std::string> Toolchain::searchPath(const char* variable,
   return folders;
 }
 
+bool Toolchain::holds(const std::string& name, const std::string& path) const {
+  std::error_code ignored;
+  return home_ && fs::equivalent(fs::path(path).parent_path(), folder(name), ignored);
+}
+
 Flavour Toolchain::flavour() const {
   if (flavour_)
     return *flavour_;

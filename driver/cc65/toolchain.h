@@ -20,6 +20,8 @@ public:
   /// The folder that an environment variable names, if any, and then cc65's own, if there is one.
   [[nodiscard]] std::vector<std::string> searchPath(const char* variable,
                                                     const std::string& name) const;
+  /// Whether the file lies in that data folder, and so is cc65's rather than the user's.
+  [[nodiscard]] bool holds(const std::string& name, const std::string& path) const;
   /// Told from the library, since version numbers mislead.
   [[nodiscard]] Flavour flavour() const;
 

@@ -8,6 +8,8 @@
 namespace brisk {
 namespace {
 
+constexpr unsigned spareRam = 2048;
+
 /// Debian's configs for these targets refuse a program that lacks the segment's content.
 std::string requiredPadding(const Platform& platform) {
   if (platform.name == "lynx")
@@ -15,14 +17,27 @@ std::string requiredPadding(const Platform& platform) {
   return platform.name == "pce" ? ".segment \"BSS\"\n        .res 1\n" : "";
 }
 
-std::string generateProgram(Compilation& compilation, const Program& program) {
-  const ZeroPagePlan zeroPage = planZeroPage(program, compilation.module());
+/// Whether the program may trade memory for speed.
+bool mayGrow(const Settings& settings) {
+  const Level level = settings.code.level.value_or(Level::O2);
+  return (level == Level::O2 || level == Level::O3) && settings.pipeline.growthLimit != 0;
+}
+
+std::string generateProgram(Compilation& compilation, const Program& program,
+                            const Settings& settings) {
+  const Platform& platform = *settings.code.platform;
+  const FixedAddresses fixed = findFixedAddresses(compilation.module());
+  const ZeroPagePlan zeroPage = planZeroPage(program, compilation.module(), fixed);
+  const bool hasRamToSpare = mayGrow(settings) && hasAmpleRam(platform) && program.hasStockConfig();
   std::string assembly =
       compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
                             .freeZeroPage = zeroPage.free,
-                            .grantedZeroPage = zeroPage.granted});
+                            .grantedZeroPage = zeroPage.granted,
+                            .spareRam = hasRamToSpare ? spareRam : 0});
   assembly += restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
-  return assembly += requiredPadding(*program.settings().code.platform);
+  if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
+    assembly += guardsFor(fixed);
+  return assembly += requiredPadding(platform);
 }
 
 /// Steps down from -O3 to -O2, to -O2 with no growth, and to -Oz. False when there is no step left.
@@ -80,7 +95,7 @@ void linkProgram(Program& program, Session& session) {
   for (bool isRetry = false;; isRetry = true) {
     Compilation compilation(program.linkModules(), settings, session);
     program.checkDefinitions(compilation.module());
-    assembleText(generateProgram(compilation, program), object, settings, session);
+    assembleText(generateProgram(compilation, program, settings), object, settings, session);
     const LinkOutcome outcome = runLinker(program.commandWith(object), session);
     if (outcome.overflowed() && makeSmaller(settings))
       continue;
@@ -100,7 +115,7 @@ void linkProgram(Program& program, Session& session) {
 
 std::string programAssembly(Program& program, Session& session) {
   Compilation compilation(program.linkModules(), program.settings(), session);
-  std::string assembly = generateProgram(compilation, program);
+  std::string assembly = generateProgram(compilation, program, program.settings());
   compilation.finish();
   return assembly;
 }

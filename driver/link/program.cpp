@@ -122,6 +122,8 @@ Flavour Program::flavour() const {
   return session_.toolchain.flavour();
 }
 
+bool Program::hasStockConfig() const { return session_.toolchain.holds("cfg", command_.config); }
+
 std::unique_ptr<Module> Program::linkModules() {
   const auto timer = session_.statistics.time("link modules");
   std::vector<std::unique_ptr<Module>> modules;

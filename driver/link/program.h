@@ -21,6 +21,8 @@ public:
   [[nodiscard]] const LinkerConfig& config() const { return config_; }
   [[nodiscard]] std::vector<const Contribution*> foreignCode() const;
   [[nodiscard]] Flavour flavour() const;
+  [[nodiscard]] bool hasStockConfig() const;
+  [[nodiscard]] bool isForeignImport(const std::string& symbol) const;
 
   /// A fresh module of all the IR, which exports only `main` and what foreign code imports.
   std::unique_ptr<Module> linkModules();
@@ -34,7 +36,6 @@ private:
   [[nodiscard]] std::vector<std::size_t> misfitsAt(std::size_t place) const;
   void setApart(Contribution& contribution);
   void internalise(Module& module) const;
-  [[nodiscard]] bool isForeignImport(const std::string& symbol) const;
 
   LinkCommand command_;
   LinkerConfig config_;

@@ -4,7 +4,6 @@
 #include "driver/words.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <unordered_set>
 
 namespace brisk {
@@ -77,17 +76,10 @@ private:
         unit ? interfaceOf(unit->module())
              : Interface{object.imports(), object.exports(), object.segments()},
         operand};
-    contribution.isStock = isStock(command_.operands[operand].path);
+    contribution.isStock = session_.toolchain.holds("lib", command_.operands[operand].path);
     contribution.unit = std::move(unit);
     enterSymbols(contribution);
     return contribution;
-  }
-
-  [[nodiscard]] bool isStock(const std::filesystem::path& path) const {
-    std::error_code ignored;
-    return std::ranges::any_of(
-        session_.toolchain.searchPath("LD65_LIB", "lib"),
-        [&](const std::string& folder) { return equivalent(path.parent_path(), folder, ignored); });
   }
 
   void enterSymbols(const Interface& interface) {

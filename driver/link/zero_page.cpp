@@ -1,7 +1,5 @@
 #include "driver/link/zero_page.h"
 
-#include "driver/words.h"
-
 #include <algorithm>
 
 namespace brisk {
@@ -27,55 +25,6 @@ std::vector<ZeroPageRange> rangesOf(const ZeroPageSet& set) {
       ranges.push_back({address, 1});
   return ranges;
 }
-
-/// How the program's own C uses fixed addresses.
-struct FixedUses {
-  ZeroPageSet zeroPage;
-  bool callsFixedAddress = false;
-
-  explicit FixedUses(const Module& module) {
-    for (const Function* function : module.definedFunctions())
-      for (const Instruction* instruction : function->instructions())
-        for (unsigned index = 0; index < instruction->operandCount(); ++index)
-          note(*instruction, index);
-    for (const Function* function : module.functions())
-      for (const std::string& line : split(function->assembly, "\n"))
-        noteAssembly(split(line, " \t(),+"));
-  }
-
-private:
-  void noteAssembly(std::span<const std::string> words) {
-    const auto address = words.size() > 1 ? parseNumber(words[1]) : std::nullopt;
-    if (!address)
-      return;
-    callsFixedAddress |= lowered(words[0]) == "jsr" || lowered(words[0]) == "jmp";
-    const bool isIndexed = words.size() > 2 && lowered(words.back()) == "x";
-    zeroPage |= span(*address, isIndexed && *address != 0 ? zeroPageSize : 2);
-  }
-
-  void note(const Instruction& instruction, unsigned index) {
-    const auto* number = instruction.operand(index)->as<Number>();
-    if (number == nullptr || !number->type().isPointer() || number->isZero())
-      return;
-    callsFixedAddress |= instruction.op() == Op::Call && index == 0;
-    zeroPage |= span(number->toUnsigned(), extent(instruction, index));
-  }
-
-  /// The bytes that the instruction may reach through that operand.
-  static long extent(const Instruction& instruction, unsigned index) {
-    switch (instruction.op()) {
-    case Op::Load:
-    case Op::Store: return index == 0 ? instruction.accessType().size() : 2;
-    case Op::MemCopy:
-    case Op::MemSet:
-      if (const auto* length = instruction.operands().back()->as<Number>())
-        return length->toUnsigned();
-      return zeroPageSize;
-    case Op::Gep: return zeroPageSize;
-    default: return 2;
-    }
-  }
-};
 
 /// The room that the ZEROPAGE segment can grow into, before something else gets in the way.
 unsigned freeInConfig(const LinkerConfig& config, const std::map<std::string, long>& sizes,
@@ -127,12 +76,14 @@ ZeroPageSet claimedByConfig(const LinkerConfig& config) {
 
 } // namespace
 
-ZeroPagePlan planZeroPage(const Program& program, const Module& module) {
+ZeroPagePlan planZeroPage(const Program& program, const Module& module,
+                          const FixedAddresses& fixed) {
   const ZeroPageOptions& options = program.settings().zeroPage;
-  const FixedUses fixedUses(module);
-  ZeroPageSet avoided = options.reserved | fixedUses.zeroPage;
+  ZeroPageSet avoided = options.reserved;
+  for (const auto& [address, extent] : fixed.extents)
+    avoided |= span(address, extent);
   // ROM routines that are called by address may be BASIC's, and need its zero page.
-  bool mayBorrow = options.borrows && !fixedUses.callsFixedAddress;
+  bool mayBorrow = options.borrows && !fixed.isAnyCalled;
   ZeroPageSet usedByLibrary;
   std::map<std::string, long> sizes;
   for (const ObjectSegment& segment : interfaceOf(module).segments)

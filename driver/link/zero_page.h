@@ -6,6 +6,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "driver/link/fixed_addresses.h"
 #include "driver/link/program.h"
 
 namespace brisk {
@@ -17,7 +18,8 @@ struct ZeroPagePlan {
 };
 
 /// `module` is the optimised program.
-ZeroPagePlan planZeroPage(const Program& program, const Module& module);
+ZeroPagePlan planZeroPage(const Program& program, const Module& module,
+                          const FixedAddresses& fixed);
 
 /// Assembly that saves and restores what needs it among the first `usedCount` granted bytes.
 std::string restoringCode(const ZeroPagePlan& plan, unsigned usedCount);

@@ -316,7 +316,8 @@ std::string helpText() {
 }
 
 std::vector<std::string> warningNames() {
-  return split("array-bounds cc65-promotion const-comparison const-overflow delay-loop directive "
+  return split("array-bounds cc65-bit-field cc65-charmap cc65-promotion const-comparison "
+               "const-overflow delay-loop directive "
                "discarded-qualifiers division-by-zero empty-declaration extra-tokens "
                "implicit-function implicit-int int-conversion macro-redefined multichar "
                "pointer-sign pointer-types pragma-message return-type shift-count tentative-array "

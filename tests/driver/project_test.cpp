@@ -1,0 +1,71 @@
+// Rules that hold across the project's own sources.
+#include "driver/options/option_table.h"
+#include "driver/system/files.h"
+#include "driver/words.h"
+
+#include <catch2/catch.hpp>
+
+#include <filesystem>
+
+using namespace brisk;
+
+namespace {
+
+/// The folders whose headers each may include, besides its own.
+const std::map<std::string, std::set<std::string>> components = {
+    {"ir", {}},
+    {"frontend", {"ir"}},
+    {"analysis", {"ir"}},
+    {"transform", {"ir", "analysis"}},
+    {"backend", {"ir", "analysis", "transform"}},
+    {"driver", {"ir", "frontend", "analysis", "transform", "backend"}},
+};
+
+std::vector<std::string> sourcesIn(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
+    if (entry.path().extension() == ".cpp" || entry.path().extension() == ".h")
+      paths.push_back(entry.path());
+  return paths;
+}
+
+/// The string literals that directly follow `lead` in the file.
+std::vector<std::string> quotedAfter(std::string_view lead, const std::string& path) {
+  const std::string text = readInput(path);
+  std::vector<std::string> found;
+  for (auto at = text.find(lead); at != std::string::npos; at = text.find(lead, at + 1))
+    if (const auto start = text.find_first_not_of(" \n", at + lead.size()); text[start] == '"')
+      found.push_back(text.substr(start + 1, text.find('"', start + 1) - start - 1));
+  return found;
+}
+
+} // namespace
+
+TEST_CASE("includes point one way", "[project]") {
+  for (const auto& [component, below] : components)
+    for (const std::string& path : sourcesIn(component))
+      for (const std::string& header : quotedAfter("#include", path)) {
+        const std::string folder = header.substr(0, header.find('/'));
+        const bool isGenerated = folder == header;
+        CAPTURE(path, header);
+        CHECK((isGenerated || folder == component || below.contains(folder)));
+      }
+}
+
+TEST_CASE("--list-warnings names every warning", "[project]") {
+  std::set<std::string> raised;
+  for (const auto& component : components)
+    for (const std::string& path : sourcesIn(component.first))
+      for (const char* call : {"warning(", "warn("})
+        for (const std::string& name : quotedAfter(call, path))
+          raised.insert(name);
+  raised.erase("error"); // `#pragma warn (error, on)` is looked up like a warning.
+  CHECK(warningNames() == std::vector(raised.begin(), raised.end()));
+}
+
+TEST_CASE("the manual names every option", "[project]") {
+  const std::vector<std::string> words = split(readInput("docs/command-line.md"), " `=[\n");
+  for (const Option& option : optionTable())
+    for (const std::string& name : split(option.names, " "))
+      CHECK_THAT(words, Catch::VectorContains(name));
+}
