@@ -54,8 +54,8 @@ Strategies generalStrategies(unsigned bytes) {
   return strategies;
 }
 
-Strategies unsignedStrategies(const Range& dividend, const Range& divisor) {
-  Strategies strategies = inlineDivideStrategies(dividend, divisor);
+Strategies unsignedStrategies(const Range& dividend, const Range& divisor, bool wantsRemainder) {
+  Strategies strategies = inlineDivideStrategies(dividend, divisor, wantsRemainder);
   if (std::has_single_bit(divisor.onlyValue().value_or(0)))
     return strategies;
   const unsigned bytes = dividend.bits() / 8;
@@ -118,10 +118,10 @@ Strategies divideStrategies(const Problem& problem) {
   Strategies strategies;
   if (isSigned) {
     for (const Strategy& inner :
-         unsignedStrategies(magnitudesOf(problem.a), magnitudesOf(problem.b)))
+         unsignedStrategies(magnitudesOf(problem.a), magnitudesOf(problem.b), problem.wantsRemainder))
       strategies.push_back(withSigns(problem, inner));
   } else {
-    strategies = unsignedStrategies(problem.a, problem.b);
+    strategies = unsignedStrategies(problem.a, problem.b, problem.wantsRemainder);
   }
   if (const std::optional<Strategy> table = tabulated(problem))
     strategies.push_back(*table);

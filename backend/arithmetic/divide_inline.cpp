@@ -1,6 +1,8 @@
 // Unsigned division without a routine: by a constant, or with a quotient of few bits.
 #include "backend/arithmetic/strategy.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace brisk {
@@ -58,6 +60,59 @@ Answer highByteTables(Emitter& emit, const Term& dividend, const Term& divisor) 
           rest.remainder};
 }
 
+/// Long division by bytes, for a divisor up to 128. What the remainder so far adds to the next
+/// digit, and what it leaves over, both come from tables.
+Answer digitTables(Emitter& emit, const Term& dividend, const Term& divisor) {
+  const std::uint64_t by = divisor.range.unsignedMin();
+  const auto lookUp = [&](Op op, const Term& index, unsigned count, unsigned scale) {
+    std::vector<std::uint64_t> entries;
+    for (std::uint64_t i = 0; i < count; ++i)
+      entries.push_back(op == Op::UDiv ? i * scale / by : i * scale % by);
+    return emit.lookUp(fmt::format("{}_table", nameOf(op)), index, entries, 1);
+  };
+  const unsigned bytes = unsignedBytes(dividend.range);
+  Term quotient = emit.constant(bytes, 0);
+  Term remainder;
+  for (unsigned place = bytes; place-- > 0;) {
+    Term byte = emit.slice(dividend, place, 1);
+    Term digit = emit.constant(1, 0);
+    if (place + 1 < bytes) {
+      const Term sum =
+          emit.binary(Op::Add, emit.resize(byte, 2), lookUp(Op::URem, remainder, by, 256));
+      digit = lookUp(Op::UDiv, remainder, by, 256);
+      byte = emit.resize(sum, 1);
+      const auto carry = [&] {
+        byte = emit.binary(Op::Add, byte, 256 % by);
+        digit = emit.binary(Op::Add, digit, 256 / by);
+      };
+      emit.when(emit.binary(Op::Ne, emit.slice(sum, 1, 1), 0), {&byte, &digit}, carry, by / 512.0);
+    }
+    digit = emit.binary(Op::Add, digit, lookUp(Op::UDiv, byte, 256, 1));
+    quotient =
+        emit.binary(Op::Or, quotient, emit.shift(Op::Shl, emit.resize(digit, bytes), 8 * place));
+    remainder = lookUp(Op::URem, byte, 256, 1);
+  }
+  return {quotient, remainder};
+}
+
+/// For a constant dividend: the bits of the quotient so far pick the greatest divisor for which
+/// the next bit is set. It gives no remainder.
+Answer searchThresholds(Emitter& emit, const Term& dividend, const Term& divisor) {
+  const unsigned steps = quotientBits(dividend.range, divisor.range);
+  const Term narrow = emit.narrow(divisor);
+  Term quotient = emit.constant(1, 0);
+  for (unsigned step = 0; step < steps; ++step) {
+    std::vector<std::uint64_t> limits;
+    for (std::uint64_t known = 0; known < 1U << step; ++known)
+      limits.push_back(std::min(dividend.range.unsignedMin() / ((2 * known + 1) << (steps - 1 - step)),
+                                lowBits(narrow.range.bits())));
+    const Term limit = emit.lookUp("udiv_limits", quotient, limits, narrow.bytes());
+    const Term bit = emit.resize(emit.binary(Op::UGe, limit, narrow), 1);
+    quotient = emit.binary(Op::Or, emit.shift(Op::Shl, quotient, 1), bit);
+  }
+  return {quotient};
+}
+
 /// Multiplies by the shortest fraction that is near enough to the divisor's reciprocal to give
 /// every quotient exactly. Shifting right between the adds keeps the sum one bit wider at most.
 Answer reciprocal(Emitter& emit, const Term& dividend, const Term& divisor) {
@@ -86,7 +141,7 @@ Answer reciprocal(Emitter& emit, const Term& dividend, const Term& divisor) {
 
 } // namespace
 
-Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor) {
+Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor, bool wantsRemainder) {
   const std::uint64_t constant = divisor.onlyValue().value_or(0);
   if (std::has_single_bit(constant))
     return {{"a shift", shiftAndMask}};
@@ -95,6 +150,10 @@ Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor) {
   if (divisor.unsignedMax() != 0 && steps + divisor.unsignedBits() <= 64 &&
       steps <= (constant != 0 ? mostConstantSteps : mostVariableSteps))
     strategies.push_back({"a subtraction for each bit", ladder});
+  if (dividend.onlyValue() && !wantsRemainder && steps <= 8)
+    strategies.push_back({"a search of a table", searchThresholds});
+  if (constant != 0 && constant <= 128 && unsignedBytes(dividend) > 1)
+    strategies.push_back({"tables for each byte", digitTables});
   if (constant == 0 || constant > dividend.unsignedMax() || unsignedBytes(dividend) > 2)
     return strategies;
   strategies.push_back({"a reciprocal", reciprocal});

@@ -9,6 +9,7 @@
 #include "transform/utils/edit.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace brisk {
 
@@ -61,7 +62,7 @@ Survey survey(const Module& module) {
 /// The estimates of frequency can be far out, so speed gets the benefit of the doubt.
 double cyclesPerByte(Level level, double programCycles) {
   switch (level) {
-  case Level::O3: return std::max(1.0, programCycles / 200'000);
+  case Level::O3: return std::max(1.0, std::sqrt(programCycles) / 500);
   case Level::O2: return std::max(4.0, programCycles / 20'000);
   default: return std::max(1e4, programCycles); // Cycles only break ties.
   }

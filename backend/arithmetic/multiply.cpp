@@ -13,7 +13,7 @@ namespace {
 /// The narrowest reading of a number.
 struct Shape {
   unsigned bytes;
-  bool isSigned;
+  bool isSigned = false;
 };
 
 Shape shapeOf(const Range& range) {
@@ -21,7 +21,7 @@ Shape shapeOf(const Range& range) {
   return {isSigned ? signedBytes(range) : unsignedBytes(range), isSigned};
 }
 
-using UnsignedProduct = std::function<Term(Emitter&, const Term&, const Term&)>;
+using Product = std::function<Term(Emitter&, const Term&, const Term&)>;
 
 /// The bytes that a product of such operands takes, within the problem's width.
 unsigned productBytes(const Problem& problem, Shape a, Shape b) {
@@ -29,48 +29,71 @@ unsigned productBytes(const Problem& problem, Shape a, Shape b) {
   return std::max({std::min(known.bytes, a.bytes + b.bytes), a.bytes, b.bytes});
 }
 
-/// Multiplies the operands' low bytes as unsigned. Read that way, a negative operand is too great
-/// by a power of 256, so the other operand comes off the product there.
-Strategy throughUnsigned(std::string name, const Problem& problem, Shape left, Shape right,
-                         const UnsignedProduct& multiply) {
+/// Multiplies the operands' low bytes, and extends their product to the problem's width.
+Strategy narrowed(std::string name, const Problem& problem, Shape left, Shape right,
+                  const Product& multiply) {
   const unsigned bytes = productBytes(problem, left, right);
   const Shape known = shapeOf(binaryRange(Op::Mul, problem.a, problem.b));
   const bool isSigned = known.bytes <= bytes ? known.isSigned : left.isSigned || right.isSigned;
   return {std::move(name), [=](Emitter& emit, const Term& wideA, const Term& wideB) {
             const Term a = emit.resize(wideA, left.bytes);
-            const Term b = emit.resize(wideB, right.bytes);
-            Term product = emit.resize(multiply(emit, a, b), bytes);
-            const auto correct = [&](Shape shape, const Term& operand, const Term& other) {
-              if (!shape.isSigned || shape.bytes >= bytes)
-                return;
-              emit.when(emit.isNegative(operand), {&product}, [&] {
-                const Term excess = emit.shift(Op::Shl, emit.resize(other, bytes), 8 * shape.bytes);
-                product = emit.binary(Op::Sub, product, excess);
-              });
-            };
-            correct(left, a, b);
-            correct(right, b, a);
-            return Answer{emit.resize(product, problem.bytes(), isSigned)};
+            const Term product = multiply(emit, a, emit.resize(wideB, right.bytes));
+            return Answer{emit.resize(emit.resize(product, bytes), problem.bytes(), isSigned)};
           }};
 }
 
-/// Null when no routine is so wide.
-UnsignedProduct routineProduct(RoutineStyle style, unsigned a, unsigned b, unsigned result) {
-  const unsigned left = routineWidth(std::min(a, b));
-  const unsigned right = routineWidth(std::max(a, b));
+/// Read as unsigned, a negative operand is too great by a power of 256, so the other operand comes
+/// off the product there.
+Strategy throughUnsigned(std::string name, const Problem& problem, Shape left, Shape right,
+                         const Product& multiply) {
+  const unsigned bytes = productBytes(problem, left, right);
+  const auto corrected = [=](Emitter& emit, const Term& a, const Term& b) {
+    Term product = emit.resize(multiply(emit, a, b), bytes);
+    const auto correct = [&](Shape shape, const Term& operand, const Term& other) {
+      if (!shape.isSigned || shape.bytes >= bytes)
+        return;
+      emit.when(emit.isNegative(operand), {&product}, [&] {
+        const Term excess = emit.shift(Op::Shl, emit.resize(other, bytes), 8 * shape.bytes);
+        product = emit.binary(Op::Sub, product, excess);
+      });
+    };
+    correct(left, a, b);
+    correct(right, b, a);
+    return product;
+  };
+  return narrowed(std::move(name), problem, left, right, corrected);
+}
+
+/// Null when there is no such routine.
+Product routineProduct(RoutineStyle style, Shape a, Shape b, unsigned result) {
+  const bool swaps = a.bytes > b.bytes;
+  if (swaps)
+    std::swap(a, b);
+  const unsigned left = routineWidth(a.bytes);
+  const unsigned right = routineWidth(b.bytes);
   for (result = std::max(result, right); result <= left + right; ++result)
-    if (const RuntimeRoutine* routine = findMultiply(style, left, right, result))
+    if (const RuntimeRoutine* routine = findMultiply(
+            style, left, right, result, {a.isSigned && left < result, b.isSigned && right < result}))
       return [=](Emitter& emit, const Term& x, const Term& y) {
         return emit.call(emit.library().routine(*routine, left, right),
-                         a <= b ? std::vector{x, y} : std::vector{y, x}, {result})[0];
+                         swaps ? std::vector{y, x} : std::vector{x, y}, {result})[0];
       };
   return nullptr;
 }
 
 void addRoutines(Strategies& strategies, const Problem& problem, Shape a, Shape b) {
-  for (const RoutineStyle style : routineStyles)
-    if (const auto multiply = routineProduct(style, a.bytes, b.bytes, productBytes(problem, a, b)))
-      strategies.push_back(throughUnsigned(fmt::format("a {} {}-by-{}-bit routine", nameOf(style), 8 * a.bytes, 8 * b.bytes), problem, a, b, multiply));
+  const unsigned bytes = productBytes(problem, a, b);
+  const bool hasSigns = (a.isSigned && a.bytes < bytes) || (b.isSigned && b.bytes < bytes);
+  for (const RoutineStyle style : routineStyles) {
+    const auto nameWith = [&](std::string_view kind) {
+      return fmt::format("a {} {}{}-by-{}-bit routine", nameOf(style), kind, 8 * a.bytes,
+                         8 * b.bytes);
+    };
+    if (const Product multiply = routineProduct(style, {a.bytes}, {b.bytes}, bytes))
+      strategies.push_back(throughUnsigned(nameWith(""), problem, a, b, multiply));
+    if (const Product multiply = hasSigns && bytes <= 4 ? routineProduct(style, a, b, bytes) : nullptr)
+      strategies.push_back(narrowed(nameWith("signed "), problem, a, b, multiply));
+  }
 }
 
 /// For operands too wide for any routine: three products of their 32-bit halves.
@@ -80,7 +103,7 @@ Strategy byHalves(RoutineStyle style) {
             const Term a = emit.resize(wideA, 8);
             const Term b = emit.resize(wideB, 8);
             const auto product = [&](unsigned fromA, unsigned fromB) {
-              return routineProduct(style, 4, 4, 8)(emit, emit.slice(a, fromA, 4),
+              return routineProduct(style, {4}, {4}, 8)(emit, emit.slice(a, fromA, 4),
                                                     emit.slice(b, fromB, 4));
             };
             const Term first = emit.resize(product(0, 4), 4);
@@ -91,7 +114,7 @@ Strategy byHalves(RoutineStyle style) {
 }
 
 /// The sum of one table entry for each byte of the variable operand.
-UnsignedProduct byteTables(unsigned bytes) {
+Product byteTables(unsigned bytes) {
   return [=](Emitter& emit, const Term& value, const Term& factor) {
     const unsigned count = value.bytes() == 1 ? value.range.unsignedMax() + 1 : 256;
     std::vector<std::uint64_t> multiples;

@@ -39,7 +39,7 @@ Strategies shiftStrategies(const Problem& problem);
 /// Shifts and adds that multiply by a constant, at the width of the value. There is at least one.
 Strategies shiftAddStrategies(std::uint64_t factor, unsigned bytes);
 /// Ways to divide unsigned numbers that need a constant divisor or a short quotient.
-Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor);
+Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor, bool wantsRemainder);
 
 /// Looking up the answer, where only one operand varies and it has at most 256 values.
 std::optional<Strategy> tabulated(const Problem& problem);

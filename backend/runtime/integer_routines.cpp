@@ -51,22 +51,25 @@ Entry mediumMultiply(unsigned left, unsigned right, unsigned result) {
            .cycles = 20 + (3 + 4 * left) * (4 + 5 * left + 10 * result)}};
 }
 
-Entry fastMultiply(unsigned left, unsigned right, unsigned result) {
+Entry fastMultiply(unsigned left, unsigned right, unsigned result, Signs signs) {
   unsigned whole = 0, lowOnly = 0; // Products of bytes, besides the first.
   for (unsigned i = 0; i < left; ++i)
     for (unsigned j = i == 0 ? 1 : 0; j < right && i + j < result; ++j)
       ++(i + j + 1 < result ? whole : lowOnly);
   const unsigned productAt = left + right;
   const bool isWord = result == 2;
+  const unsigned signCount = unsigned{signs.left} + unsigned{signs.right};
+  const unsigned negations = isWord ? 0 : unsigned{left == result} + unsigned{right == result};
   return {{.text = runtimeSource("multiply_fast.s"),
            .frameSize = productAt + (right == 1 ? 1
                                      : isWord   ? 2
                                                 : result + 1),
-           .size = 50 + 78 * whole + 42 * lowOnly,
+           .size = 50 + 78 * whole + 40 * lowOnly + (isWord ? 10 : 8 + 14 * left) * signCount +
+                   (13 + 12 * result) * negations,
            .tables = {"squares_low", "squares_high"}},
           {.arguments = inFrame(0, left) + inA() + inFrame(left + 1, right - 1),
            .results = isWord ? inFrame(productAt, 1) + inA() : inFrame(productAt, result),
-           .cycles = 52 + 70 * whole + (isWord ? 25 : 45) * lowOnly}};
+           .cycles = 52 + 70 * whole + (isWord ? 25 : 45) * lowOnly + 7 * signCount}};
 }
 
 Entry smallDivide(unsigned dividend, unsigned divisor) {
@@ -105,14 +108,20 @@ void add(Catalogue& catalogue, const std::string& name, const std::string& setti
 
 void addMultiply(Catalogue& catalogue, RoutineStyle style, unsigned left, unsigned right,
                  unsigned result) {
-  if (style == Fast && result == 1)
-    return;
-  const auto make = style == Small    ? smallMultiply
-                    : style == Medium ? mediumMultiply
-                                      : fastMultiply;
-  add(catalogue, multiplyName(style, left, right, result),
-      fmt::format("LEFT = {}\nRIGHT = {}\nRESULT = {}\n", left, right, result),
-      make(left, right, result));
+  for (const Signs signs : {Signs{}, {true, false}, {false, true}, {true, true}}) {
+    const auto allows = [&](bool isSigned, unsigned width) {
+      return !isSigned || (style == Fast && width < result && result <= widestFactor);
+    };
+    if ((style == Fast && result == 1) || !allows(signs.left, left) || !allows(signs.right, right))
+      continue;
+    std::string settings = fmt::format("LEFT = {}\nRIGHT = {}\nRESULT = {}\n", left, right, result);
+    if (style == Fast)
+      settings += fmt::format("LEFT_SIGNED = {:d}\nRIGHT_SIGNED = {:d}\n", signs.left, signs.right);
+    add(catalogue, multiplyName(style, left, right, result, signs), settings,
+        style == Small    ? smallMultiply(left, right, result)
+        : style == Medium ? mediumMultiply(left, right, result)
+                          : fastMultiply(left, right, result, signs));
+  }
 }
 
 void addDivide(Catalogue& catalogue, RoutineStyle style, unsigned dividend, unsigned divisor) {
@@ -130,8 +139,10 @@ std::string_view nameOf(RoutineStyle style) {
   return style == Small ? "small" : style == Medium ? "medium" : "fast";
 }
 
-std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result) {
-  return fmt::format("__multiply_{}x{}_to_{}_{}", 8 * left, 8 * right, 8 * result, nameOf(style));
+std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result,
+                         Signs signs) {
+  return fmt::format("__multiply_{}{}x{}{}_to_{}_{}", signs.left ? "s" : "", 8 * left,
+                     signs.right ? "s" : "", 8 * right, 8 * result, nameOf(style));
 }
 
 void addIntegerRoutines(Catalogue& catalogue) {
@@ -148,8 +159,8 @@ void addIntegerRoutines(Catalogue& catalogue) {
 }
 
 const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
-                                   unsigned result) {
-  return findRuntimeRoutine(multiplyName(style, left, right, result));
+                                   unsigned result, Signs signs) {
+  return findRuntimeRoutine(multiplyName(style, left, right, result, signs));
 }
 
 const RuntimeRoutine* findDivide(RoutineStyle style, unsigned dividend, unsigned divisor) {

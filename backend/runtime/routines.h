@@ -51,10 +51,15 @@ inline constexpr std::array routineStyles{RoutineStyle::Small, RoutineStyle::Med
 
 std::string_view nameOf(RoutineStyle style);
 
-/// The low `result` bytes of an unsigned product. Null when no routine has these widths, which
-/// need `left <= right <= result <= left + right`.
+/// Which operands of a product are signed. It matters only for one narrower than the result.
+struct Signs {
+  bool left = false, right = false;
+};
+
+/// The low `result` bytes of a product. Null when no routine has these widths, which need
+/// `left <= right <= result <= left + right`. Only the shorter fast routines come with signs.
 const RuntimeRoutine* findMultiply(RoutineStyle style, unsigned left, unsigned right,
-                                   unsigned result);
+                                   unsigned result, Signs signs = {});
 /// An unsigned quotient as wide as the dividend, with the remainder above it. Null when no
 /// routine has these widths, which need `divisor <= dividend`.
 const RuntimeRoutine* findDivide(RoutineStyle style, unsigned dividend, unsigned divisor);

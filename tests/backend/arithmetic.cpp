@@ -20,8 +20,14 @@ mpz_class evaluate(const Function& function, const Numbers& arguments);
 
 mpz_class evaluateRoutine(const Function& routine, const Numbers& arguments) {
   const auto isNamed = [&](const char* start) { return routine.name().starts_with(start); };
+  const auto factor = [&](unsigned index, const char* signMark) {
+    const unsigned bits = routine.valueType().parameters()[index].bits();
+    const bool isSigned = routine.name().find(signMark) != std::string::npos;
+    return isSigned ? wrapSigned(arguments[index], bits) : arguments[index];
+  };
   if (isNamed("__multiply"))
-    return wrapUnsigned(arguments[0] * arguments[1], routine.valueType().result().bits());
+    return wrapUnsigned(factor(0, "multiply_s") * factor(1, "xs"),
+                        routine.valueType().result().bits());
   if (isNamed("__divide"))
     return arguments[0] / arguments[1] | arguments[0] % arguments[1]
                                              << routine.valueType().parameters()[0].bits();

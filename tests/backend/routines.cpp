@@ -105,6 +105,10 @@ std::uint64_t randomOperand(std::mt19937& random, unsigned bytes) {
   return value;
 }
 
+Wide extended(Wide value, unsigned bytes, bool isSigned) {
+  return isSigned ? value - (value >> (8 * bytes - 1) << 8 * bytes) : value;
+}
+
 /// Every pair of bytes, or a sample of wider operands.
 void checkRoutine(const RuntimeRoutine& routine, unsigned firstBytes, unsigned secondBytes,
                   const std::function<std::optional<Wide>(Wide, Wide)>& expected) {
@@ -176,9 +180,12 @@ TEST_CASE("multiply routines give the low bytes of the product", "[routines]") {
     for (unsigned left = 1; left <= 8; ++left)
       for (unsigned right = left; right <= 8; ++right)
         for (unsigned result = right; result <= 8; ++result)
-          if (const RuntimeRoutine* routine = findMultiply(style, left, right, result))
-            checkRoutine(*routine, left, right,
-                         [&](Wide a, Wide b) { return a * b % (Wide{1} << 8 * result); });
+          for (const Signs signs : {Signs{}, {true, false}, {false, true}, {true, true}})
+            if (const RuntimeRoutine* routine = findMultiply(style, left, right, result, signs))
+              checkRoutine(*routine, left, right, [&](Wide a, Wide b) {
+                return extended(a, left, signs.left) * extended(b, right, signs.right) %
+                       (Wide{1} << 8 * result);
+              });
 }
 
 TEST_CASE("divide routines give quotient and remainder, and survive a zero divisor", "[routines]") {
