@@ -33,14 +33,14 @@ bool Object::isConstant() const { return asConstantData(value) != nullptr; }
 
 Objects::Objects(const Module& module) {
   for (Global* global : module.globals())
-    add(*global, periodOf(global->valueType()));
+    add(*global, global->valueType());
   for (const Function* function : module.definedFunctions()) {
     for (Instruction* instruction : function->instructions()) {
       if (instruction->op() == Op::Alloca)
-        add(*instruction, periodOf(instruction->elementType));
+        add(*instruction, instruction->elementType);
       else if (const LibraryFunction* library = libraryCallee(*instruction))
         if (library->result == Returns::NewBlock)
-          add(*instruction, periodOfBlock(*instruction));
+          add(*instruction, periodOfBlock(*instruction), false);
     }
   }
 }
@@ -52,8 +52,13 @@ const Object* Objects::find(const Value* value) const {
   return found->second.first;
 }
 
-void Objects::add(Value& value, int period) {
-  objects_.push_back({&value, static_cast<unsigned>(objects_.size()), period});
+void Objects::add(Value& value, Type type) {
+  const int period = periodOf(type);
+  add(value, period, type.isSized() && type.size() == static_cast<std::uint64_t>(period));
+}
+
+void Objects::add(Value& value, int period, bool isOnePeriod) {
+  objects_.push_back({&value, static_cast<unsigned>(objects_.size()), period, isOnePeriod});
   byValue_[&value] = {&objects_.back(), value.id()};
 }
 

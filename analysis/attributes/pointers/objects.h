@@ -15,6 +15,7 @@ struct Object {
   /// Offsets into the object are counted modulo this: the size of an element, for an array of
   /// structs, and otherwise the whole size where that is known.
   int period;
+  bool isOnePeriod; ///< Whether the period is its whole size.
 
   /// Whether it holds its initial bytes for ever.
   [[nodiscard]] bool isConstant() const;
@@ -29,7 +30,8 @@ public:
   [[nodiscard]] const Object* find(const Value* value) const;
 
 private:
-  void add(Value& value, int period);
+  void add(Value& value, Type type);
+  void add(Value& value, int period, bool isOnePeriod);
 
   std::deque<Object> objects_;
   std::unordered_map<const Value*, std::pair<const Object*, unsigned>> byValue_; ///< With its id.

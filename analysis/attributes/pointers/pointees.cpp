@@ -38,6 +38,14 @@ void displace(Pointees& pointees, const Displacement& by) {
                   .modulo(object->period);
 }
 
+/// Drops the offsets from which an access `distance` further on would leave the object, such as
+/// the end of a member array. Left in, they would wrap round and spoil the stride.
+void keepInside(Pointees& pointees, int distance) {
+  for (auto& [object, offsets] : pointees.targets)
+    if (object->isOnePeriod && !offsets.isSingle() && object->period % offsets.step != 0)
+      offsets = offsets.clipped(0, object->period - 1 - distance).value_or(offsets);
+}
+
 } // namespace
 
 Pointees Pointees::into(const Object& object, int offset) {
@@ -126,11 +134,15 @@ Pointees followOffsets(Pointees base, const Value* pointer, Purpose purpose) {
   if (isUsedAsAddress && baseOf(pointer)->is<Number>())
     return Pointees::outside();
   bool mayBePastEnd = purpose == Purpose::Value;
+  std::vector<Displacement> steps;
   for (; const Instruction* gep = match(pointer, Op::Gep); pointer = gep->operand(0)) {
-    const Displacement displacement = displacementOf(*gep, mayBePastEnd);
-    displace(base, displacement);
-    mayBePastEnd |= !displacement.isForwards();
+    steps.push_back(displacementOf(*gep, mayBePastEnd));
+    mayBePastEnd |= !steps.back().isForwards();
   }
+  if (!mayBePastEnd)
+    keepInside(base, std::transform_reduce(steps.begin(), steps.end(), 0, std::plus{},
+                                           [](const Displacement& by) { return by.bounded.low; }));
+  std::for_each(steps.rbegin(), steps.rend(), [&](const Displacement& by) { displace(base, by); });
   return base;
 }
 

@@ -25,12 +25,10 @@ std::set<Footprint> mergedBySize(const std::set<Footprint>& footprints) {
 }
 
 bool isScalar(const Object& object, const Footprint& footprint, const std::set<Footprint>& all) {
-  const auto* variable = object.value->as<Variable>();
   const auto overlapsIt = [&](const Footprint& other) {
     return overlap(footprint, other, object.period).has_value();
   };
-  return variable != nullptr && !object.isConstant() && variable->valueType().isSized() &&
-         variable->valueType().size() == static_cast<std::uint64_t>(object.period) &&
+  return object.value->is<Variable>() && !object.isConstant() && object.isOnePeriod &&
          footprint.starts.isSingle() && footprint.starts.low + footprint.size <= object.period &&
          std::ranges::count_if(all, overlapsIt) == 1;
 }
