@@ -23,7 +23,8 @@ constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,    "control-
                                    "number-values"sv, "range-tests"sv, "propagate"sv,
                                    "dead-code"sv,     "thread"sv};
 constexpr unsigned cleanUpRounds = 6;
-constexpr std::array memoryPasses{"forward-loads"sv, "overwritten-stores"sv, "clean-up"sv};
+constexpr std::array memoryPasses{"forward-loads"sv, "overwritten-stores"sv, "phi-cycles"sv,
+                                  "clean-up"sv};
 constexpr std::array wholeProgramPasses{"mark-private"sv, "program-values"sv, "unneeded"sv,
                                         "dead-globals"sv, "scratch"sv,        "memory"sv};
 
@@ -52,6 +53,8 @@ constexpr auto passes = std::to_array<Pass>({
     {"block-operations", simplifyBlockOperations},
     {"forward-loads", forwardLoads},
     {"overwritten-stores", removeOverwrittenStores},
+    {"phi-cycles", removePhiCycles},
+    {"stage", stageBlocks},
     {"dead-globals", removeDeadGlobals},
     {"unneeded", removeUnneededCode},
     {"program-values", propagateValues},
@@ -126,6 +129,7 @@ constexpr auto schedule = std::to_array<Step>({
     // Across functions.
     {"whole-program"},
     {"tail-recursion"},
+    {"stage", forSpeed},
     {"specialise", forSpeed},
     {"number-functions"},
     {"direct-calls"},
@@ -175,6 +179,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
     {"hoist"},
     {"unroll"},
+    {"memory", forSpeed},
     {"bound-subscripts"},
     {"narrow"},
     {"clean-up"},

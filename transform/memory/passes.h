@@ -19,4 +19,10 @@ Changed forwardLoads(Module& module, PassContext& context);
 /// Drops a write that is overwritten, or whose local object dies, before anything can read it.
 Changed removeOverwrittenStores(Module& module, PassContext& context);
 
+/// Replaces phis that hand one value round among themselves, as forwarding in a loop leaves them.
+Changed removePhiCycles(Function& function, PassContext& context);
+
+/// Lets a loop work on a copy, at a fixed address, of a few bytes that it reaches by a pointer.
+Changed stageBlocks(Module& module, PassContext& context);
+
 } // namespace brisk

@@ -42,10 +42,29 @@ void exposePointers(Solver& solver, const Access& read, const Pointees& starts) 
   }
 }
 
-/// The cells are taken by value because source and destination may be one object.
+/// Copying within one object, or to and fro, makes new cells out of the old for as long as they
+/// are kept apart.
+template <class L>
+Cells<L> coarsened(const Cells<L>& source, int period) {
+  constexpr std::size_t mostCellsCopied = 64;
+  if (source.cells.size() <= mostCellsCopied)
+    return source;
+  Cells<L> coarse;
+  int widest = 0;
+  L all;
+  for (const auto& [cell, held] : source.cells) {
+    widest = std::max(widest, cell.size);
+    all.join(held);
+  }
+  coarse.cells[{Offsets::multiples(1, period), widest}] = all;
+  return coarse;
+}
+
+/// It walks a copy of the cells, because source and destination may be one object.
 template <class L, class Write>
-void forEachCopied(Cells<L> source, const Footprint& copied, int period, Write write) {
-  for (const auto& [cell, held] : source.cells)
+void forEachCopied(const Cells<L>& source, const Footprint& copied, int period, Write write) {
+  const Cells<L> snapshot = coarsened(source, period);
+  for (const auto& [cell, held] : snapshot.cells)
     if (const std::optional<Offsets> distances = overlap(copied, cell, period))
       write(*distances, cell.size, held);
 }
