@@ -3,6 +3,7 @@
 #include "driver/error.h"
 #include "driver/link/carried_ir.h"
 #include "driver/support_library.h"
+#include "ir/interpreter/meaning.h"
 #include "ir/text/printer.h"
 #include "ir/verifier.h"
 
@@ -11,14 +12,27 @@
 namespace brisk {
 namespace {
 
-PipelineOptions pipelineFor(const Settings& settings) {
+/// What `--check-meaning` compares with. Nothing when the program does not run to its end.
+std::optional<Meaning> meaningToKeep(const Module& module, const Session& session) {
+  Meaning meaning(module);
+  if (!meaning.fault())
+    return meaning;
+  session.note("the meaning is not checked: " + meaning.fault()->message);
+  return std::nullopt;
+}
+
+PipelineOptions pipelineFor(const Module& original, const Settings& settings,
+                            const Session& session) {
   PipelineOptions options = settings.pipeline;
-  if (!settings.printedPasses.empty())
-    options.afterPass = [&wanted = settings.printedPasses](std::string_view pass,
-                                                           const Module& module) {
-      if (std::ranges::count(wanted, pass) + std::ranges::count(wanted, "all") != 0)
-        fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
-    };
+  options.afterPass = [&wanted = settings.printedPasses,
+                       meaning = settings.checksMeaning ? meaningToKeep(original, session)
+                                                        : std::nullopt](std::string_view pass,
+                                                                        const Module& module) {
+    if (std::ranges::count(wanted, pass) + std::ranges::count(wanted, "all") != 0)
+      fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
+    if (const std::string change = meaning ? meaning->differenceFrom(module) : ""; !change.empty())
+      throw InternalError(fmt::format("pass '{}' changes the meaning: {}", pass, change));
+  };
   return options;
 }
 
@@ -30,7 +44,7 @@ Compilation::Compilation(std::unique_ptr<Module> module, const Settings& setting
   if (settings.pipeline.verify)
     if (const auto fault = verify(*module_))
       throw InternalError("before the first pass: " + fault->message);
-  session.statistics.add(optimise(*module_, context_, pipelineFor(settings)));
+  session.statistics.add(optimise(*module_, context_, pipelineFor(*module_, settings, session)));
   stopAtErrors();
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/scev/print.h"
 #include "analysis/type_tree/inference.h"
 #include "ir/text/printer.h"
+#include "ir/text/type_summary.h"
 
 #include <algorithm>
 
@@ -21,6 +22,7 @@ constexpr Printout printouts[] = {
     {"attribute-graph", printAttributeGraph},
     {"loops", printLoops},
     {"scev", printEvolutions},
+    {"types", printTypes},
     {"type-trees", printTypeTrees},
 };
 

@@ -215,6 +215,8 @@ std::vector<Option> makeTable() {
      [](S& s, Value names) { s.pipeline.skipped += chooseSome(names, passNames()); }},
     {"--verify", "", "check the IR after every pass",
      set<&S::pipeline, &PipelineOptions::verify>(true)},
+    {"--check-meaning", "", "interpret after every pass, and stop at one that changes the result",
+     set<&S::checksMeaning>(true)},
     {"--step-limit", "N", "the steps that one analysis may take before it gives up",
      [](S& s, Value steps) { s.stepLimit = number(steps); }},
     {"--remarks", "", "say what was optimised, and what stood in the way",

@@ -55,6 +55,7 @@ struct Settings {
   std::vector<std::string> printouts;
   std::vector<std::string> printedPasses;
   bool interprets = false;
+  bool checksMeaning = false;
   bool runs = false;
   bool profiles = false;
   std::string profilePage;

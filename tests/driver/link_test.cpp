@@ -102,7 +102,10 @@ TEST_CASE("the library calls a function that the program overrides", "[link]") {
   Workspace workspace({{"a.c", R"(
     #include <stdio.h>
     static int total;
-    int write(int file, const void* bytes, unsigned count) { total += count; return count; }
+    size_t fwrite(const void* bytes, size_t size, size_t count, FILE* file) {
+      total += size * count;
+      return count;
+    }
     int main(void) { printf("%d", 12345); return total; })"}});
   const test::Outcome outcome = workspace.run("brisk65 --run a.c");
   CHECK(outcome.status == 5);
