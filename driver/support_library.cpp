@@ -1,5 +1,8 @@
 #include "driver/support_library.h"
 
+#include "driver/library/format_calls.h"
+#include "ir/signature.h"
+
 #include <algorithm>
 
 namespace brisk {
@@ -38,17 +41,12 @@ struct Part {
 constexpr Part parts[] = {{"math.c", "", declaresFloatFunction},
                           {"print.c", "__wide_", mayPrintWideValues}};
 
-std::unique_ptr<Module> compile(const Part& part, const Settings& settings, Session& session) {
+std::unique_ptr<Module> compilePart(std::string_view file, const std::string& definitions,
+ const Settings& settings, Session& session) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "support_library.inc"
   };
-  return compileBuiltIn(std::string(part.file), sources.at(part.file), settings, session);
-}
-
-/// A function of the user's own that only shares a name has another type.
-bool haveSameSignature(Type a, Type b) {
-  return a.result().agreesWith(b.result()) && a.isVariadic() == b.isVariadic() &&
-         std::ranges::equal(a.parameters(), b.parameters(), &Type::agreesWith);
+  return compileBuiltIn(std::string(file), definitions + std::string(sources.at(file)), settings, session);
 }
 
 void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
@@ -68,12 +66,13 @@ void merge(Module& library, std::string_view prefix, Module& module,
   for (Global* global : library.globals()) {
     const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
     const std::string name = global->name().substr(provides ? prefix.size() : 0);
+    // A function of the user's own that only shares a name has another type.
     Global* namesake = module.find(name);
     if (namesake != nullptr && !global->isDefined()) {
       global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
                namesake->is<Function>() && !foreign.contains("_" + global->name()) &&
-               haveSameSignature(namesake->valueType(), global->valueType())) {
+               signaturesAgree(namesake->valueType(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
     }
@@ -84,13 +83,27 @@ void merge(Module& library, std::string_view prefix, Module& module,
   eraseUnreferenced(module, std::move(added));
 }
 
+/// Only for a whole program, which then needs one copy, and only in place of cc65's own printf.
+void cutFormats(Module& module, const std::set<std::string>& foreign, const Settings& settings,
+                Session& session) {
+  if (!foreign.contains("__printf") || settings.code.level == Level::O0 || settings.pipeline.passes)
+    return;
+  FormatCalls calls(module, characterMapOf(settings.code.platform->characters));
+  if (calls.isEmpty())
+    return;
+  const auto library = compilePart("formats.c", calls.definitions(), settings, session);
+  calls.cut(*library);
+  merge(*library, "", module, foreign);
+}
+
 } // namespace
 
 void addSupportLibrary(Module& module, const std::set<std::string>& foreign,
                        const Settings& settings, Session& session) {
   for (const Part& part : parts)
     if (part.isNeededBy(module))
-      merge(*compile(part, settings, session), part.prefix, module, foreign);
+      merge(*compilePart(part.file, "", settings, session), part.prefix, module, foreign);
+  cutFormats(module, foreign, settings, session);
 }
 
 } // namespace brisk

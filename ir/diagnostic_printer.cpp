@@ -151,6 +151,9 @@ std::string DiagnosticPrinter::render(const Diagnostics& diagnostics,
       continue;
     const SourceLocation where = diagnostic.where;
     const bool isRemark = diagnostic.severity == Severity::Remark;
+    // The user can do nothing about the compiler's own library.
+    if (isRemark && where.isKnown() && sources_->name(where.file).starts_with("<brisk65>/"))
+      continue;
     const bool isError =
         diagnostic.severity == Severity::Error || (!isRemark && options.warningsAreErrors);
     const std::string heading = renderer.heading(

@@ -1,0 +1,37 @@
+/// Cuts calls of printf and its kin into calls of the steps in formats.c. The program then
+/// holds only the conversions that it uses, and reads no format as it runs.
+#pragma once
+
+#include "frontend/options.h"
+#include "ir/module.h"
+
+namespace brisk {
+
+class FormatCalls {
+public:
+  /// Finds none unless it can cut them all, since one that stays would bring in cc65's printf too.
+  FormatCalls(Module& module, const CharacterMap& characters);
+
+  [[nodiscard]] bool isEmpty() const { return calls_.empty(); }
+  /// The macros that the library is to be compiled with.
+  [[nodiscard]] std::string definitions() const;
+  /// Makes the calls use the library's functions, which the module must then adopt.
+  void cut(Module& library);
+
+  struct Step {
+    std::string name;
+    std::vector<Value*> arguments;
+  };
+
+private:
+  struct Call {
+    Instruction* original;
+    std::string_view sink;
+    std::vector<std::uint8_t> pieces;
+    std::vector<Step> steps; ///< The first has yet to be given the pieces.
+  };
+
+  std::vector<Call> calls_;
+};
+
+} // namespace brisk
