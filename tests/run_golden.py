@@ -2,6 +2,7 @@
 """Run the golden tests: compare what the compiler prints with the text recorded beside each input.
 
 A .c or .ir file is a test if it has comment lines such as `// run: --passes=licm --emit=ir`.
+If it has a main, each pass must keep its meaning, unless a comment says that it "depends on addresses".
 docs/testing.md has the details.
 """
 import argparse
@@ -14,6 +15,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 RUN_LINE = re.compile(r"^(?://|;) run:(.*)$", re.MULTILINE)
+MAIN = re.compile(r"^(?:define .*@|int )main\(", re.MULTILINE)
+UNCHECKED = re.compile(r"^.*the meaning is not checked.*\n", re.MULTILINE)  # As when main calls assembly.
 SECONDS = 60
 
 
@@ -24,13 +27,16 @@ def commands_of(path: Path) -> list[list[str]]:
 def transcript_of(path: Path, arguments: list[str], compiler: Path) -> str:
     """Everything that one command prints, and its exit status unless that is zero."""
     checks = ["--verify"]
+    text = path.read_text(errors="replace")
+    if MAIN.search(text) and "depends on addresses" not in text and "--interpret" not in arguments:
+        checks.append("--check-meaning")
     done = subprocess.run(
         [str(compiler), "-t", "sim6502", *checks, *arguments, path.name], cwd=path.parent,
         stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=SECONDS)
     if done.returncode < 0 or "internal error" in done.stderr:
         raise RuntimeError(done.stderr or f"the compiler died of signal {-done.returncode}")
     status = f"exit status {done.returncode}\n" if done.returncode else ""
-    return done.stderr + done.stdout + status
+    return UNCHECKED.sub("", done.stderr) + done.stdout + status
 
 
 def output_of(path: Path, compiler: Path) -> str:

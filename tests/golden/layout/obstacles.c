@@ -18,3 +18,4 @@ int main(void)
     mixed[i].pointer = &letter;
     return sum + (unsigned)exposed + fine[i].value + mixed[i].number * 3;
 }
+// The result depends on addresses.

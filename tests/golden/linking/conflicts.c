@@ -1,0 +1,7 @@
+// Each disagreement between two files shows both places.
+// run: -O0 --emit=ir handle-owner.c
+extern long only;
+
+void *queue_new(void) { return &only; }
+
+int main(void) { return 0; }

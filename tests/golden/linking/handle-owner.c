@@ -1,0 +1,13 @@
+// The other file of opaque-handle.c and conflicts.c.
+struct item {
+    struct item *next;
+    int value;
+};
+
+struct queue {
+    struct item *first;
+};
+
+struct queue only;
+
+struct queue *queue_new(void) { return &only; }
