@@ -1,64 +1,89 @@
 #!/usr/bin/env python3
-"""Run benchmark programs under sim65 and compare them with the peers' recorded figures.
+"""Run the benchmark programs under sim65 and compare them with the peers. README.md explains the columns.
 
-Each program must give the right answer for both seeds. Cycles and bytes are for seed 1, net of
-the same command's empty program. Means are geometric. README.md says how peers.csv was measured.
+Arguments that are not listed here go to the compiler. The default level is -O3.
 """
 import argparse
-import csv
+import functools
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
-import time
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
 from pathlib import Path
-from statistics import geometric_mean
 
-HERE = Path(__file__).resolve().parent
+import headline
+from figures import HERE, LEVELS, PEERS, RATIOS, Figures, means, read_record, write_record
 
 
-def measure(compiler: list[str], source: Path, seed: int) -> tuple[int, int, float]:
-    """Cycles, bytes and seconds spent compiling. Raises when the build or the answer is wrong."""
+@functools.cache
+def run(command: tuple[str, ...], source: str, seed: int = 1) -> Figures:
+    """Gross figures, with all uninitialised memory as `ram`. Raises when the build or the answer is wrong."""
     with tempfile.TemporaryDirectory() as folder:
-        image = Path(folder) / "image.sim"
-        flags = ["-t", "sim6502", f"-DBENCH_SEED={seed}", "-o", str(image)]
-        started = time.monotonic()
-        subprocess.run([*compiler, *flags, source], check=True, capture_output=True, timeout=300)
-        seconds = time.monotonic() - started
+        image, layout = Path(folder) / "image", Path(folder) / "map"
+        subprocess.run([*command, "-t", "sim6502", f"-DBENCH_SEED={seed}", "-m", layout, "-o", image, HERE / source],
+                       check=True, timeout=300)
         output = subprocess.run(["sim65", "-c", "-x", "1000000000", image], check=True, capture_output=True).stdout
-        return int(re.findall(rb"(\d+) cycles", output)[-1]), image.stat().st_size, seconds
+        blank = re.findall(r"(?m)^\w*BSS\w* +\w{6} +\w{6} +(\w{6})", layout.read_text())
+        return Figures(int(re.findall(rb"(\d+) cycles", output)[-1]), image.stat().st_size,
+                       sum(int(size, 16) for size in blank))
+
+
+def measure_all(compiler: str, options: list[str]) -> dict[str, Figures]:
+    command = (compiler, *options)
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
+        print("int main(void) { return 0; }", file=source, flush=True)
+        empty = run(command, source.name)
+
+    def measure(name: str) -> Figures:
+        gross = run(command, f"{name}.c")
+        added = max(gross.ram - run((compiler, "-O0"), f"{name}.c").ram, 0)
+        return Figures(gross.cycles - empty.cycles, gross.bytes - empty.bytes, added)
+
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return dict(zip(PEERS, pool.map(measure, PEERS)))
+
+
+def show(compiler: str, options: list[str]) -> None:
+    results = measure_all(compiler, options)
+    print(f"{'program':12}{'cycles':>10}{'bytes':>7}{'ram':>6}" + "".join(f"{name:>15}" for name in RATIOS))
+    for name, figures in results.items():
+        run((compiler, *options), f"{name}.c", seed=2)
+        ratios = "".join(f"{ratio(figures, PEERS[name]):15.2f}" for ratio in RATIOS.values())
+        print(f"{name:12}{figures.cycles:10}{figures.bytes:7}{figures.ram:6}{ratios}")
+    print(f"{'geometric mean':35}" + "".join(f"{mean:15.2f}" for mean in means(results).values()))
+
+
+def regressions(compiler: str) -> list[str]:
+    record = read_record()
+    return [f"{name} at {level}: {now}, against {record[level][name]} recorded"
+            for level in LEVELS for name, now in measure_all(compiler, [level]).items()
+            if now.is_worse_than(record[level][name])]
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("compiler", help='a cl65-style command, such as "build/brisk65 -O3"')
-    args = parser.parse_args()
-    compiler = shlex.split(args.compiler)
-    with tempfile.TemporaryDirectory() as folder:
-        empty = Path(folder) / "empty.c"
-        empty.write_text("int main(void) { return 0; }\n")
-        base_cycles, base_bytes, _ = measure(compiler, empty, 1)
-
-    columns = ("speed/oscar64", "speed/cc65", "bytes/oscar64", "bytes/cc65")
-    print(f"{'program':16}{'cycles':>10}{'bytes':>7}{'seconds':>9}" + "".join(f"{name:>15}" for name in columns))
-    ratios, wrong = [], 0
-    for peer in csv.DictReader((HERE / "peers.csv").open()):
-        name = peer["program"]
-        try:
-            cycles, size, seconds = measure(compiler, HERE / f"{name}.c", 1)
-            measure(compiler, HERE / f"{name}.c", 2)
-        except subprocess.SubprocessError as error:
-            print(f"{name:16}FAILED: {error}")
-            wrong += 1
-            continue
-        cycles, size = cycles - base_cycles, size - base_bytes
-        ratios.append((int(peer["oscar64_cycles"]) / cycles, int(peer["cc65_cycles"]) / cycles,
-                       size / int(peer["oscar64_bytes"]), size / int(peer["cc65_fast_bytes"])))
-        print(f"{name:16}{cycles:10}{size:7}{seconds:9.2f}" + "".join(f"{ratio:15.2f}" for ratio in ratios[-1]))
-    means = "".join(f", {name} {geometric_mean(values):.2f}" for name, values in zip(columns, zip(*ratios)))
-    print(f"{len(ratios)} right, {wrong} failed{means}")
-    return 1 if wrong else 0
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--compiler", default=str(HERE.parents[1] / "build/brisk65"))
+    parser.add_argument("--check", action="store_true", help="fail if any figure is worse than in recorded.csv")
+    parser.add_argument("--record", action="store_true", help="rewrite recorded.csv, and the README's figures")
+    arguments, options = parser.parse_known_args()
+    if options and (arguments.check or arguments.record):
+        parser.error("--check and --record take no options for the compiler")
+    try:
+        if arguments.record:
+            write_record({level: measure_all(arguments.compiler, [level]) for level in LEVELS})
+            headline.publish(read_record())
+        elif not arguments.check:
+            show(arguments.compiler, ["-O3", *options])
+        elif worse := regressions(arguments.compiler):
+            print(*worse, "If the loss is worth it, `./dev record` accepts it.", sep="\n")
+            return 1
+    except subprocess.SubprocessError as fault:
+        print(f"FAILED: {fault}", file=sys.stderr)
+        return 1
+    return 0
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())
