@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(brisk65 VERSION 0.1.0 LANGUAGES CXX)
+project(brisk65 VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Whole-program optimising C compiler for the 6502")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +19,7 @@ find_program(RE2C re2c REQUIRED)
 find_library(GMP gmp REQUIRED)
 find_library(GMPXX gmpxx REQUIRED)
 
+include(GNUInstallDirs)
 include(cmake/components.cmake)
 
 # Includes point one way: ir <- frontend, and ir <- analysis <- transform <- backend.
@@ -27,6 +29,7 @@ add_subdirectory(analysis)
 add_subdirectory(transform)
 add_subdirectory(backend)
 add_subdirectory(driver)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

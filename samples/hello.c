@@ -1,3 +1,4 @@
+/* The smallest start: `./dev run samples/hello.c`. */
 #include <stdio.h>
 
 int main(void) {

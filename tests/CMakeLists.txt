@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(Python3 3.10 REQUIRED)
 
 add_library(test_main STATIC support/main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
@@ -7,39 +8,44 @@ target_compile_options(test_main PUBLIC -O0)
 
 # One program for each component, from the files in the folder of the same name.
 foreach(component ir frontend analysis transform backend driver)
-  file(GLOB sources CONFIGURE_DEPENDS ${component}/*.cpp)
-  if(sources)
-    add_executable(${component}_tests ${sources})
-    target_link_libraries(${component}_tests PRIVATE brisk_${component} test_main)
-    add_test(NAME ${component} COMMAND ${component}_tests
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  endif()
+  add_executable(${component}_tests)
+  add_sources(${component}_tests ${component}/*.cpp)
+  target_link_libraries(${component}_tests PRIVATE brisk_${component} test_main)
+  add_test(NAME ${component} COMMAND ${component}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# These also run the compiler itself.
+foreach(program backend_tests driver_tests)
+  add_dependencies(${program} brisk65)
+  target_compile_definitions(${program} PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
+endforeach()
+
+set(compiler $<TARGET_FILE:brisk65>)
+
+# Runs a Python script, with its arguments, from the project's root.
+function(add_script name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
 
 # Whole programs, compiled at each level and run under sim65.
-find_package(Python3 3.10 REQUIRED)
-foreach(folder samples tests/programs)
-  cmake_path(GET folder FILENAME name)
-  foreach(level 0 2 3 z)
-    add_test(NAME ${name}-O${level}
-             COMMAND Python3::Interpreter tests/run_programs.py ${folder} --levels ${level}
-                     --compiler $<TARGET_FILE:brisk65> --jobs 1
-             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  endforeach()
+set(run_programs tests/run_programs.py --compiler ${compiler} --jobs 1)
+foreach(level 0 2 3 z)
+  add_script(samples-O${level} ${run_programs} samples --levels ${level})
+  add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
+add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
-add_test(NAME golden COMMAND Python3::Interpreter tests/run_golden.py --compiler $<TARGET_FILE:brisk65>
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME layout COMMAND Python3::Interpreter tests/layout/compare.py $<TARGET_FILE:brisk65>
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-
-add_dependencies(driver_tests brisk65)
-target_compile_definitions(driver_tests PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
+add_script(golden tests/run_golden.py --compiler ${compiler})
+add_script(ir-round-trip tests/ir/round_trip.py ${compiler})
+add_script(layout tests/layout/compare.py ${compiler})
+add_script(includes tests/check_includes.py)
+add_script(manual tests/check_manual.py --compiler ${compiler})
+add_script(installation tests/check_installation.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 
 # `./dev test` puts jsnes in the build folder. Without it, the test shows as skipped.
 find_program(NODE node)
 if(NODE)
-  add_test(NAME nes-game COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/nes/play.mjs
-                                 $<TARGET_FILE:brisk65> ${PROJECT_BINARY_DIR}/node_modules/jsnes)
+  add_test(NAME nes-game COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/nes/play.mjs ${compiler}
+                                 ${PROJECT_BINARY_DIR}/node_modules/jsnes)
   set_tests_properties(nes-game PROPERTIES SKIP_RETURN_CODE 77)
 endif()
