@@ -2,6 +2,7 @@
 
 #include "backend/bytes/simplify.h"
 #include "backend/finish/flow.h"
+#include "backend/finish/patches.h"
 #include "backend/homes/copies.h"
 #include "backend/homes/folding.h"
 #include "backend/homes/frame.h"
@@ -79,6 +80,8 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
     saveAcrossRecursion(bytes, program, frame);
   labelTables(program, bytes);
   const Liveness liveness(bytes);
+  if (mayPatch(program, function))
+    pricePatches(program, bytes, liveness);
   Selection selection = selectInstructions(program, bytes, frame, liveness);
 
   CompiledFunction& compiled = program.functions[&function];
@@ -93,6 +96,8 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   compiled.code.blocks = std::move(selection.blocks);
   describeFrame(frame, bytes, liveness, compiled, program.symbols);
   tidyFlow(compiled.code, program.symbols, program.bytePrice());
+  if (mayPatch(program, function))
+    patchOperands(program, compiled.code, frame);
 }
 
 } // namespace brisk::codegen

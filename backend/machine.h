@@ -21,14 +21,17 @@ struct MachineInstruction {
   Mnemonic mnemonic;
   Mode mode = Mode::Implied;
   /// An immediate number is a location with no symbol. A branch inside a block skips the next
-  /// instruction, and has no operand.
+  /// instruction, and as many more as its operand says.
   SymbolOffset operand;
   AddressPart part = AddressPart::Whole; ///< Of an immediate symbol.
   SourceLocation source;
+  /// The operand names the home of a pointer, whose value must be patched in for it.
+  bool holdsPointer = false;
+  SymbolId label = SymbolId::None; ///< By which others patch its operand.
 
   [[nodiscard]] bool doesSameAs(const MachineInstruction& other) const {
     return mnemonic == other.mnemonic && mode == other.mode && operand == other.operand &&
-           part == other.part;
+           part == other.part && holdsPointer == other.holdsPointer;
   }
 };
 

@@ -85,6 +85,7 @@ struct Program {
   UnitCopy& copyOf(const RuntimeUnit& unit, Region region);
   SymbolOffset stackPointer() { return {symbols.libraryVariable(target.stackPointer)}; }
   [[nodiscard]] unsigned spareZeroPage() const;
+  [[nodiscard]] bool hasRoomInZeroPage() const { return spareZeroPage() >= 64; }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;
 };

@@ -98,6 +98,9 @@ struct Node {
   bool writesBack = false;
   NodeId reload = noNode; ///< A load of what it wrote back, for which it has set the flags.
 
+  /// For an access whose pointer may be patched into it: the cycles that this adds to each run.
+  std::optional<float> patchCycles;
+
   std::optional<Register> reg; ///< Of a result, or of a parameter whose place is fixed.
   cpu::Parts clobbers = 0;     ///< Of a call.
   unsigned site = noNode;      ///< Of a call: its index in the frame's calls.
@@ -113,6 +116,10 @@ struct Node {
   [[nodiscard]] bool isAttached() const { return op == ByteOp::Carry || op == ByteOp::Result; }
   [[nodiscard]] bool isTerminator() const { return op >= ByteOp::Jump; }
   [[nodiscard]] bool isAccess() const { return op >= ByteOp::Load && op <= ByteOp::Restore; }
+  /// Whether X serves the access as well as Y does.
+  [[nodiscard]] bool takesEitherIndex() const {
+    return addressing == Addressing::Indexed || (patchCycles && *patchCycles < 3);
+  }
   [[nodiscard]] bool takesCarry() const { return op >= ByteOp::Add && op <= ByteOp::RotateRight; }
   [[nodiscard]] bool isPure() const { return op >= ByteOp::And && op <= ByteOp::Copy; }
   [[nodiscard]] bool hasValue() const {

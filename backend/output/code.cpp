@@ -65,14 +65,18 @@ private:
     const unsigned id = exit.block;
     if (isTarget_[id] != 0)
       listing_.line("{}:", labelOf(id));
-    bool isSkipped = false;
+    int skipped = 0; // Instructions still to be written before a skip lands.
     for (const MachineInstruction& instruction : function_.blocks[id].code) {
       listing_.quote(instruction.source);
+      if (instruction.label != SymbolId::None)
+        listing_.line("{}:", listing_.nameOf(instruction.label));
       if (const Symbol* text = assemblyOf(instruction))
         listing_.text += text->name;
       else
         listing_.statement("{}{}", nameOf(instruction.mnemonic), operandOf(instruction));
-      if (std::exchange(isSkipped, instruction.mode == Mode::Relative))
+      if (instruction.mode == Mode::Relative)
+        skipped = 1 + instruction.operand.offset;
+      else if (skipped != 0 && --skipped == 0)
         listing_.line(":");
     }
     if (exit.isLong) {

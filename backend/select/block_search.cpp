@@ -14,7 +14,7 @@ bool needsNoCode(const Node& node) {
 }
 
 unsigned countIndexed(const ByteFunction& function, const Node& node) {
-  unsigned count = node.isAccess() && node.addressing == Addressing::Indexed ? 1 : 0;
+  unsigned count = node.isAccess() && node.takesEitherIndex() ? 1 : 0;
   for (const NodeId operand : node.operands)
     if (function[operand].isFolded)
       count += countIndexed(function, function[operand]);

@@ -11,7 +11,7 @@ using enum Mnemonic;
 
 Scene::Scene(const Program& program, const ByteFunction& function, const Frame& frame)
     : program(program), function(function), frame(frame), carries(function.carries()),
-      hasRoomInZeroPage(program.spareZeroPage() >= 64) {
+      hasRoomInZeroPage(program.hasRoomInZeroPage()) {
   usage.reserve(function.nodeCount());
   for (NodeId id = 0; id < function.nodeCount(); ++id) {
     const Node& node = function[id];
@@ -268,13 +268,15 @@ bool Emitter::runAt(Mnemonic mnemonic, const Node& access) {
     return run(mnemonic, Mode::Absolute, access.location);
   const std::span<const NodeId> address = access.address();
   Register index = Y;
-  Mode mode = Mode::IndirectY;
-  SymbolOffset location = access.location;
-  if (access.addressing == Addressing::Indexed) {
+  if (access.takesEitherIndex()) {
     index = (indexChoices_ & 1) != 0 ? Y : X;
-    mode = index == Y ? Mode::AbsoluteY : Mode::AbsoluteX;
     indexChoices_ >>= 1;
-  } else if (access.addressing == Addressing::Indirect) {
+  }
+  Mode mode = index == X ? Mode::AbsoluteX : Mode::AbsoluteY;
+  if (access.addressing != Addressing::Indexed && index == Y)
+    mode = Mode::IndirectY;
+  SymbolOffset location = access.location;
+  if (access.addressing == Addressing::Indirect) {
     for (const NodeId half : address.subspan(1)) {
       if (!save(half))
         return false;
@@ -286,7 +288,20 @@ bool Emitter::runAt(Mnemonic mnemonic, const Node& access) {
   if (findForm(mnemonic, mode) == nullptr || !fetch(index, address[0]))
     return false;
   pinned_ = wasPinned;
-  return run(mnemonic, mode, location);
+  if (!access.patchCycles)
+    return run(mnemonic, mode, location);
+
+  // With Y, whether to patch is settled later, and it is done if it pays.
+  price.cycles += index == X ? *access.patchCycles : std::min(*access.patchCycles - 1, 0.0F);
+  if (index == Y)
+    return run(mnemonic, mode, location);
+  if (!run(mnemonic, mode))
+    return false;
+  if (code_ != nullptr) {
+    code_->back().operand = location;
+    code_->back().holdsPointer = true;
+  }
+  return true;
 }
 
 bool Emitter::runUnless(Mnemonic branch, float chance, Mnemonic mnemonic, Mode mode,
