@@ -16,6 +16,7 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 find_package(fmt REQUIRED)
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)
+find_library(MIMALLOC mimalloc) # Optional.
 find_library(GMP gmp REQUIRED)
 find_library(GMPXX gmpxx REQUIRED)
 
@@ -30,6 +31,11 @@ add_subdirectory(transform)
 add_subdirectory(backend)
 add_subdirectory(driver)
 add_subdirectory(packaging)
+
+# The passes allocate many small objects, at which this malloc is quicker than glibc's.
+if(MIMALLOC)
+  target_link_libraries(brisk65 PRIVATE ${MIMALLOC})
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

@@ -83,10 +83,10 @@ void merge(Module& library, std::string_view prefix, Module& module,
   eraseUnreferenced(module, std::move(added));
 }
 
-/// Only for a whole program, which then needs one copy, and only in place of cc65's own printf.
+/// Only in place of cc65's own printf, whose core is among the foreign symbols of a whole program.
 void cutFormats(Module& module, const std::set<std::string>& foreign, const Settings& settings,
                 Session& session) {
-  if (!foreign.contains("__printf") || settings.code.level == Level::O0 || settings.pipeline.passes)
+  if (!foreign.contains("__printf"))
     return;
   FormatCalls calls(module, characterMapOf(settings.code.platform->characters));
   if (calls.isEmpty())
@@ -103,7 +103,12 @@ void addSupportLibrary(Module& module, const std::set<std::string>& foreign,
   for (const Part& part : parts)
     if (part.isNeededBy(module))
       merge(*compilePart(part.file, "", settings, session), part.prefix, module, foreign);
+  // The rest only improves on cc65's library, and counts on the level's passes to do so.
+  if (settings.code.level == Level::O0 || settings.pipeline.passes)
+    return;
   cutFormats(module, foreign, settings, session);
+  if (std::ranges::any_of(module.functions(), std::not_fn(&Function::isDefined)))
+    merge(*compilePart("short.c", "", settings, session), "__short_", module, foreign);
 }
 
 } // namespace brisk

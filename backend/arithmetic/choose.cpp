@@ -13,7 +13,16 @@ namespace brisk {
 namespace {
 
 /// The bytes that arithmetic may spend although other passes have used the budget up.
-long reserveFor(Level level) { return level == Level::O3 ? 2048 : level == Level::O2 ? 512 : 0; }
+/// -O2's budget holds none back unless the program needs a routine.
+long reserveFor(Level level, std::span<const Site> sites) {
+  const auto needsRoutine = [](const Site& site) {
+    const Problem& problem = site.problem;
+    return problem.op == Op::Mul ? !problem.b.onlyValue() : classOf(problem.op) != OpClass::Shift;
+  };
+  if (level == Level::O2)
+    return std::ranges::any_of(sites, needsRoutine) ? 450 : 0;
+  return level == Level::O3 ? 2048 : 0;
+}
 
 struct Candidate {
   Strategy strategy;
@@ -23,9 +32,7 @@ struct Candidate {
 class Chooser {
 public:
   Chooser(Context& ir, double cyclesPerByte, PassContext& context)
-      : context_(context), cyclesPerByte_(cyclesPerByte), scratch_(ir) {
-    context_.growthBudget = std::max(context_.growthBudget, 0L) + reserveFor(context.level);
-  }
+      : context_(context), cyclesPerByte_(cyclesPerByte), scratch_(ir) {}
 
   std::vector<Candidate> survey(const Site& site) {
     std::vector<Candidate> candidates;
@@ -124,6 +131,7 @@ std::vector<Strategy> chooseStrategies(std::span<const Site> sites, double cycle
                                        PassContext& context) {
   if (sites.empty())
     return {};
+  context.growthBudget = std::max(context.growthBudget, 0L) + reserveFor(context.level, sites);
   Chooser chooser(sites.front().position->function().context(), cyclesPerByte, context);
   std::vector<std::vector<Candidate>> candidates;
   for (const Site& site : sites)

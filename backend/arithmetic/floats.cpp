@@ -22,7 +22,7 @@ public:
     case Op::FAdd: return call(Add, {a, b});
     case Op::FSub: return call(Subtract, {a, b});
     case Op::FMul: return call(Multiply, {a, b});
-    case Op::FDiv: return call(Divide, {a, b});
+    case Op::FDiv: return divide(a, b);
     case Op::FEq: return emit_.binary(Op::Eq, call(Compare, {a, b}), 0);
     case Op::FNe: return emit_.binary(Op::Ne, call(Compare, {a, b}), 0);
     case Op::FLt: return emit_.isNegative(call(Compare, {a, b}));
@@ -46,6 +46,17 @@ private:
     const RuntimeRoutine& routine = floatRoutine(which, features_);
     const Library::Item& callee = emit_.library().routine(routine, 4, arguments.size() > 1 ? 4 : 0);
     return emit_.call(callee, arguments, {static_cast<unsigned>(routine.results.size())})[0];
+  }
+
+  /// The reciprocal of a power of two is exact, and multiplying by it takes a fifth of the time.
+  Term divide(const Term& dividend, const Term& divisor) {
+    const auto* number = divisor.value->as<Number>();
+    const std::uint64_t bits = number != nullptr ? number->toUnsigned() : 0;
+    const std::uint64_t exponent = bits >> mantissaBits;
+    if (!features_.multiplies || (bits & lowBits(mantissaBits)) != 0 || exponent == 0 ||
+        exponent >= 2 * exponentBias)
+      return call(Divide, {dividend, divisor});
+    return call(Multiply, {dividend, emit_.constant(4, (2 * exponentBias - exponent) << mantissaBits)});
   }
 
   /// Halves the number until it fits 32 bits. Keeping a 1 for any bit lost rounds it correctly.

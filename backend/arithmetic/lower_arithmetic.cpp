@@ -30,6 +30,14 @@ void prepare(Function& function, PassContext& context) {
   }
 }
 
+/// A guess. Beside such calls, a table seldom saves enough to be noticed.
+constexpr double foreignCallCycles = 500;
+
+bool callsForeignCode(const Instruction& instruction) {
+  const Function* callee = instruction.op() == Op::Call ? instruction.directCallee() : nullptr;
+  return callee != nullptr && !callee->isDefined() && callee->assembly.empty();
+}
+
 struct Survey {
   std::vector<Site> sites;
   std::vector<Instruction*> floatOperations;
@@ -49,6 +57,7 @@ Survey survey(const Module& module) {
       for (Instruction& instruction : *block) {
         if (isFloatOperation(instruction))
           found.floatOperations.push_back(&instruction);
+        found.programCycles += callsForeignCode(instruction) ? runs * foreignCallCycles : 0;
         found.floatMultiplies += instruction.op() == Op::FMul ? runs : 0;
       }
     }

@@ -169,6 +169,43 @@ std::optional<Strategy> inlineSquares(const Problem& problem) {
                   }};
 }
 
+/// The square of the magnitude, from the squares of its two low bytes and their one product. A
+/// greater number, which is rare, takes the routine.
+std::optional<Strategy> squareByBytes(const Problem& problem) {
+  const Shape shape = shapeOf(problem.a);
+  if (!problem.isSquare || shape.bytes == 1 || problem.bytes() > 4)
+    return std::nullopt;
+  return Strategy{"the squares of its bytes", [=](Emitter& emit, const Term& value, const Term&) {
+    const unsigned bytes = problem.bytes();
+    Term magnitude = emit.resize(value, shape.bytes);
+    if (shape.isSigned || shape.bytes == bytes)
+      magnitude = emit.negatedIf(emit.isNegative(magnitude), magnitude);
+    const Term low = emit.slice(magnitude, 0, 1);
+    const Term high = emit.slice(magnitude, 1, 1);
+    std::vector<std::uint64_t> squares;
+    for (std::uint64_t byte = 0; byte < 256; ++byte)
+      squares.push_back(byte * byte);
+
+    Term sum = emit.lookUp("byte_squares", low, squares, bytes);
+    const auto add = [&](const Term& term, unsigned place) {
+      sum = emit.binary(Op::Add, sum, emit.shift(Op::Shl, emit.resize(term, bytes), place));
+    };
+    emit.when(emit.binary(Op::Ne, high, 0), {&sum}, [&] {
+      if (bytes > 2)
+        add(emit.lookUp("byte_squares", high, squares, bytes - 2), 16);
+      add(routineProduct(RoutineStyle::Fast, {1}, {1}, 2)(emit, low, high), 9);
+    });
+    const auto whole = [&] {
+      const Product multiply = routineProduct(RoutineStyle::Fast, {shape.bytes}, {shape.bytes}, bytes);
+      sum = emit.resize(multiply(emit, magnitude, magnitude), bytes);
+    };
+    constexpr double rarely = 0.05;
+    if (shape.bytes > 2)
+      emit.when(emit.binary(Op::Ne, emit.slice(magnitude, 2, shape.bytes - 2), 0), {&sum}, whole, rarely);
+    return Answer{sum};
+  }};
+}
+
 /// One conditional add for each bit that the multiplier may have.
 Strategy bitByBit(bool firstIsMultiplier) {
   return {"an add for each bit", [=](Emitter& emit, const Term& a, const Term& b) {
@@ -202,7 +239,7 @@ Strategies multiplyStrategies(const Problem& problem) {
       if ((first ? problem.a : problem.b).unsignedBits() <= 8)
         strategies.push_back(bitByBit(first));
   }
-  for (const std::optional<Strategy>& strategy : {tabulated(problem), inlineSquares(problem)})
+  for (const std::optional<Strategy>& strategy : {tabulated(problem), inlineSquares(problem), squareByBytes(problem)})
     if (strategy)
       strategies.push_back(*strategy);
 

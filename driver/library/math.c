@@ -145,28 +145,45 @@ double fmod(double x, double y)
 
 /* Roots */
 
-/* Finds 25 bits of the root, one at a time. The root is never halfway between two floats. */
+/* Finds the root's first byte a bit at a time, and each of the others by one division, as in
+   Zimmermann's method. `rest` is what the root so far leaves of the digits so far. */
 double sqrt(double x)
 {
     int exponent;
-    uint32_t rest, root = 0, bit;
+    uint32_t digits, root;
+    int32_t rest;
+    uint16_t top, found = 0, bit, next;
+    uint8_t step;
 
     if (is_zero(x) || bits_of(x) == INFINITY_BITS)
         return x;
     if (bits_of(x) > INFINITY_BITS)
         return NAN;
-    rest = unpack(x, &exponent) << 1;
-    if (exponent & 1)
-        rest <<= 1;
-    for (bit = 2 * LEADING_ONE; bit != 0; bit >>= 1, rest <<= 1) {
-        uint32_t trial = root | bit;
+    digits = unpack(x, &exponent) << 8;
+    if (!(exponent & 1))
+        digits >>= 1;
+    top = digits >> 16;
+    for (bit = 0x4000; bit != 0; bit >>= 2) {
+        uint16_t trial = found | bit;
 
-        if (rest >= trial) {
-            rest -= trial;
-            root = trial + bit;
+        found >>= 1;
+        if (top >= trial) {
+            top -= trial;
+            found |= bit;
         }
     }
-    return from_bits(bits_of(power_of_two((exponent >> 1) - 1)) + ((root + 2) >> 2));
+    root = found;
+    rest = top;
+    for (next = digits, step = 0; step != 2; ++step, next = 0) {
+        uint32_t half = ((uint32_t)rest << 8 | next >> 8) >> 1;
+        uint16_t more = half / (uint16_t)root, left = half % (uint16_t)root;
+
+        rest = ((uint32_t)left << 9 | (next & 0x1FF)) - (uint32_t)more * more;
+        root = (root << 8) + more;
+        if (rest < 0)
+            rest += 2 * root-- - 1;
+    }
+    return from_bits(bits_of(power_of_two((exponent >> 1) - 1)) + root + ((uint32_t)rest > root));
 }
 
 double hypot(double x, double y)
