@@ -62,7 +62,8 @@ std::uint64_t demandedOfOperand(const Instruction& user, unsigned index, std::ui
          lowBits(operand->type().bits());
 }
 
-DemandedBits::DemandedBits(const Function& function) : demanded_(function.valueCount()) {
+DemandedBits::DemandedBits(const Function& function, const Limit& limit)
+    : demanded_(function.valueCount()) {
   std::vector<Instruction*> pending = function.instructions();
   std::vector<char> isPending(function.valueCount(), 1);
   while (!pending.empty()) {
@@ -73,7 +74,8 @@ DemandedBits::DemandedBits(const Function& function) : demanded_(function.valueC
       Value* operand = user.operand(index);
       if (operand->isConstant())
         continue;
-      const std::uint64_t more = demandedOfOperand(user, index, demanded_[user.id()]);
+      const std::uint64_t more = demandedOfOperand(user, index, demanded_[user.id()]) &
+                                 (limit ? limit(user, index) : everyBit);
       if ((more & ~demanded_[operand->id()]) == 0)
         continue;
       demanded_[operand->id()] |= more;

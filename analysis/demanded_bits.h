@@ -4,6 +4,8 @@
 
 #include "ir/function.h"
 
+#include <functional>
+
 namespace brisk {
 
 /// The bits of an operand that decide the bits `wanted` of the instruction's result.
@@ -11,7 +13,10 @@ std::uint64_t demandedOfOperand(const Instruction& user, unsigned index, std::ui
 
 class DemandedBits {
 public:
-  explicit DemandedBits(const Function& function);
+  /// The most that is wanted of an operand, to judge by what lies outside the function.
+  using Limit = std::function<std::uint64_t(const Instruction& user, unsigned index)>;
+
+  explicit DemandedBits(const Function& function, const Limit& limit = {});
 
   /// Every bit, for a value that is newer than the analysis or wider than 64 bits.
   [[nodiscard]] std::uint64_t of(const Value* value) const;

@@ -1,6 +1,7 @@
 #include "analysis/extents.h"
 
 #include "analysis/frequency.h"
+#include "analysis/ranges.h"
 #include "analysis/scev/evolution.h"
 #include "ir/address.h"
 
@@ -17,8 +18,8 @@ void ByteSpan::cover(const ByteSpan& other) {
 
 struct Extents::Shape {
   explicit Shape(const Function& function)
-      : dominators(function), loops(dominators), evolution(dominators, loops),
-        frequencies(dominators, loops, evolution) {
+      : dominators(function), loops(dominators), ranges(function, dominators),
+        evolution(dominators, loops, &ranges),        frequencies(dominators, loops, evolution) {
     for (const Block* block : dominators.order())
       if (block->last()->op() == Op::Return)
         returns.push_back(block);
@@ -26,6 +27,7 @@ struct Extents::Shape {
 
   Dominators dominators;
   Loops loops;
+  Ranges ranges;
   scev::Evolution evolution;
   BlockFrequencies frequencies;
   std::vector<const Block*> returns;
@@ -106,10 +108,7 @@ private:
     scev::Evolution& evolution = shape_.evolution;
     const scev::Expr offset =
         evolution.of(use.user->operand(use.index), block) - evolution.of(root_, block);
-    const scev::Interval bounds = evolution.bounds(offset, block).read(16, true);
-    const ByteSpan allowed = sweep(offset, [&](const Loop& loop) {
-                               return mostRuns(block, loop);
-                             }).value_or(ByteSpan{bounds.low.get_si(), bounds.high.get_si()});
+    const ByteSpan allowed = valuesOf(offset, block);
     extent_.possible.cover({allowed.begin + part->possible.begin, allowed.end + part->possible.end});
     const auto met = sweep(offset, [&](const Loop& loop) { return leastRuns(block, loop); });
     if (met && part->certain.size() != 0 && isCertain(block))
@@ -138,6 +137,23 @@ private:
       return std::nullopt;
     const std::int64_t start = offset->signedConstant().get_si();
     return ByteSpan{start + swept.begin, start + swept.end};
+  }
+
+  /// The least and the greatest value that the offset may have in the block. Trip counts tell more
+  /// than plain bounds, which include the value that ends each loop.
+  ByteSpan valuesOf(scev::Expr offset, const Block* block) {
+    if (const auto swept = sweep(offset, [&](const Loop& loop) { return mostRuns(block, loop); }))
+      return *swept;
+    if (offset->kind != scev::Kind::Sum) {
+      const scev::Interval bounds = shape_.evolution.bounds(offset, block).read(16, true);
+      return {bounds.low.get_si(), bounds.high.get_si()};
+    }
+    ByteSpan sum;
+    for (const scev::Expr term : offset->operands) {
+      const ByteSpan part = valuesOf(term, block);
+      sum = {sum.begin + part.begin, sum.end + part.end};
+    }
+    return sum;
   }
 
   /// In how many iterations the block may run; zero where that is not known.

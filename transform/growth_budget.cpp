@@ -27,14 +27,15 @@ bool multipliesOrDivides(const Module& module) {
 }
 
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
-/// between 0.78 and 1.1 times that. -O2 stays below the least.
+/// between 0.7 and 1.2 times that. The optimised code comes out below its own estimate, which
+/// leaves a margin.
 /// -O3 may double the code and add some tables, but only so far: the linker cannot see all that a
 /// large program needs its memory for.
 long allowanceFor(const Module& module, Level level, long plainSize) {
   const long size = sizeOf(module);
   const long routines = multipliesOrDivides(module) ? 1 : 0;
   switch (level) {
-  case Level::O2: return std::min(plainSize * 70 / 100 - size - 450 * routines, 4096L);
+  case Level::O2: return std::min(plainSize * 76 / 100 - size - 200 * routines, 4096L);
   case Level::O3: return std::min(size, 6144L) + 2560 - 1536 * routines;
   default: return 0;
   }

@@ -59,6 +59,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"unneeded", removeUnneededCode},
     {"program-values", propagateValues},
     {"scratch", localiseScratchVariables},
+    {"unwanted-bytes", clearUnwantedBytes},
     {"narrow-interfaces", narrowInterfaces},
     {"direct-calls", makeCallsDirect},
     {"tail-recursion", loopTailRecursion},
@@ -155,7 +156,11 @@ constexpr auto schedule = std::to_array<Step>({
     {"split-copies"},
     {"split-planes"},
     {"clean-up"},
+    {"unwanted-bytes"},
     {"whole-program"},
+    {"narrow-interfaces"},
+    {"narrow"},
+    {"clean-up"},
     {"counting-planes"},
     {"row-tables", forSpeed},
     {"clean-up"},
@@ -245,6 +250,9 @@ std::vector<PassTime> optimise(Module& module, PassContext& context,
         names.push_back(step.pass);
   const GrowthBudget budget(module, context.level, plainSize, options.growthLimit);
   context.growthBudget = budget.remaining();
+  context.count("estimated bytes: unoptimised", plainSize);
+  context.count("estimated bytes: tidied", sizeOf(module));
+  context.count("estimated bytes: free for growth", context.growthBudget);
   for (const std::string_view name : names)
     if (runner.run(name) == Changed::Yes)
       context.growthBudget = budget.remaining();

@@ -4,6 +4,7 @@
 #include "analysis/attributes/values/execution.h"
 #include "analysis/attributes/values/exposure.h"
 #include "analysis/attributes/values/liveness.h"
+#include "analysis/attributes/values/wanted_bytes.h"
 #include "analysis/program_facts.h"
 
 namespace brisk {
@@ -17,6 +18,7 @@ const facts::Solver& solveAll(ProgramFacts& facts) {
   for (const Function* function : facts.bottomUp())
     solver.seed<facts::MayNotReturn>(facts::Position::function(*function));
   facts::solveLiveness(solver);
+  facts::solveWantedBytes(solver);
   return solver;
 }
 

@@ -31,14 +31,18 @@ std::vector<Candidate> findCandidates(const Module& module, Level level) {
   std::vector<Candidate> candidates;
   for (const Function* callee : module.definedFunctions()) {
     const long size = sizeOf(*callee);
-    if (size > largestInlined || facts.isRecursive(*callee))
+    if (size > largestInlined)
       continue;
     const auto all = allCallsOf(*callee);
     for (Instruction* call : inlinableCallsOf(*callee)) {
+      // Inlining within a cycle of calls makes the frames that must be saved larger.
+      if (facts.isRecursive(*callee) && facts.isRecursive(call->function()))
+        continue;
       const Forecast forecast =
           forecastInlining(*call, [&](const Block* block) { return profile.runsPerCall(block); });
       // The last call takes the body with it, and each has a share in getting there.
-      const long credit = all ? size / static_cast<long>(all->size()) / 2 : 0;
+      const long sharers = all ? std::ssize(*all) : 0;
+      const long credit = sharers > 1 ? size / sharers / 2 : size * sharers;
       const double eagerness = callee->has(Trait::InlineHint) ? 4 : 1;
       candidates.push_back({call, forecast.growth - credit,
                             eagerness * forecast.cyclesSaved * profile.runsOf(call->block())});

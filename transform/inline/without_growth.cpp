@@ -14,6 +14,8 @@ namespace {
 /// A call is a small part of a body larger than this, and merging such bodies without end would
 /// take quadratic time.
 constexpr long largestInlinedOnce = 1500;
+/// Many passes take more than linear time in the size of a function.
+constexpr long largestCaller = 4000;
 /// No arguments fold a larger body down to the size of a call.
 constexpr long largestInlinedOften = 120;
 
@@ -66,10 +68,17 @@ std::vector<Instruction*> freeCallsOf(const Callee& callee) {
 Changed inlineWithoutGrowth(Module& module, PassContext& context) {
   auto changed = Changed::No;
   SideTable<Global, char> isUntidy;
+  SideTable<Global, long> sizes;
+  for (const Function* function : module.definedFunctions())
+    sizes[function] = sizeOf(*function);
   for (const Callee& callee : calleesFirst(module)) {
     if (isUntidy[callee.function] != 0 && sizeOf(*callee.function) <= 2 * largestInlinedOften)
       cleanUp(*callee.function, context);
+    const long size = sizeOf(*callee.function);
     for (Instruction* call : freeCallsOf(callee)) {
+      if (size > largestInlinedOften && sizes[&call->function()] + size > largestCaller)
+        continue;
+      sizes[&call->function()] += size;
       isUntidy[&call->function()] = 1;
       inlineCall(*call, context);
       changed = Changed::Yes;

@@ -20,6 +20,9 @@ Changed propagateValues(Module& module, PassContext& context);
 /// Gives a function a local in place of a variable that carries no value into or out of it.
 Changed localiseScratchVariables(Module& module, PassContext& context);
 
+/// Clears the high bytes of what is stored, passed or returned where nothing depends on them.
+Changed clearUnwantedBytes(Module& module, PassContext& context);
+
 /// Passes, returns and stores fewer bytes where the others are known or unwanted.
 Changed narrowInterfaces(Module& module, PassContext& context);
 
