@@ -89,10 +89,12 @@ constexpr auto passes = std::to_array<Pass>({
     {"induction", selectInductionVariables},
 
     // Data layout passes.
+    {"split-members", splitMembers},
     {"split-copies", splitCopies},
     {"number-functions", numberFunctions},
     {"split-planes", splitPlanes},
     {"split-addresses", splitAddressTables},
+    {"index-phis", indexPointerPhis},
     {"rebase", rebaseSubscripts},
     {"counting-planes", dropCountingPlanes},
     {"row-tables", addRowTables},
@@ -129,6 +131,7 @@ constexpr auto preparation = std::to_array<Step>({
 constexpr auto schedule = std::to_array<Step>({
     // Across functions.
     {"whole-program"},
+    {"split-members"},
     {"tail-recursion"},
     {"stage", forSpeed},
     {"specialise", forSpeed},
@@ -153,6 +156,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
 
     // Data layout.
+    {"split-members"},
     {"split-copies"},
     {"split-planes"},
     {"clean-up"},
@@ -190,6 +194,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
 
     // Towards the back end.
+    {"index-phis"},
     {"reverse"},
     {"inline-strings", forSpeed},
     {"split-addresses"},
@@ -203,6 +208,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"induction"},
     {"dead-code"},
     {"rotate"},
+    {"index-phis"},
     {"number-values"},
     {"dead-code"},
     {"control-flow"},

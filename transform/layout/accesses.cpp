@@ -187,8 +187,8 @@ public:
   void add(Columns& columns, const Access& access) {
     Instruction& instruction = *access.instruction;
     const Place place{&columns, access.pointer};
-    const bool staysWhole = access.isBulk()
-                                ? place.stride() == 1
+    const bool staysWhole = access.isBulk() || access.isLoan()
+                                ? place.stride() == 1 || access.isLoan()
                                 : std::cmp_greater_equal(columns.extentAt(access.pointer),
                                                          instruction.accessType().size());
     if (staysWhole) {

@@ -55,11 +55,11 @@ void Columns::readInitialisers() {
     const auto* variable = objects[object]->as<Variable>();
     if (variable == nullptr)
       continue;
-    const int start = plan_.startOf(object);
-    std::ranges::copy(variable->bytes(), bytes_.begin() + start);
+    for (unsigned byte = 0; byte < variable->bytes().size(); ++byte)
+      bytes_.at(plan_.placeOf(object, byte)) = variable->byteAt(byte);
     for (unsigned i = 0; i < variable->operandCount(); ++i) {
       Reference reference{variable->relocations()[i], variable->operand(i)};
-      int offset = start + reference.relocation.offset;
+      int offset = plan_.placeOf(object, reference.relocation.offset);
       if (reference.relocation.part == AddressPart::Whole) {
         reference.relocation.part = AddressPart::Low;
         references_.emplace(offset++, reference);
@@ -110,9 +110,7 @@ Variable* Columns::makeVariable(const Band& band, const Column& column) {
       module_.addVariable(fmt::format("{}.at{}", name, band.begin + column.first),
                           entries == 1 ? entry : context.types.array(entry, entries));
   variable->location = locationOf(largest);
-  variable->isReadOnly = std::ranges::all_of(objects, [](const Value* object) {
-    return object->is<Variable>() && object->as<Variable>()->isReadOnly;
-  });
+  variable->isReadOnly = std::ranges::all_of(objects, isConstant);
   initialise(*variable, band, column);
   return variables_.emplace_back(variable);
 }

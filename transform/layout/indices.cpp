@@ -1,5 +1,6 @@
 #include "transform/layout/indices.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "transform/utils/edit.h"
 
 namespace brisk::layout {
@@ -128,7 +129,7 @@ void IndexWriter::finish() {
       replaceRelocations(*variable, constants_[variable]);
   for (const Function* function : module_.definedFunctions())
     for (Instruction* instruction : function->instructions())
-      if (instruction->op() == Op::Call)
+      if (instruction->op() == Op::Call && facts::libraryCallee(*instruction) == nullptr)
         retypeCall(*instruction);
 }
 

@@ -31,7 +31,7 @@ std::optional<std::vector<Dispatch>> dispatchesOf(const Region& region, const Pr
   std::vector<Dispatch> dispatches;
   std::size_t calls = 0;
   for (const Access& access : region.accesses) {
-    if (access.instruction->op() != Op::Call || !isPlain(access.pointer))
+    if (access.instruction->op() != Op::Call || access.isLoan() || !isPlain(access.pointer))
       return std::nullopt;
     // The call fits these: the region would have an obstacle if it were unknown or did not.
     dispatches.push_back({&access, *facts.callees(*access.instruction)});

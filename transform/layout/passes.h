@@ -8,6 +8,10 @@ namespace brisk {
 /// Records in each variable the type tree that is inferred for it.
 Changed stateTypes(Module& module, PassContext& context);
 
+/// Makes a variable of each member of a struct that holds arrays or structs, so that each has facts
+/// and a layout of its own.
+Changed splitMembers(Module& module, PassContext& context);
+
 /// Writes short memcopies out as loads and stores of the kinds that their type trees give, so
 /// that each pointer field is seen to go to its own place, and the other bytes to hold none.
 Changed splitCopies(Module& module, PassContext& context);
@@ -22,6 +26,9 @@ Changed splitPlanes(Module& module, PassContext& context);
 /// The same for arrays of pointers that are still pointers. It runs last, because an address that
 /// is taken apart becomes an integer, and what it addresses is shared from then on.
 Changed splitAddressTables(Module& module, PassContext& context);
+
+/// Where copying blocks has made a phi of addresses within one small array, makes it a byte index.
+Changed indexPointerPhis(Function& function, PassContext& context);
 
 /// Keeps a stack pointer or a cursor with its array's starting index already added, where it is
 /// used as `start + cursor` more often than by itself.

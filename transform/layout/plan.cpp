@@ -18,6 +18,18 @@ Obstacle unknownField(const Value* user) {
   return {locationOf(user), "this pointer may be anywhere within an element"};
 }
 
+/// The end of the array of bytes that `offset` lies in, or 0.
+int endOfBytes(Type type, int offset) {
+  if (type.isArray() && type.element().isInteger() && type.element().size() == 1)
+    return type.size();
+  for (std::size_t i = type.isStruct() ? type.members().size() : 0; i-- > 0;)
+    if (const int start = type.offsetOf(i); start <= offset) {
+      const int end = endOfBytes(type.members()[i], offset - start);
+      return end != 0 ? start + end : 0;
+    }
+  return 0;
+}
+
 } // namespace
 
 Plan::Plan(const Region& region, int stride)
@@ -72,7 +84,7 @@ std::optional<Plan::Location> Plan::locate(const Pointer& pointer) const {
 /// holder that only ever gets null, take the phase that suits the holder that they flow to.
 std::optional<Obstacle> Plan::findPhases() {
   for (std::size_t i = 0; i < starts_.size(); ++i)
-    if (std::cmp_greater_equal(typeOfObject(region_->objects[i]).size(), stride_))
+    if (!region_->spread.contains(i) && sizeOf(i) >= stride_)
       starts_[i] = exactly(0);
   for (bool changed = true; changed;) {
     if (auto obstacle = spreadPhases())
@@ -123,8 +135,37 @@ std::optional<Obstacle> Plan::spreadPhases() {
 void Plan::placeObjects() {
   for (std::size_t i = 0; i < starts_.size(); ++i) {
     starts_[i] = exactly(rows_ * stride_ + starts_[i]->first);
-    rows_ = ceilingDivide(starts_[i]->first + typeOfObject(region_->objects[i]).size(), stride_);
+    rows_ = ceilingDivide(starts_[i]->first + sizeOf(i), stride_);
   }
+}
+
+int Plan::sizeOf(unsigned object) const {
+  return offsetOf(object, typeOfObject(region_->objects[object]).size());
+}
+
+int Plan::offsetOf(unsigned object, int byte) const {
+  const auto spread = region_->spread.find(object);
+  return spread == region_->spread.end() ? byte
+                                         : byte / spread->second * stride_ + byte % spread->second;
+}
+
+/// What the library is lent must stay in one piece, so it has to lie in a member array of bytes.
+std::optional<Obstacle> Plan::addLoan(const Access& loan) {
+  const std::optional<Location> location = locate(loan.pointer);
+  std::optional<int> end;
+  for (unsigned i = 0; location && i < starts_.size(); ++i) {
+    const Type row = innermostElement(typeOfObject(region_->objects[i]));
+    if (region_->spread.contains(i) || (sizeOf(i) < stride_ && row.isScalar()))
+      continue;
+    const int here =
+        std::cmp_equal(row.size(), stride_) ? endOfBytes(row, location->phases.first) : 0;
+    end = std::min(end.value_or(here), here);
+  }
+  if (!end || location->phases.last + std::max<std::int64_t>(loan.size.high(), 1) > *end)
+    return Obstacle{loan.instruction->location, reasonFor(*loan.instruction)};
+  addBand({location->phases.first, *end - 1, 1}, 1, loan.pointer);
+  bands_.back().fieldScale = 1;
+  return std::nullopt;
 }
 
 std::optional<Obstacle> Plan::findBands() {
@@ -132,6 +173,8 @@ std::optional<Obstacle> Plan::findBands() {
     if (!holders_[holder]->isExact())
       addBand(*holders_[holder], 1, pointer);
   for (const Access& access : region_->accesses) {
+    if (auto obstacle = access.isLoan() && stride_ != 1 ? addLoan(access) : std::nullopt)
+      return obstacle;
     const std::optional<Location> location = locate(access.pointer);
     if (location && location->phases.isExact())
       continue;

@@ -49,8 +49,10 @@ public:
   [[nodiscard]] const Region& region() const { return *region_; }
   [[nodiscard]] int stride() const { return stride_; }
   [[nodiscard]] int rows() const { return rows_; }
-  /// Where an object lies, in bytes from the first row.
-  [[nodiscard]] int startOf(unsigned object) const { return starts_[object]->first; }
+  /// Where a byte of an object lies, counted from the first row.
+  [[nodiscard]] int placeOf(unsigned object, int byte) const {
+    return starts_[object]->first + offsetOf(object, byte);
+  }
   /// In order, covering the row.
   [[nodiscard]] const std::vector<Band>& bands() const { return bands_; }
   [[nodiscard]] int entriesOf(const Band& band) const { return rows_ * band.fields(); }
@@ -76,7 +78,10 @@ private:
   std::optional<Obstacle> findPhases();
   std::optional<Obstacle> spreadPhases();
   void placeObjects();
+  [[nodiscard]] int sizeOf(unsigned object) const;
+  [[nodiscard]] int offsetOf(unsigned object, int byte) const;
   std::optional<Obstacle> findBands();
+  std::optional<Obstacle> addLoan(const Access& loan);
   void addBand(Phases phases, int size, const Pointer& pointer);
   void fillBands();
   [[nodiscard]] std::optional<Obstacle> checkAccess(const Access& access) const;

@@ -166,6 +166,27 @@ private:
       block(node, &access, "this pointer may also address shared memory");
   }
 
+  /// Whether the call is of the library, and only reads or writes plain bytes through its pointers.
+  bool addLoans(Instruction& call) {
+    using facts::Content;
+    const std::vector<facts::Access> loans = facts::accessesOf(call);
+    if (loans.empty() || (call.type().isPointer() && !call.isUnused()) ||
+        std::ranges::any_of(loans, [](const facts::Access& loan) {
+          return loan.content != Content::Text && loan.content != Content::Integer;
+        }))
+      return false;
+    for (unsigned i = 1; i < call.operandCount(); ++i) {
+      if (!call.operand(i)->type().isPointer())
+        continue;
+      const auto loan = std::ranges::find(loans, call.operand(i), &facts::Access::pointer);
+      if (loan != loans.end())
+        addAccess(call, i, {loan->content == Content::Text ? 0 : loan->size});
+      else
+        block(nodeOf(pointerAt({&call, i}, call.block())), &call, reasonFor(call));
+    }
+    return true;
+  }
+
   void addCall(Instruction& call) {
     if (!call.callee()->is<Function>())
       addAccess(call, 0, {});
@@ -174,11 +195,10 @@ private:
       return callee->isDefined() && !facts_.hasForeignCallers(*callee) &&
              !callee->valueType().isVariadic();
     };
-    if (callees.empty() || !std::ranges::all_of(callees, fits)) {
-      const std::string name =
-          call.callee()->is<Function>() ? "'" + call.callee()->name() + "'" : "an unknown function";
-      return blockPointersOf(call, "a pointer to it passes to or from " + name);
-    }
+    if (addLoans(call))
+      return;
+    if (callees.empty() || !std::ranges::all_of(callees, fits))
+      return blockPointersOf(call, reasonFor(call));
     if (call.type().isPointer())
       for (Function* callee : callees)
         spellAlike(nodeOf(Role::Value, &call), nodeOf(Role::Result, callee));
@@ -261,7 +281,7 @@ void RegionFinder::linkThroughMemory(const facts::Object& object) {
     const bool isPlain = instruction.op() == Op::Load || instruction.op() == Op::Store;
     if (access.content == Content::Copy || (isPlain && instruction.accessType().isPointer()))
       addCell({access.footprint, access.content == Content::Copy}, memoryNodeOf(instruction));
-    else if (access.content != Content::Zeros)
+    else if (access.content != Content::Zeros && access.content != Content::Text)
       others.try_emplace(access.footprint, &instruction);
   }
 
@@ -364,6 +384,12 @@ std::vector<Region> RegionFinder::regions() {
 }
 
 } // namespace
+
+std::string reasonFor(const Instruction& call) {
+  return "a pointer to it passes to or from " + (call.callee()->is<Function>()
+                                                     ? "'" + call.callee()->name() + "'"
+                                                     : "an unknown function");
+}
 
 std::vector<Region> findRegions(const Module& module, const ProgramFacts& facts) {
   return RegionFinder(module, facts).regions();

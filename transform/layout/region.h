@@ -39,7 +39,8 @@ struct Transfer {
   unsigned holder;
 };
 
-/// A load, store, memset or one side of a memcopy; or a call, whose size is zero.
+/// A load, store, memset or one side of a memcopy. Or a call, of size zero, through the pointer; or
+/// one that lends the library some bytes, or with size zero a string.
 struct Access {
   Instruction* instruction;
   unsigned operand;
@@ -49,8 +50,9 @@ struct Access {
   [[nodiscard]] bool isBulk() const {
     return instruction->op() == Op::MemCopy || instruction->op() == Op::MemSet;
   }
+  [[nodiscard]] bool isLoan() const { return instruction->op() == Op::Call && operand != 0; }
   [[nodiscard]] bool movesPointer() const {
-    return !isBulk() && instruction->accessType().isPointer();
+    return !isBulk() && !isLoan() && instruction->accessType().isPointer();
   }
 };
 
@@ -79,17 +81,37 @@ struct Region {
   std::vector<Access> accesses;
   std::vector<Comparison> comparisons;
   std::optional<Obstacle> obstacle;
+  /// For each array that `spreadOut` has given a row for each element, the size of those.
+  std::map<unsigned, int> spread;
 
   [[nodiscard]] bool holdsFunctions() const { return objects.front()->is<Function>(); }
 };
 
+/// Why a call that the compiler cannot see into is an obstacle.
+std::string reasonFor(const Instruction& call);
+
 /// Every region that has an object. Valid until the module changes.
 std::vector<Region> findRegions(const Module& module, const ProgramFacts& facts);
+
+/// The region as if each array with elements smaller than `stride` had them that far apart, as when
+/// one pointer addresses a hash table's buckets and its nodes' links. Nothing if there is no such
+/// array, or if a pointer may step through one.
+std::optional<Region> spreadOut(const Region& region, int stride);
+
+inline Type innermostElement(Type type) {
+  while (type.isArray())
+    type = type.element();
+  return type;
+}
 
 /// Of a variable or an alloca.
 inline Type typeOfObject(const Value* object) {
   const auto* alloca = object->as<Instruction>();
   return alloca != nullptr ? alloca->elementType : object->as<Global>()->valueType();
+}
+
+inline bool isConstant(const Value* object) {
+  return object->is<Variable>() && object->as<Variable>()->isReadOnly;
 }
 
 inline SourceLocation locationOf(const Value* value) {

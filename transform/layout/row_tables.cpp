@@ -31,21 +31,11 @@ struct Table {
   double saving = 0;
 };
 
-/// The value before it was widened or offset.
-const Value* sourceOf(const Value* value) {
-  const auto* step = value->as<Instruction>();
-  if (step != nullptr && (classOf(step->op()) == OpClass::Cast ||
-                          (step->op() == Op::Add && step->operand(1)->isConstant())))
-    return sourceOf(step->operand(0));
-  return value;
-}
-
-/// A loop's counter is better served by stepping a pointer.
-bool isCounter(const Value* value) {
-  const Instruction* phi = match(sourceOf(value), Op::Phi);
-  return phi != nullptr && std::ranges::any_of(phi->operands(), [&](const Value* input) {
-           return input != phi && sourceOf(input) == phi;
-         });
+/// A block of no bytes may lie past the last row.
+bool isSureToHappen(const facts::Access& access) {
+  const Op op = access.instruction->op();
+  return op == Op::Load || op == Op::Store ||
+         (access.content == facts::Content::Text && !access.writes);
 }
 
 class TableFinder {
@@ -64,6 +54,7 @@ public:
       return;
     Term row = std::ranges::max(rest.terms, {}, &Term::scale);
     rest.add({0, {row}}, -1);
+    // A loop's counter is better served by stepping a pointer.
     if (row.scale < 2 || !confine(row, rest, route.base) || isCounter(row.value))
       return;
 
@@ -140,8 +131,11 @@ Changed addRowTables(Module& module, PassContext& context) {
   TableFinder finder(weights);
   for (const Function* function : module.definedFunctions())
     for (Instruction* instruction : function->instructions())
-      if (instruction->op() == Op::Load || instruction->op() == Op::Store)
-        finder.add({instruction, 0});
+      for (const facts::Access& access : facts::accessesOf(*instruction))
+        if (const auto operands = instruction->operands(); isSureToHappen(access))
+          finder.add(
+              {instruction, static_cast<unsigned>(std::ranges::find(operands, access.pointer) -
+                                                  operands.begin())});
 
   std::ranges::stable_sort(finder.tables, std::greater{},
                            [](const Table& table) { return table.saving / table.rows; });

@@ -2,6 +2,7 @@
 
 #include "analysis/frequency.h"
 
+#include <algorithm>
 #include <bit>
 #include <set>
 
@@ -12,8 +13,12 @@ namespace {
 constexpr int scalarAccess = 3;
 constexpr int absoluteAccess = 4;
 constexpr int indirectAccess = 7;
-/// A wide index moves the pointer's high byte again for every plane.
-constexpr int planeAccess = 13;
+constexpr int planeAccess = 5;
+/// A wide index needs a pointer for every plane, unless it is a counter that stays in Y.
+constexpr int planePointer = 11;
+
+/// Where it matters, the back end looks a product up.
+constexpr int tableProduct = 16;
 
 int cyclesToAdd(int bytes) { return bytes == 1 ? 4 : 16; }
 int cyclesToMove(int bytes) { return bytes == 1 ? 2 : 10; }
@@ -30,7 +35,8 @@ public:
   void addSum(const Block* block, const Sum& sum, int bytes, bool hasBase) {
     for (const Term& term : sum.terms) {
       if (computed_.emplace(block, term.value, term.scale).second)
-        add(block, cyclesToScale(term.scale, bytes) + (hasBase ? cyclesToAdd(bytes) : 0));
+        add(block, std::min(cyclesToScale(term.scale, bytes), tableProduct) +
+                       (hasBase ? cyclesToAdd(bytes) : 0));
       hasBase = true;
     }
   }
@@ -43,17 +49,23 @@ public:
       add(block, std::abs(sum.constant) == 1 ? cyclesToMove(bytes) : cyclesToMove(bytes) + 6);
   }
 
+  void addPlanePointer(const Block* block, const Value* index, int phase) {
+    if (!isCounter(index) && pointers_.emplace(block, index, phase).second)
+      add(block, planePointer);
+  }
+
   double total = 0;
 
 private:
   const Weights& weights_;
-  std::set<std::tuple<const Block*, const Value*, std::int64_t>> computed_;
+  std::set<std::tuple<const Block*, const Value*, std::int64_t>> computed_, pointers_;
 };
 
 void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& after) {
   const Block* block = access.instruction->block();
   const Sum& offset = access.pointer.offset;
-  const int size = std::min<std::int64_t>(access.size.high(), plan.rows() * plan.stride());
+  const int size =
+      access.isLoan() ? 0 : std::min<std::int64_t>(access.size.high(), plan.rows() * plan.stride());
   const bool isNear = offset.low() >= offset.constant && offset.high() - offset.constant < 256;
   before.addSum(block, offset, isNear ? 1 : 2, !isNear);
   before.add(block, size * (isNear && access.pointer.object ? absoluteAccess : indirectAccess));
@@ -64,6 +76,10 @@ void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& a
   const bool isByte =
       entries <= 256 || (entry.low() >= entry.constant && entry.high() - entry.constant < 256);
   after.addSum(block, entry, isByte ? 1 : 2, !isByte && plan.stride() == 1);
+  if (!isByte && plan.stride() != 1)
+    for (int byte = 0; byte < std::min(size, plan.stride()); ++byte)
+      after.addPlanePointer(block, entry.terms.front().value,
+                            position.band->begin + position.byte + byte);
   const int wideAccess = plan.stride() == 1 ? indirectAccess : planeAccess;
   after.add(block, size * (entries == 1 ? scalarAccess : isByte ? absoluteAccess : wideAccess));
 }
@@ -81,6 +97,22 @@ Weights::Weights(const Module& module, const ProgramFacts& facts, Level level) {
       runs_[function][block->id()] =
           level == Level::Oz ? 1 : calls[function] * frequencies.of(block);
   }
+}
+
+const Value* sourceOf(const Value* value) {
+  const auto* step = value->as<Instruction>();
+  if (step != nullptr && (classOf(step->op()) == OpClass::Cast ||
+                          ((step->op() == Op::Add || step->op() == Op::Gep) &&
+                           std::ranges::all_of(step->operands().subspan(1), &Value::isConstant))))
+    return sourceOf(step->operand(0));
+  return value;
+}
+
+bool isCounter(const Value* value) {
+  const Instruction* phi = match(sourceOf(value), Op::Phi);
+  return phi != nullptr && std::ranges::any_of(phi->operands(), [&](const Value* input) {
+           return input != phi && sourceOf(input) == phi;
+         });
 }
 
 int cyclesToScale(std::int64_t scale, int bytes) {

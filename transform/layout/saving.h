@@ -19,6 +19,11 @@ private:
   SideTable<Global, std::vector<double>> runs_; ///< By block id.
 };
 
+/// The value before it was widened or offset.
+const Value* sourceOf(const Value* value);
+/// Whether it moves in constant steps round a loop.
+bool isCounter(const Value* value);
+
 /// Cycles to multiply an integer of that many bytes by a constant, with shifts and adds.
 int cyclesToScale(std::int64_t scale, int bytes);
 

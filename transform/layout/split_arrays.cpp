@@ -17,6 +17,7 @@ namespace {
 using namespace layout;
 
 constexpr std::int64_t largestRegion = 0x4000;
+constexpr std::int64_t largestMixedRegion = 0x200;
 
 /// Any stride gives a correct plan or none, so declared types can serve as hints.
 std::set<int> stridesFor(const Region& region) {
@@ -58,28 +59,36 @@ bool isCandidate(const Region& region) {
          std::ranges::any_of(region.accesses, isScaled);
 }
 
-std::variant<Plan, Obstacle> choosePlan(const Region& region, const Weights& weights) {
+/// `variants` keeps the regions that plans are made for in place of the one given.
+std::variant<Plan, Obstacle> choosePlan(const Region& region, const Weights& weights,
+                                        std::deque<Region>& variants) {
   if (region.obstacle)
     return *region.obstacle;
   const SourceLocation where = locationOf(region.objects.front());
   std::int64_t size = 0;
   for (const Value* object : region.objects)
     size += typeOfObject(object).size();
-  Type element = typeOfObject(region.objects.front());
-  while (element.isArray())
-    element = element.element();
-  const int natural = element.size();
+  const int natural =
+      innermostElement(typeOfObject(std::ranges::max(region.objects, {}, [](const Value* object) {
+        return typeOfObject(object).size();
+      }))).size();
   std::variant<Plan, Obstacle> best =
       Obstacle{where, size < 250 * natural
                           ? "no other layout would be faster"
                           : "its pointers and subscripts reach too many elements for a byte"};
-  if (size == 0 || size > largestRegion)
+  // Constants that join variables take up RAM.
+  const bool isMixed = std::ranges::any_of(region.objects, isConstant) &&
+                       !std::ranges::all_of(region.objects, isConstant);
+  if (size == 0 || size > (isMixed ? largestMixedRegion : largestRegion))
     return best;
   double mostSaved = 0;
   for (const int stride : stridesFor(region)) {
     if (stride > size)
       break;
     std::variant<Plan, Obstacle> outcome = Plan::make(region, stride);
+    if (outcome.index() != 0 && stride == natural)
+      if (std::optional<Region> spread = spreadOut(region, stride))
+        outcome = Plan::make(variants.emplace_back(std::move(*spread)), stride);
     const auto* plan = std::get_if<Plan>(&outcome);
     const double saved = plan != nullptr ? savingOf(*plan, weights) : 0;
     if (saved > mostSaved || (plan == nullptr && mostSaved == 0 && stride == natural)) {
@@ -195,10 +204,12 @@ Changed splitPlanes(Module& module, PassContext& context) {
   const TypeInference inference(module, facts);
   const Weights weights(module, facts, context.level);
   const auto isShared = [&](const facts::Object* object) { return facts.isShared(object->value); };
+  std::deque<Region> variants;
   std::vector<Choice> choices;
   for (const Region& region : regions) {
     const std::optional<Obstacle> conflict = conflictIn(region, inference);
-    std::variant<Plan, Obstacle> outcome = conflict ? *conflict : choosePlan(region, weights);
+    std::variant<Plan, Obstacle> outcome =
+        conflict ? *conflict : choosePlan(region, weights, variants);
     if (auto* plan = std::get_if<Plan>(&outcome))
       choices.push_back({std::move(*plan), pointsOnlyTo(region, facts, isShared)
                                                ? Pointers::Split
@@ -221,12 +232,14 @@ Changed splitAddressTables(Module& module, PassContext& context) {
            (!object->value->is<Function>() &&
             !facts.mayHoldPointer(facts::Pointees::into(*object), facts::anySize));
   };
+  std::deque<Region> variants;
   std::vector<Choice> choices;
   for (const Region& region : regions) {
     if (!std::ranges::all_of(region.objects, isAddressTable) ||
         !pointsOnlyTo(region, facts, isPlainData))
       continue;
-    if (std::variant<Plan, Obstacle> outcome = choosePlan(region, weights); outcome.index() == 0)
+    if (std::variant<Plan, Obstacle> outcome = choosePlan(region, weights, variants);
+        outcome.index() == 0)
       choices.push_back({std::get<Plan>(std::move(outcome)), Pointers::Split});
   }
   return apply(choices, module, [&](const Columns&) { context.count("address tables split"); });
