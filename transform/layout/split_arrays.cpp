@@ -21,7 +21,7 @@ constexpr std::int64_t largestMixedRegion = 0x200;
 
 /// Any stride gives a correct plan or none, so declared types can serve as hints.
 std::set<int> stridesFor(const Region& region) {
-  std::set<int> strides{1};
+  std::set<int> strides;
   for (const Value* object : region.objects) {
     Type type = typeOfObject(object);
     if (!type.isArray())
@@ -41,6 +41,11 @@ std::set<int> stridesFor(const Region& region) {
     if (!access.pointer.offset.terms.empty())
       addScales(access.pointer);
   strides.erase(0);
+  // Rows of one byte leave the layout as it is, and only make pointers indices.
+  if (region.holders.empty())
+    strides.erase(1);
+  else
+    strides.insert(1);
   return strides;
 }
 
