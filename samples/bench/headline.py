@@ -6,7 +6,7 @@ from statistics import geometric_mean
 from figures import HERE, PEERS, RATIOS, Figures, Record, means
 
 ROOT = HERE.parents[1]
-WIDTH, LEFT, RIGHT, TOP, ROW = 720, 120, 50, 64, 21
+WIDTH, LEFT, RIGHT, TOP, ROW = 720, 135, 50, 64, 21
 OURS, CC65, INK = "#1f6fd0", "#9aa3ad", "#24292f"
 
 
