@@ -57,7 +57,7 @@ public:
     for (const Library::Item* item : best.price.needs)
       bought_[item->global] = 1;
     addInterest(candidates, -weightOf(site));
-    if (candidates.size() > 1 && site.position->location.isKnown())
+    if (candidates.size() > 1 && !best.strategy.keepsOperation && site.position->location.isKnown())
       context_.diagnostics.remark(site.position->location, "{} by {}, in about {:.0f} cycles",
                                   nameOf(site.position->op()), best.strategy.name,
                                   best.price.cycles);

@@ -15,10 +15,11 @@ namespace brisk {
 
 namespace {
 
-bool hasArithmetic(const Function* function) {
-  return std::ranges::any_of(function->instructions(), [](const Instruction* each) {
-    return needsLowering(*each) || isFloatOperation(*each);
-  });
+using Test = std::function<bool(const Instruction&)>;
+
+bool hasAny(const Function& function, const Test& test) {
+  return std::ranges::any_of(function.instructions(),
+                             [&](const Instruction* each) { return test(*each); });
 }
 
 void prepare(Function& function, PassContext& context) {
@@ -45,7 +46,7 @@ struct Survey {
   double programCycles = 0;
 };
 
-Survey survey(const Module& module) {
+Survey survey(const Module& module, const Test& isSite) {
   const SideTable<Global, double> calls = estimateCallCounts(module, ProgramFacts(module));
   Survey found;
   for (const Function* function : module.definedFunctions()) {
@@ -61,8 +62,8 @@ Survey survey(const Module& module) {
         found.floatMultiplies += instruction.op() == Op::FMul ? runs : 0;
       }
     }
-    if (hasArithmetic(function))
-      std::ranges::move(findSites(*function, dominators, frequencies, calls[function]),
+    if (hasAny(*function, isSite))
+      std::ranges::move(findSites(*function, dominators, frequencies, calls[function], isSite),
                         std::back_inserter(found.sites));
   }
   return found;
@@ -80,27 +81,42 @@ double cyclesPerByte(Level level, double programCycles) {
 } // namespace
 
 Changed lowerArithmetic(Module& module, PassContext& context) {
-  std::vector<Function*> functions = module.definedFunctions();
-  std::erase_if(functions, std::not_fn(hasArithmetic));
-  if (functions.empty())
+  const Test isSite = [&](const Instruction& each) {
+    return needsLowering(each) || (context.level == Level::O3 && isLongShift(each));
+  };
+  SideTable<Global, char> isChanged;
+  bool hasWork = false;
+  const std::vector<Function*> functions = module.definedFunctions();
+  for (Function* function : functions) {
+    if (hasAny(*function, needsLowering) || hasAny(*function, isFloatOperation)) {
+      prepare(*function, context);
+      isChanged[function] = 1;
+    }
+    hasWork |= isChanged[function] != 0 || hasAny(*function, isSite);
+  }
+  if (!hasWork)
     return Changed::No;
-  for (Function* function : functions)
-    prepare(*function, context);
 
-  const Survey found = survey(module);
+  const Survey found = survey(module, isSite);
   const double exchangeRate = cyclesPerByte(context.level, found.programCycles);
   const std::vector<Strategy> strategies = chooseStrategies(found.sites, exchangeRate, context);
   Library library(module);
   // From the end, so that splitting a block moves each instruction only once.
-  for (std::size_t i = found.sites.size(); i-- > 0;)
+  for (std::size_t i = found.sites.size(); i-- > 0;) {
+    const Instruction& operation = *found.sites[i].position;
+    if (strategies[i].keepsOperation && !needsLowering(operation))
+      continue;
+    isChanged[&operation.function()] = 1;
     lowerSite(found.sites[i], strategies[i], library);
+  }
 
   constexpr double tableBytes = 1600, cyclesSavedByTables = 450;
   lowerFloats(found.floatOperations,
               found.floatMultiplies * cyclesSavedByTables > tableBytes * exchangeRate, library);
 
   for (Function* function : functions)
-    cleanUp(*function, context);
+    if (isChanged[function] != 0)
+      cleanUp(*function, context);
   library.dropUnused();
   return Changed::Yes;
 }

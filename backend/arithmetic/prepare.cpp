@@ -80,6 +80,14 @@ bool needsLowering(const Instruction& instruction) {
          (classOf(op) == OpClass::Shift && !instruction.operand(1)->is<Number>());
 }
 
+bool isLongShift(const Instruction& instruction) {
+  if (classOf(instruction.op()) != OpClass::Shift || !instruction.operand(1)->is<Number>())
+    return false;
+  const unsigned bits = instruction.type().bits();
+  const std::uint64_t count = instruction.operand(1)->as<Number>()->toUnsigned();
+  return bits % 8 == 0 && count + 8 < bits && count % 8 >= 3 && count % 8 <= 5;
+}
+
 Changed fitToBytes(Function& function) {
   const DemandedBits demanded(function);
   auto changed = Changed::No;

@@ -15,4 +15,8 @@ Changed rewriteIdioms(Function& function);
 /// Whether it is an integer operation that the back end cannot select.
 bool needsLowering(const Instruction& instruction);
 
+/// Whether it shifts several bytes by a constant that is far from any whole number of bytes. The
+/// back end can select that, but tables may be quicker.
+bool isLongShift(const Instruction& instruction);
+
 } // namespace brisk

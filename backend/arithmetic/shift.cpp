@@ -1,4 +1,4 @@
-// The ways to shift by a count that varies.
+// The ways to shift.
 #include "backend/arithmetic/strategy.h"
 
 #include <algorithm>
@@ -52,9 +52,52 @@ Strategy staged(const Problem& problem, std::uint8_t tested) {
           }};
 }
 
+/// Each byte of the result takes the top of one byte and the bottom of the next from tables.
+Strategy byteShiftTables(const Problem& problem, int count) {
+  // A left shift is a right shift that starts below the lowest byte.
+  const int start = problem.op == Op::Shl ? -count : count;
+  const int skipped = start >> 3, places = start & 7;
+  const bool isSigned = problem.op == Op::AShr && !problem.a.isNonNegative();
+  const int sources = isSigned ? signedBytes(problem.a) : unsignedBytes(problem.a);
+  const int results = isSigned ? sources - skipped : std::min<int>(sources - skipped, problem.bytes());
+  return {"tables for each byte", [=](Emitter& emit, const Term& value, const Term&) {
+    const auto part = [&](int source, bool isTop) {
+      if (source < 0 || source >= sources)
+        return emit.constant(1, 0);
+      const Term byte = emit.slice(value, source, 1);
+      const bool hasSign = isSigned && source == sources - 1;
+      const int size = byte.range.unsignedMax() < 64 ? byte.range.unsignedMax() + 1 : 256;
+      std::vector<std::uint64_t> entries;
+      for (int entry = 0; entry < size; ++entry)
+        entries.push_back(isTop ? (hasSign && entry >= 128 ? entry - 256 : entry) >> places
+                                : entry << (8 - places));
+      return emit.lookUp("shift_table", byte, entries, 1);
+    };
+    Term result = emit.constant(results, 0);
+    for (int place = 0; place < results; ++place) {
+      const Term top = part(place + skipped, true);
+      const Term byte = emit.binary(Op::Or, top, part(place + skipped + 1, false));
+      result = emit.binary(Op::Or, result, emit.shift(Op::Shl, emit.resize(byte, results), 8 * place));
+    }
+    return Answer{emit.resize(result, problem.bytes(), isSigned)};
+  }};
+}
+
+Strategies constantShiftStrategies(const Problem& problem, unsigned count) {
+  const auto plain = [=](Emitter& emit, const Term& value, const Term&) {
+    return Answer{emit.shift(problem.op, value, count)};
+  };
+  Strategies strategies{{"a shift", plain, true}};
+  if (count % 8 != 0 && workingBytes(problem) > count / 8 + 1)
+    strategies.push_back(byteShiftTables(problem, count));
+  return strategies;
+}
+
 } // namespace
 
 Strategies shiftStrategies(const Problem& problem) {
+  if (const auto count = problem.b.onlyValue(); count && *count < problem.a.bits())
+    return constantShiftStrategies(problem, *count);
   const unsigned bits = problem.a.bits();
   const unsigned usual = problem.b.possibleOnes() & usualCounts(problem);
   Strategies strategies{staged(problem, 0)};

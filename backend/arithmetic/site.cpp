@@ -1,7 +1,6 @@
 #include "backend/arithmetic/site.h"
 
 #include "analysis/ranges.h"
-#include "backend/arithmetic/prepare.h"
 
 #include <algorithm>
 
@@ -39,14 +38,15 @@ void enrol(Site& site, Instruction& operation) {
 } // namespace
 
 std::vector<Site> findSites(const Function& function, const Dominators& dominators,
-                            const BlockFrequencies& frequencies, double calls) {
+                            const BlockFrequencies& frequencies, double calls,
+ const std::function<bool(const Instruction&)>& isWanted) {
   const Ranges ranges(function, dominators);
   std::vector<Site> sites;
   // Only looked up, never walked, so the order of host addresses cannot show.
   std::map<std::tuple<Op, const Value*, const Value*>, std::size_t> latest;
   for (const Block* block : dominators.order())
     for (Instruction& operation : *block) {
-      if (!needsLowering(operation))
+      if (!isWanted(operation))
         continue;
       const auto [found, isNew] = latest.try_emplace(
           {posedAs(operation.op()), operation.operand(0), operation.operand(1)}, sites.size());

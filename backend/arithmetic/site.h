@@ -22,7 +22,8 @@ struct Site {
 
 /// In the order of the code. `calls` is how often the function runs.
 std::vector<Site> findSites(const Function& function, const Dominators& dominators,
-                            const BlockFrequencies& frequencies, double calls);
+                            const BlockFrequencies& frequencies, double calls,
+                            const std::function<bool(const Instruction&)>& isWanted);
 
 /// Emits the strategy, and gives what the problem wants at the problem's width.
 Answer solve(const Problem& problem, const Strategy& strategy, Emitter& emitter, Value* a,

@@ -26,6 +26,7 @@ struct Answer {
 struct Strategy {
   std::string name; ///< For remarks.
   std::function<Answer(Emitter&, const Term& a, const Term& b)> emit;
+  bool keepsOperation = false; ///< Whether what it emits is the operation itself.
 };
 
 using Strategies = std::vector<Strategy>;

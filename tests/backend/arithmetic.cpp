@@ -197,10 +197,12 @@ TEST_CASE("every strategy computes its operation", "[arithmetic]") {
   const Op op = GENERATE(Op::Mul, Op::UDiv, Op::SDiv, Op::Shl, Op::LShr, Op::AShr);
   Context context;
   Sampler sampler(static_cast<unsigned>(op));
-  for (unsigned round = 0; round < (classOf(op) == OpClass::Shift ? 60 : 600); ++round) {
+  for (unsigned round = 0; round < (classOf(op) == OpClass::Shift ? 200 : 600); ++round) {
     const unsigned bits = 8 * std::array{1, 1, 2, 2, 2, 2, 3, 4, 4, 5, 7, 8}[sampler.below(12)];
     Problem problem{op, sampler.range(bits),
                     sampler.range(classOf(op) == OpClass::Shift ? 8 : bits)};
+    if (classOf(op) == OpClass::Shift && sampler.below(2) == 0)
+      problem.b = Range::constant(8, sampler.below(bits));
     if (op == Op::Mul && sampler.below(8) == 0) {
       problem.isSquare = true;
       problem.b = problem.a;
