@@ -43,6 +43,8 @@ constexpr auto passes = std::to_array<Pass>({
     {"bound-subscripts", boundSubscripts},
     {"sink", sinkComputations},
     {"merge-tails", mergeTails},
+    {"merge-functions", mergeEqualFunctions},
+    {"merge-constants", mergeEqualConstants},
     {"merge-heads", mergeHeads},
     {"inline-small", inlineWithoutGrowth},
     {"inline", inlineHotCalls},
@@ -124,6 +126,7 @@ constexpr auto preparation = std::to_array<Step>({
     {"memory"},
     {"narrow"},
     {"clean-up"},
+    {"merge-functions", only(Level::Oz)},
     {"inline-small"},
     {"clean-up"},
 });
@@ -212,9 +215,12 @@ constexpr auto schedule = std::to_array<Step>({
     {"number-values"},
     {"dead-code"},
     {"control-flow"},
+    {"merge-heads", only(Level::Oz)},
     {"merge-tails", only(Level::Oz)},
     {"control-flow", only(Level::Oz)},
     {"sink"},
+    {"merge-constants"},
+    {"merge-functions"},
 });
 
 constexpr const Pass* passNamed(std::string_view name) {

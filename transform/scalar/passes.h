@@ -50,4 +50,10 @@ Changed mergeTails(Function& function, PassContext& context);
 /// Moves what both arms of a branch start with above it.
 Changed mergeHeads(Function& function, PassContext& context);
 
+/// Keeps one of each set of functions that do the same, where no pointer can tell them apart.
+Changed mergeEqualFunctions(Module& module, PassContext& context);
+
+/// The same for constants, of which one may also be the end of another.
+Changed mergeEqualConstants(Module& module, PassContext& context);
+
 } // namespace brisk
