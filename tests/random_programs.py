@@ -20,6 +20,7 @@ SCALARS = ["u8"] * 5 + ["s8", "u16", "u16", "s16", "s16", "u32", "s32"]
 LENGTHS = [2, 3, 4, 5, 8, 8, 10, 16, 16, 25, 32, 40, 64, 100, 127, 128, 129, 255, 256, 256, 257, 300, 512, 700]
 EDGES = [0, 0, 1, 1, 2, 3, 4, 7, 8, 10, 15, 16, 40, 127, 128, 255, 256, 257, 1000, 32767, 0x8000, 0xFF00, -1, -128]
 PRELUDE = """#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 typedef unsigned char u8; typedef unsigned u16; typedef unsigned long u32;
 typedef signed char s8; typedef int s16; typedef long s32;
@@ -56,6 +57,7 @@ class Index:
     text: str
     low: int
     high: int
+    is_cursor: bool = False  # Any statement may move it.
 
 
 @dataclass
@@ -95,6 +97,9 @@ class Generator:
         self.header = [PRELUDE]
         self.files: tuple[list[str], list[str]] = ([], [])
         self.functions: list[Function] = []
+        self.helpers: list[str] = []  # Each takes two numbers.
+        self.pointer_tables: list[tuple[str, Array]] = []  # Each has three entries.
+        self.start_up: list[str] = []
         self.names = 0
         self.cost = 0
 
@@ -200,7 +205,9 @@ class Generator:
             case 4: return f"({self.pick(SCALARS)}){a}"
             case 5: return f"({self.condition()})"
             case 6: return self.call() or "input"
-            case _: return f"({a} {self.pick('+++--^&|')} {b})"
+            case 7 if self.helpers: return f"{self.pick(self.helpers).replace('@', self.index(2))}({a}, {b})"
+            case 8 if self.one_in(8): return self.pick([f"(s32)((long long){a} * {b} >> 20)", f"(s16)((s8){a} * 1.5f)"])
+        return f"({a} {self.pick('+++--^&|')} {b})"
 
     def condition(self) -> str:
         a, b = self.expression(self.one_in(4)), self.expression(0)
@@ -230,6 +237,8 @@ class Generator:
         if self.one_in(4) and kind in ("u8", "s16") and self.scope.depth < 4:  # A global, as cc65's users write.
             i, start, self.scope.may_call = f"{kind}_counter{self.scope.depth}", "", False
         forms = [f"for ({i} = {low}; {i} < {n}; {i} += {step}) @"] * 3 + [
+            f"for ({i} = {low} + (s16)({self.index(trips)}); {i} < {n}; ++{i}) @",
+            f"for ({i} = {low}; {i} < {n} && ({self.condition()}); ++{i}) @",
             f"for ({i} = {low}; {i} <= {end - 1}; {i} += {step}) @", f"for ({i} = {low}; {i} != {n}; ++{i}) @",
             f"for ({i} = {n}; {i}-- > {low};) @", f"{i} = {low}; do @ while (++{i} < {n});"]
         if kind[0] == "s" or low >= step:
@@ -305,6 +314,42 @@ class Generator:
         return (f"{{ {declare(item.type, '*' + name)} = &{item.text}; "
                 f"{self.body(replace(item, text=f'(*{name})'))} }}")
 
+    def local_array(self) -> str:
+        kind, name = Array(self.array()[1].element, self.between(1, 6)), self.name("a")
+        if isinstance(kind.element, Array) or holds_links(kind):
+            kind = replace(kind, element=self.pick(SCALARS))
+        values = self.pick(["{0}", self.initialiser(kind, 255)])
+        return f"{{ {declare(kind, name)} = {values}; {self.body(Object(name, kind))} }}"
+
+    def chosen_pointer(self) -> str:
+        table, kind = self.pick(self.pointer_tables)
+        entry, other, name = f"{table}[{self.index(3)}]", f"{table}[{self.between(0, 2)}]", self.name("p")
+        value = self.pick([entry, f"{self.condition()} ? {table}[0] : {entry}"])
+        exchange = f"{entry} = {other}; {other} = {name};" * self.one_in(4)
+        return f"{{ {declare(kind.element, '*' + name)} = {value}; {exchange} {self.body(Object(name, kind))} }}"
+
+    def guarded_index(self) -> str:
+        name, last = self.name("k"), self.array()[1].length - 1
+        if self.one_in(2):
+            return (f"{{ {'u8' if last < 255 else self.pick(['u16', 's16'])} {name} = {self.index(last + 1)}; "
+                    f"{self.body(Index(name, 0, last, is_cursor=True))} NOTE({name}); }}")
+        return (f"{{ {self.pick(SCALARS)} {name} = {self.expression(1)}; "
+                f"if ({name} >= 0 && {name} <= {last}) {self.body(Index(name, 0, last))} }}")
+
+    def cursor_step(self) -> str:
+        cursor = self.pick([index for index in self.scope.indices if index.is_cursor][-2:])
+        at, last = cursor.text, cursor.high
+        return self.pick([f"if ({at} < {last}) ++{at};", f"if ({at}) --{at};", f"if (++{at} > {last}) {at} = 0;",
+                          f"{at} = ({at} + {self.between(1, 3)}) % {last + 1};", f"{at} = {self.index(last + 1)};"])
+
+    def tangle(self) -> str:
+        """A loop with two entries."""
+        name, trips = self.name("t"), self.affordable(3)
+        with self.nested(trips=trips):
+            first, second = self.assignment(), self.assignment()
+        return (f"{{ u8 {name} = {trips}; if ({self.condition()}) goto {name}_middle; "
+                f"{name}_top: {first} {name}_middle: {second} if (--{name}) goto {name}_top; }}")
+
     def choice(self) -> str:
         if self.scope.in_loop and self.one_in(3):
             return f"if ({self.condition()}) {self.pick(['break', 'break', 'continue', 'return 7'])};"
@@ -319,7 +364,8 @@ class Generator:
         match self.random.randrange(8):
             case 0: return f"NOTE({value});"
             case 1: return f"{self.pick(['++', '--'])}{self.target()};"
-            case _: return f"{self.target()} {self.pick(['', '', '', '+', '+', '-', '^', '|'])}= {value};"
+            case 2 if any(index.is_cursor for index in self.scope.indices): return self.cursor_step()
+        return f"{self.target()} {self.pick(['', '', '', '+', '+', '-', '^', '|'])}= {value};"
 
     def statement(self) -> str:
         self.cost += self.scope.trips
@@ -327,6 +373,7 @@ class Generator:
             return self.assignment()
         return self.pick([self.counting_loop] * 5 + [
             self.wrapping_loop, self.pointer_walk, self.pointer_walk, self.linked_pool, self.linked_pool, self.local,
+            self.local_array, self.chosen_pointer, self.guarded_index, self.guarded_index, self.tangle,
             self.block_operation, self.choice, self.choice, lambda: f"NOTE({self.call() or 1});"])()
 
     # Declarations.
@@ -342,8 +389,9 @@ class Generator:
         self.pick(self.files).append(f"{declaration}{initialiser and ' = '}{initialiser};")
 
     def add_struct(self) -> Struct:
-        fields = tuple((f"f{number}", Array(self.pick(SCALARS), self.between(2, 4)) if self.one_in(6) else
-                        self.pick(SCALARS)) for number in range(self.between(1, 5)))
+        kinds: list[Type] = [Array(self.pick(SCALARS), self.between(2, 4)) if self.one_in(6) else self.pick(SCALARS)
+                             for _ in range(self.between(1, 5))]
+        fields = tuple((f"f{number}", kind) for number, kind in enumerate(kinds))
         struct = Struct(self.name("S"), fields, self.one_in(2))
         members = "".join(f"{declare(kind, name)}{f' : {self.between(1, 7)}' * (kind == 'u16' and self.one_in(4))}; "
                           for name, kind in fields)
@@ -354,12 +402,45 @@ class Generator:
     def add_global(self, kind: Type, is_writable: bool = True) -> None:
         name = self.name("g")
         values = self.initialiser(kind, self.pick([3, 100, 255, 2**31 - 1]))
-        self.define("const " * (not is_writable) + declare(kind, name), "" if self.one_in(4) else values)
+        if isinstance(kind, Array) and is_writable and self.one_in(8):
+            self.define(declare(kind.element, "*" + name))
+            self.start_up.append(f"{name} = calloc({kind.length}, sizeof *{name});")
+        else:
+            self.define("const " * (not is_writable) + declare(kind, name), "" if self.one_in(4) else values)
         self.scope.objects.append(Object(name, kind, is_writable))
+
+    def add_screen(self) -> None:
+        address = f"((u8 *){self.pick([0xC000, 0xC0F0])}u)"
+        self.start_up.append(f"memset({address}, 0, 400);")
+        self.scope.objects.append(Object(address, Array("u8", 400)))
+
+    def add_pointer_table(self) -> None:
+        kind, name = self.array(to_write=True)[1], self.name("table")
+        kind = replace(kind, length=self.between(1, kind.length))
+        if not self.window(kind):  # No global has such elements.
+            return self.add_pointer_table()
+        self.define(declare(kind.element, f"*{name}[3]"))
+        self.start_up += [f"{name}[{entry}] = {self.window(kind)};" for entry in range(3)]
+        self.pointer_tables.append((name, kind))
+
+    def add_helpers(self) -> None:
+        """Two pure functions of one type, which are called by name or through a table."""
+        a, b, result = (self.pick(SCALARS) for _ in range(3))
+        names, outer = [self.name("h"), self.name("h")], self.scope
+        for name in names:
+            self.scope = Scope([Object("a", a), Object("b", b)], may_call=False)
+            head = f"{result} {name}({a} a, {b} b)"
+            rounds = f"for (u8 round = {self.between(1, 4)}; round; --round) {self.target()} += {self.expression(1)};"
+            self.header.append(head + ";")
+            self.pick(self.files).append(f"{head} {{ {rounds * self.one_in(2)} return {self.expression(2)}; }}")
+        self.scope = outer
+        self.define(f"{result} (*const {names[0]}_table[2])({a}, {b})", f"{{{names[0]}, {names[1]}}}")
+        self.helpers += [*names, f"{names[0]}_table[@]"]
 
     def add_function(self) -> None:
         kind = self.array(to_write=True)[1]
-        function = Function(self.name("f"), replace(kind, length=self.pick([kind.length, self.between(1, kind.length)])))
+        length = self.pick([kind.length, self.between(1, kind.length)])
+        function = Function(self.name("f"), Array(kind.element, length))
         number, result, self.cost = self.pick(SCALARS), self.pick(SCALARS), 1
         levels = self.pick([1, 1, 1, 4])
         count = "u8" if kind.length < 256 and self.one_in(2) else "u16"
@@ -406,9 +487,17 @@ class Generator:
         for struct in [self.add_struct() for _ in range(self.between(0, 2))]:
             for _ in range(self.pick([1, 1, 2])):
                 self.add_global(Array(struct, self.pick(LENGTHS[:-3])))
+        if self.one_in(4):
+            self.add_screen()
+        self.add_pointer_table()
+        self.add_helpers()
+        if self.one_in(2):
+            last = self.array()[1].length - 1
+            self.define(f"{'u8' if last < 255 else 'u16'} cursor")
+            self.scope.indices.append(Index("cursor", 0, last, is_cursor=True))
         for _ in range(self.between(2, 4)):
             self.add_function()
-        steps = [f"{item.text} += input;" for item in self.scope.objects[:3] if self.one_in(2)]
+        steps = self.start_up + [f"{item.text} += input;" for item in self.scope.objects[:3] if self.one_in(2)]
         for function in self.functions * self.between(1, 2):
             if window := self.window(function.array):
                 steps.append(f"note({function.name}({window}, {self.count(function.array.length)}, input)); show();")
@@ -435,7 +524,7 @@ def main() -> None:
         for name, text in Generator(seed).program().items():
             (folder / name).write_text(text)
         reference = [args.compiler.resolve(), "-w", "-t", "sim6502", "-O0", "--interpret", "main.c", "other.c"]
-        (folder / "main.expected").write_bytes(subprocess.check_output(reference, cwd=folder))
+        (folder / "main.expected").write_bytes(subprocess.check_output(reference, cwd=folder, timeout=60))
 
 
 if __name__ == "__main__":
