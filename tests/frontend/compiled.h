@@ -4,11 +4,25 @@
 #include "frontend/frontend.h"
 #include "frontend/preprocessor/preprocessor.h"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace brisk {
 
+/// The C files in a folder, in the same order on every run.
+inline std::vector<std::string> casesIn(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(folder))
+    if (entry.path().extension() == ".c")
+      paths.push_back(entry.path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
 struct Compiled {
-  explicit Compiled(std::string source, const LanguageOptions& options = {}) {
-    const FileId file = context.sources.add("test.c", normaliseSource(std::move(source)));
+  explicit Compiled(std::string source, const LanguageOptions& options = {},
+                    const std::string& path = "test.c") {
+    const FileId file = context.sources.add(path, normaliseSource(std::move(source)));
     const Preprocessed text = preprocess(file, {}, options, context.sources, diagnostics);
     module = compileTokens(text.tokens, options, context, diagnostics);
   }

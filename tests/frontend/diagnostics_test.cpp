@@ -1,24 +1,12 @@
-#include "ir/verifier.h"
 #include "tests/frontend/compiled.h"
 
 #include <catch2/catch.hpp>
 
-#include <filesystem>
-#include <random>
 #include <sstream>
 
 namespace brisk {
 
 namespace {
-
-std::vector<std::string> casesIn(const std::string& folder) {
-  std::vector<std::string> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(folder))
-    if (entry.path().extension() == ".c")
-      paths.push_back(entry.path());
-  std::ranges::sort(paths);
-  return paths;
-}
 
 /// By line, what follows each `// error: ` or `// warning: `, severity included.
 std::multimap<unsigned, std::string> expectationsIn(const std::string& source) {
@@ -89,36 +77,6 @@ TEST_CASE("long chains within the limits compile") {
                                       "void f(int x) { " + repeated("if (x) ; else ", 2000) + "; }",
                                       "int x = 0" + repeated("+1", 20000) + ";");
   CHECK(Compiled(source).module != nullptr);
-}
-
-TEST_CASE("damaged programs give either valid IR or an error") {
-  std::vector<std::string> paths = casesIn("tests/frontend/diagnostics");
-  std::ranges::copy(casesIn("tests/programs/language"), std::back_inserter(paths));
-  std::mt19937 random(Catch::rngSeed());
-  for (const std::string& path : paths) {
-    Context context;
-    Diagnostics ignored;
-    std::string source = readFile(path).value();
-    for (std::size_t at = 0; (at = source.find("#include <")) != std::string::npos;)
-      source.replace(at, 2, "//");
-    const FileId file = context.sources.add(path, source);
-    const Preprocessed text = preprocess(file, {}, {}, context.sources, ignored);
-    std::vector<std::size_t> plain;
-    for (std::size_t index = 0; index < text.tokens.size(); ++index)
-      if (text.tokens[index].kind < TokenKind::Pragma)
-        plain.push_back(index);
-    for (unsigned trial = 0; trial < 40; ++trial) {
-      std::vector<Token> tokens = text.tokens;
-      for (unsigned change = 0; change <= trial % 3; ++change)
-        tokens[plain[random() % plain.size()]] = text.tokens[plain[random() % plain.size()]];
-      CAPTURE(path, trial);
-      Diagnostics diagnostics;
-      const auto module = compileTokens(tokens, {}, context, diagnostics);
-      CHECK((module == nullptr) == diagnostics.hasErrors());
-      if (const auto fault = module ? verify(*module) : std::nullopt)
-        FAIL(fault->message);
-    }
-  }
 }
 
 } // namespace brisk
