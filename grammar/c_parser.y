@@ -369,6 +369,7 @@ open_parameters: "(" { $$ = c.scopes.open(); };
 parameters
   : %empty {}
   | parameter_list { $$ = {.parameters = $1}; }
+  | "..." { $$ = {.isVariadic = true}; }
   | parameter_list "," "..." { $$ = {.parameters = $1, .isVariadic = true}; }
   ;
 

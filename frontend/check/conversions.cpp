@@ -89,7 +89,7 @@ const Expr* convertForAssignment(Checker& c, const Expr* expression, CType to,
   } else if ((from.isInteger() && to.isPointer()) || (from.isPointer() && to.isInteger())) {
     if (!to.isBool() && !(to.isPointer() && isNullPointerConstant(*value)))
       c.warn("int-conversion", value->where, "{} needs a cast", action());
-  } else if (!to.isRecord() || !from.sharesShapeWith(to)) {
+  } else if (!to.isRecord() || !areCompatible(from.unqualified(), to)) {
     return c.reject(value->where, "{} is not possible", action());
   }
   return convert(c, value, to);

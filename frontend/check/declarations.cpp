@@ -35,19 +35,21 @@ Symbol& declareWithoutLinkage(Checker& c, SymbolKind kind, Name name, CType type
 }
 
 /// Whether a declaration with linkage may name the same thing as an earlier one.
-bool agreesWithEarlier(Checker& c, const Symbol& earlier, Name name, CType type, Storage storage) {
-  const bool inheritsLinkage =
-      storage == Storage::Extern || (storage == Storage::None && type.isFunction());
-  if (!areCompatible(earlier.type, type))
+bool agreesWithEarlier(Checker& c, Symbol& earlier, Name name, CType type, Storage storage) {
+  if (!areCompatible(earlier.type, type)) {
     c.error(name.where, "'{}' is declared as '{}', but was '{}'", name.text, spell(type),
             spell(earlier.type))
         .note(earlier.where, "it was declared here");
-  else if (!inheritsLinkage && earlier.isExternal != (storage != Storage::Static))
-    c.error(name.where, "'{}' is 'static' in only one of its declarations", name.text)
-        .note(earlier.where, "the other is here");
-  else
-    return earlier.type.isValid() && type.isValid();
-  return false;
+    return false;
+  }
+  const bool inheritsLinkage =
+      storage == Storage::Extern || (storage == Storage::None && type.isFunction());
+  if (!inheritsLinkage && earlier.isExternal != (storage != Storage::Static)) {
+    c.refuseOrWarn("cc65-laxity", name.where, "'{}' is 'static' in only one of its declarations",
+                   name.text);
+    earlier.isExternal = true; // As in cc65.
+  }
+  return earlier.type.isValid() && type.isValid();
 }
 
 Symbol& declareWithLinkage(Checker& c, Name name, CType type, Storage storage) {

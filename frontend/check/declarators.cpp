@@ -61,7 +61,11 @@ std::optional<std::uint64_t> countOf(Checker& c, const Expr& size, CType element
 CType arrayOf(Checker& c, CType element, const ArrayStep& step, SourceLocation where) {
   // cc65's headers declare drivers as `extern void driver[]`.
   const bool isUnsizedVoid = element.isVoid() && step.count == nullptr;
-  if (element.isValid() && !element.isComplete() && !isUnsizedVoid) {
+  if (element.isRecord() && !element.isComplete() && !element.record().isBeingDefined &&
+      step.count == nullptr) {
+    c.refuseOrWarn("cc65-laxity", where, "ISO C does not allow an array of the incomplete '{}'",
+                   spell(element));
+  } else if (element.isValid() && !element.isComplete() && !isUnsizedVoid) {
     c.error(where, "an array's elements cannot be '{}', whose size is not known", spell(element));
     return {};
   }
@@ -214,7 +218,7 @@ Step endParameters(Checker& c, FunctionStep step, SourceLocation where) {
       parameter->type = {};
     }
   }
-  if (step.isVariadic && step.parameters.back()->type.isRecord() &&
+  if (step.isVariadic && !step.parameters.empty() && step.parameters.back()->type.isRecord() &&
       step.parameters.back()->type.size() == 0)
     c.error(step.parameters.back()->where, "the parameter before '...' must have a size");
   step.scope = std::move(c.scopes.current());

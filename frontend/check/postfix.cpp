@@ -1,6 +1,7 @@
 #include "frontend/check/postfix.h"
 
 #include "frontend/check/conversions.h"
+#include "frontend/check/formats.h"
 #include "frontend/check/operators.h"
 #include "frontend/check/spelling.h"
 
@@ -119,7 +120,8 @@ const Expr* addressOf(Checker& c, const Expr* place, SourceLocation where) {
     return c.reject(where, "a bit-field has no address");
   if (const Symbol* object = wholeObject(*place);
       object != nullptr && object->isRegister && !c.settings.registerAddresses.value)
-    return c.reject(where, "the register variable '{}' has no address", object->name);
+    c.refuseOrWarn("cc65-laxity", where, "the register variable '{}' has no address in ISO C",
+                   object->name);
   return c.make(AddressOf{place}, c.types.pointerTo(place->type), where);
 }
 
@@ -143,8 +145,10 @@ const Expr* call(Checker& c, const Expr* callee, std::vector<const Expr*> argume
   }
   if (const Symbol* function = directCallee(node))
     node.wrapper = function->wrapper;
-  if (signature.isVariadic)
+  if (signature.isVariadic) {
     checkVariadicSize(c, node, where);
+    checkFormat(c, node);
+  }
   if (!signature.result.isVoid() && !signature.result.isComplete())
     return c.reject(where, "the result has the incomplete type '{}'", spell(signature.result));
   return c.make(std::move(node), signature.result, where);

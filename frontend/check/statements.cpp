@@ -1,6 +1,7 @@
 #include "frontend/check/statements.h"
 
 #include "frontend/check/conversions.h"
+#include "frontend/check/warnings.h"
 
 #include <algorithm>
 
@@ -40,6 +41,7 @@ const Stmt* compound(Checker& c, std::vector<const Stmt*> statements, SourceLoca
 const Stmt* expressionStatement(Checker& c, const Expr* expression, SourceLocation where) {
   if (expression == nullptr)
     return compound(c, {}, where);
+  checkDiscarded(c, *expression);
   return makeStatement(c, Evaluate{valueOf(c, expression)}, where);
 }
 
@@ -160,6 +162,7 @@ const Stmt* returnStatement(Checker& c, const Expr* value, SourceLocation where)
       c.warn("return-type", where, "'{}' should return a value", name);
   } else if (!result.isVoid()) {
     value = convertForAssignment(c, value, result, "in a return");
+    checkReturned(c, *value);
   } else if (value = valueOf(c, value); value->isValid() && !value->type.isVoid()) {
     c.error(value->where, "'{}' is 'void', so it cannot return a value", name);
   }

@@ -121,6 +121,24 @@ void checkPromotion(Checker& c, std::initializer_list<const Expr*> operands, Sou
            "'unsigned'; a cast such as '(unsigned)(a - b)' keeps its result for negative values");
 }
 
+/// The object into which the pointer plainly points, or null.
+const Symbol* objectAt(const Expr& pointer) {
+  if (const auto* conversion = pointer.as<Conversion>())
+    return objectAt(*conversion->operand);
+  if (const auto* offset = pointer.as<Offset>())
+    return objectAt(*offset->pointer);
+  const auto* address = pointer.as<AddressOf>();
+  if (address == nullptr)
+    return nullptr;
+  const Expr* place = address->place;
+  while (const auto* access = place->as<MemberAccess>())
+    place = access->record;
+  if (const auto* dereference = place->as<Dereference>())
+    return objectAt(*dereference->pointer);
+  const auto* reference = place->as<Reference>();
+  return reference != nullptr ? reference->symbol : nullptr;
+}
+
 } // namespace
 
 void checkOperation(Checker& c, const Expr& operation) {
@@ -184,6 +202,21 @@ void checkBounds(Checker& c, const Expr& place) {
   if (index != nullptr && offset->isSubscript && (*index < 0 || (*index >= count && !mayBeLonger)))
     c.warn("array-bounds", place.where, "index {} is outside an array of {} elements",
            index->get_str(), count);
+}
+
+void checkDiscarded(Checker& c, const Expr& expression) {
+  // Beside assembly, such a statement puts its value in the registers.
+  if (expression.as<Binary>() != nullptr && !c.function->definition.hasAssembly &&
+      isComparison(expression.as<Binary>()->op) && expression.where.expansion == ExpansionId::None)
+    c.warn("unused-comparison", expression.where, "the result of this comparison is not used");
+}
+
+void checkReturned(Checker& c, const Expr& value) {
+  const Symbol* object = value.type.isPointer() ? objectAt(value) : nullptr;
+  if (object != nullptr && object->kind == SymbolKind::Automatic &&
+      !c.function->definition.hasStaticLocals)
+    c.warn("return-address", value.where, "this returns the address of the local '{}'",
+           object->name);
 }
 
 } // namespace brisk::c

@@ -16,5 +16,9 @@ void checkWidening(Checker& c, const Expr& value, CType to);
 void checkRemapping(Checker& c, char character, SourceLocation where);
 /// Of a place that is read or written.
 void checkBounds(Checker& c, const Expr& place);
+/// Of an expression that stands as a statement.
+void checkDiscarded(Checker& c, const Expr& expression);
+/// Of a function's result.
+void checkReturned(Checker& c, const Expr& value);
 
 } // namespace brisk::c

@@ -19,8 +19,9 @@ constexpr auto arithmeticNames = std::to_array<std::array<const char*, 2>>({
     {"long double", "long double"},
 });
 
+/// As in cc65, one enum is as good as another of its size.
 bool areCompatibleArithmetic(const Arithmetic& a, const Arithmetic& b) {
-  return !(a.isEnum && b.isEnum) && a.rank == b.rank && a.isSigned == b.isSigned;
+  return a.rank == b.rank && a.isSigned == b.isSigned;
 }
 
 bool areCompatibleFunctions(const Signature& a, const Signature& b) {
@@ -39,6 +40,19 @@ bool areCompatibleFunctions(const Signature& a, const Signature& b) {
   });
 }
 
+/// ISO C allows this only between files, but cc65 allows it anywhere, and projects rely on that.
+bool areUntaggedTwins(const Record& a, const Record& b) {
+  const auto areAlike = [](const Member& first, const Member& second) {
+    const auto widthOf = [](const Member& member) {
+      return member.bitField.value_or(BitField{}).width;
+    };
+    return first.name == second.name && first.offset == second.offset &&
+           widthOf(first) == widthOf(second) && areCompatible(first.type, second.type);
+  };
+  return a.tag.empty() && b.tag.empty() && a.isUnion == b.isUnion &&
+         std::ranges::equal(a.members, b.members, areAlike);
+}
+
 } // namespace
 
 bool areCompatible(CType a, CType b) {
@@ -55,6 +69,8 @@ bool areCompatible(CType a, CType b) {
   if (a.isArray() && b.isArray())
     return (!a.count() || !b.count() || a.count() == b.count()) &&
            areCompatible(a.element(), b.element());
+  if (a.isRecord() && b.isRecord())
+    return areUntaggedTwins(a.record(), b.record());
   return a.isFunction() && b.isFunction() && areCompatibleFunctions(a.signature(), b.signature());
 }
 

@@ -3,7 +3,7 @@ int twice = 2; // error: redefinition of 'twice'
 int retyped;
 long retyped; // error: 'retyped' is declared as 'long', but was 'int'
 int visible;
-static int visible; // error: 'visible' is 'static' in only one of its declarations
+static int visible; // warning: 'visible' is 'static' in only one of its declarations
 int __cdecl__ convention(int);
 int __fastcall__ convention(int); // error: 'convention' is declared as 'int (int)', but was 'int __cdecl__ (int)'
 int __fastcall__ variadic(int, ...); // error: a variadic function cannot be '__fastcall__'
@@ -54,3 +54,5 @@ struct open several[2]; // warning: 'struct open' has a flexible array member, s
 int old(a) int a, b; { return a; } // error: 'b' is not in the list of parameters
 int promised(long);
 int promised(a) int a; { return a; } // error: the parameters of 'promised' do not match
+extern struct { int a; } unlike;
+struct { int b; } unlike; // error: 'unlike' is declared as

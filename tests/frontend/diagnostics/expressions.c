@@ -31,7 +31,7 @@ void expressions(void) {
   counter = takesOne(1); // error: converting 'void' to 'int'
   ++opaque; // error: arithmetic on a pointer to 'struct opaque'
   &point.flag; // error: a bit-field has no address
-  &kept; // error: the register variable 'kept' has no address
+  &kept; // warning: the register variable 'kept' has no address
   &1; // error: a value that is not an object has no address
   takesOne(); // error: too few arguments: the function takes 1, not 0
   takesOne(1, 2); // error: too many arguments: the function takes 1, not 2

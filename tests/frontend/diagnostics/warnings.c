@@ -70,3 +70,22 @@ struct { signed int delta : 4; } step; // warning: this bit-field is signed, as 
 #pragma charmap(0x70, 1) // warning: the installed cc65 would apply this to strings earlier
 struct empty {}; // warning: 'struct empty' has no members
 static untyped; // warning: no type is given, so it is 'int'
+
+int printf(const char *format, ...);
+
+void formats(void) {
+  printf("%d", wide); // warning: '%d' takes the 2-byte 'int', but this is the 4-byte 'long'
+  printf("%d%% %04lx", a, number); // warning: '%04lx' takes the 4-byte 'long', but this is the 2-byte 'int'
+  printf("%f", wide); // warning: '%f' takes the 4-byte 'double', but this is the 4-byte 'long'
+  printf("%*s", "text"); // warning: '%*s' has no argument
+  printf("%x %c %lld %.*f %y %ld %", intPointer, a, 1LL, 2, 1.5f);
+}
+
+int *slips(int *given) {
+  struct { int values[2]; } local;
+  static int kept;
+  a == 1; // warning: the result of this comparison is not used
+  if (a)
+    return &local.values[1]; // warning: this returns the address of the local 'local'
+  return b ? &kept : &given[1];
+}
