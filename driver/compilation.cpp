@@ -25,15 +25,31 @@ PipelineOptions pipelineFor(const Module& original, const Settings& settings,
                             const Session& session) {
   PipelineOptions options = settings.pipeline;
   options.afterPass = [&wanted = settings.printedPasses,
-                       meaning = settings.checksMeaning ? meaningToKeep(original, session)
-                                                        : std::nullopt](std::string_view pass,
-                                                                        const Module& module) {
+                       meaning = settings.checksMeaning
+                                     ? meaningToKeep(original, session)
+                                     : std::nullopt](std::string_view pass, const Module& module) {
     if (std::ranges::count(wanted, pass) + std::ranges::count(wanted, "all") != 0)
       fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
     if (const std::string change = meaning ? meaning->differenceFrom(module) : ""; !change.empty())
       throw InternalError(fmt::format("pass '{}' changes the meaning: {}", pass, change));
   };
   return options;
+}
+
+/// The assembler would refuse such a frame before the linker could say that it overflows.
+void checkFrames(const Module& module, Diagnostics& diagnostics) {
+  constexpr std::size_t addressSpace = 0x10000;
+  for (const Function* function : module.definedFunctions()) {
+    std::size_t size = 0;
+    for (const Instruction* instruction : function->instructions())
+      if (instruction->op() == Op::Alloca)
+        size += instruction->elementType.size();
+    if (size >= addressSpace)
+      diagnostics.error(function->location,
+                        "the local variables of '{}' take {} bytes, which is more than the 6502 "
+                        "can address",
+                        function->name(), size);
+  }
 }
 
 } // namespace
@@ -45,11 +61,13 @@ Compilation::Compilation(std::unique_ptr<Module> module, const Settings& setting
     if (const auto fault = verify(*module_))
       throw InternalError("before the first pass: " + fault->message);
   session.statistics.add(optimise(*module_, context_, pipelineFor(*module_, settings, session)));
+  checkFrames(*module_, diagnostics_);
   stopAtErrors();
 }
 
 std::string Compilation::generate(Target target) {
   const auto timer = session_.statistics.time("back end");
+  target.isCmos = hasCmosInstructions(settings_.code.cpuName());
   target.debugInfo = settings_.code.debugInfo;
   std::string assembly = generateAssembly(*module_, target, context_);
   stopAtErrors();

@@ -32,11 +32,20 @@ Settings defaultsFor(const std::string& programName) {
   return settings;
 }
 
+std::string describe(const Toolchain& toolchain) {
+  try {
+    return fmt::format("using {} and {}, from {}", toolchain.tool("ld65"), toolchain.folder("lib"),
+                       toolchain.flavour() == Flavour::Head ? "cc65's git head" : "cc65 2.19");
+  } catch (const DriverError& error) {
+    return error.what();
+  }
+}
+
 std::string answer(Query query, const Session& session) {
   std::vector<std::string_view> names;
   switch (query) {
   case Query::Help: return helpText();
-  case Query::Version: return fmt::format("brisk65 {}\n", version);
+  case Query::Version: return fmt::format("brisk65 {}\n{}\n", version, describe(session.toolchain));
   case Query::TargetPath: return session.toolchain.folder("target") + "\n";
   case Query::Passes: names = passNames(); break;
   case Query::Warnings: return fmt::format("{}\n", fmt::join(warningNames(), "\n"));

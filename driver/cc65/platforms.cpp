@@ -101,6 +101,12 @@ bool hasAmpleRam(const Platform& platform) {
   return std::ranges::count(ample, platform.name) != 0;
 }
 
+bool hasCmosInstructions(std::string_view cpu) {
+  // Not the 65CE02's family, whose `stz` and `(zp)` involve a Z register.
+  constexpr std::string_view cmos[] = {"65sc02", "65c02", "w65c02", "65816", "huc6280"};
+  return std::ranges::count(cmos, lowered(cpu)) != 0;
+}
+
 CharacterMap characterMapOf(CharacterSet characters) {
   const CharacterMap ascii = identityCharacterMap();
   switch (characters) {

@@ -29,6 +29,9 @@ const Platform& findPlatform(std::string_view name);
 /// Whether its stock config gives a program 32 KB or more.
 bool hasAmpleRam(const Platform& platform);
 
+/// Whether the processor, as `--cpu` names it, runs code for the 65SC02.
+bool hasCmosInstructions(std::string_view cpu);
+
 CharacterMap characterMapOf(CharacterSet characters);
 
 } // namespace brisk

@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 #include "driver/error.h"
+#include "driver/link/overflow.h"
 #include "driver/link/zero_page.h"
 #include "driver/options/option_table.h"
 
@@ -23,6 +24,19 @@ bool mayGrow(const Settings& settings) {
   return (level == Level::O2 || level == Level::O3) && settings.pipeline.growthLimit != 0;
 }
 
+/// A config does not tell RAM from ROM, so this goes by the company that the code keeps.
+bool runsInRam(const Program& program) {
+  const LinkerConfig& config = program.config();
+  const auto sharesAreaWith = [&](std::string_view name) {
+    const auto *code = config.findSegment("CODE"), *other = config.findSegment(name);
+    return code != nullptr && other != nullptr && code->area == other->area;
+  };
+  // Some cartridges' configs leave DATA in ROM, and never write to it.
+  return sharesAreaWith("BSS") ||
+         (sharesAreaWith("DATA") &&
+          (program.hasStockConfig() || hasAmpleRam(*program.settings().code.platform)));
+}
+
 std::string generateProgram(Compilation& compilation, const Program& program,
                             const Settings& settings) {
   const Platform& platform = *settings.code.platform;
@@ -33,7 +47,8 @@ std::string generateProgram(Compilation& compilation, const Program& program,
       compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
                             .freeZeroPage = zeroPage.free,
                             .grantedZeroPage = zeroPage.granted,
-                            .spareRam = hasRamToSpare ? spareRam : 0});
+                            .spareRam = hasRamToSpare ? spareRam : 0,
+                            .isCodeWritable = settings.patchesCode && runsInRam(program)});
   assembly += restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
   if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
     assembly += guardsFor(fixed);
@@ -95,7 +110,8 @@ void linkProgram(Program& program, Session& session) {
   for (bool isRetry = false;; isRetry = true) {
     Compilation compilation(program.linkModules(), settings, session);
     program.checkDefinitions(compilation.module());
-    assembleText(generateProgram(compilation, program, settings), object, settings, session);
+    const std::string assembly = generateProgram(compilation, program, settings);
+    assembleText(assembly, object, settings, session);
     const LinkOutcome outcome = runLinker(program.commandWith(object), session);
     if (outcome.overflowed() && makeSmaller(settings))
       continue;
@@ -109,6 +125,8 @@ void linkProgram(Program& program, Session& session) {
       removeOutput(program.command().output);
       throw;
     }
+    if (const auto overflows = findOverflows(outcome.messages); !overflows.empty())
+      reportOverflows(overflows, program, compilation.module(), assembly, session);
     return outcome.conclude();
   }
 }

@@ -4,6 +4,7 @@
 #include "driver/words.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <unordered_set>
 
 namespace brisk {
@@ -38,7 +39,8 @@ private:
   void open(std::size_t operand) {
     const std::string& path = command_.operands[operand].path;
     if (auto source = sources_.extract(path)) {
-      Contribution contribution{interfaceOf(source.mapped().module()), operand};
+      Contribution contribution{interfaceOf(source.mapped().module()), operand,
+                                source.mapped().name};
       contribution.isSource = true;
       contribution.unit = std::move(source.mapped());
       enterSymbols(contributions_.emplace_back(std::move(contribution)));
@@ -75,7 +77,7 @@ private:
     Contribution contribution{
         unit ? interfaceOf(unit->module())
              : Interface{object.imports(), object.exports(), object.segments()},
-        operand};
+        operand, std::filesystem::path(object.name()).filename()};
     contribution.isStock = session_.toolchain.holds("lib", command_.operands[operand].path);
     contribution.unit = std::move(unit);
     enterSymbols(contribution);

@@ -27,6 +27,7 @@ std::string_view assemblyOf(const Global& global);
 /// An object, a member of a library, or a source file that stands for its object.
 struct Contribution : Interface {
   std::size_t operand = 0; ///< Its place in the link command.
+  std::string name;
   bool isMember = false;
   bool isStock = false;     ///< Part of cc65, rather than of the user's project.
   bool isSource = false;    ///< No object has been made of it.

@@ -159,6 +159,8 @@ std::vector<Option> makeTable() {
      setLevel},
     {"--growth", "BYTES", "how much inlining, unrolling and tables may add",
      [](S& s, Value bytes) { s.pipeline.growthLimit = number(bytes); }},
+    {"--no-patching", "", "make no code that changes itself, even where it runs in RAM",
+     set<&S::patchesCode>(false)},
     {"--no-whole-program", "", "keep each file's code apart at the link",
      set<&S::optimisesAtLink>(false)},
 

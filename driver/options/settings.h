@@ -72,6 +72,7 @@ struct Settings {
   std::optional<long> stepLimit;
   ZeroPageOptions zeroPage;
   bool optimisesAtLink = true;
+  bool patchesCode = true;
 
   Command assemblerArguments, linkerArguments, converterArguments, simulatorArguments;
   std::string linkerConfig;

@@ -158,3 +158,20 @@ TEST_CASE("a program that overflows is built again, smaller", "[link]") {
   CHECK_THAT(workspace.fail("brisk65 -t sim6502 -o fast -C a.cfg a.c"), Contains("overflows"));
   CHECK_FALSE(workspace.has("fast"));
 }
+
+TEST_CASE("a program that cannot fit is told what is largest in it", "[link]") {
+  Workspace workspace({{"a.cfg", simulatorConfig("", 0x1000)},
+                       {"b.s", ".rodata\n.res 2000\n"},
+                       {"a.c", "volatile char small[900];\n"
+                               "volatile char large[3000];\n"
+                               "int main(void) { return small[1] + large[2]; }"}});
+  const std::string errors = workspace.fail("brisk65 -t sim6502 -C a.cfg a.c b.s");
+  CHECK_THAT(errors, Catch::Matches(R"([^]*segment 'BSS' overflows memory area 'MAIN' by \d+ bytes)"
+                                    R"([^]*a\.c:2:\d+: note: 'large' takes 3000 bytes of BSS)"
+                                    R"([^]*'b\.o' takes 2000 bytes of RODATA)"
+                                    R"([^]*a\.c:1:\d+: note: 'small' takes 900 bytes[^]*)"));
+
+  workspace.write("a.c", "int main(void) { volatile char a[40000], b[30000]; return *a + *b; }");
+  CHECK_THAT(workspace.fail("brisk65 -t sim6502 a.c"),
+             Contains("a.c:1:") && Contains("local variables of 'main' take 70000 bytes"));
+}

@@ -63,8 +63,9 @@ std::string simulatorConfig(std::string_view segments, unsigned room) {
     SEGMENTS {{
       ZEROPAGE: load = ZP, type = zp;  EXEHDR: load = HEADER;  STARTUP: load = MAIN;
       ONCE: load = MAIN, optional = yes;  CODE: load = MAIN;  RODATA: load = MAIN;
-      DATA: load = MAIN, type = rw;  BSS: load = MAIN, type = bss, define = yes;
+      DATA: load = MAIN, type = rw;
       {}
+      BSS: load = MAIN, type = bss, define = yes;
     }}
     FEATURES {{
       CONDES: type = constructor, label = __CONSTRUCTOR_TABLE__, count = __CONSTRUCTOR_COUNT__,

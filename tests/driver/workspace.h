@@ -34,7 +34,7 @@ private:
   ScratchFolder folder_, logs_;
 };
 
-/// A config for sim6502, with `segments` after the usual ones and `room` bytes for the program.
+/// A config for sim6502, with `segments` before BSS, and `room` bytes for the program.
 std::string simulatorConfig(std::string_view segments, unsigned room = 0xF000);
 
 } // namespace brisk::test
