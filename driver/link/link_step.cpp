@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 #include "driver/error.h"
+#include "driver/link/clear_bss.h"
 #include "driver/link/overflow.h"
 #include "driver/link/zero_page.h"
 #include "driver/options/option_table.h"
@@ -43,13 +44,14 @@ std::string generateProgram(Compilation& compilation, const Program& program,
   const FixedAddresses fixed = findFixedAddresses(compilation.module());
   const ZeroPagePlan zeroPage = planZeroPage(program, compilation.module(), fixed);
   const bool hasRamToSpare = mayGrow(settings) && hasAmpleRam(platform) && program.hasStockConfig();
+  const std::string clearing = mayGrow(settings) ? clearingCode(program, compilation.module()) : "";
   std::string assembly =
       compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
                             .freeZeroPage = zeroPage.free,
                             .grantedZeroPage = zeroPage.granted,
                             .spareRam = hasRamToSpare ? spareRam : 0,
                             .isCodeWritable = settings.patchesCode && runsInRam(program)});
-  assembly += restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
+  assembly += clearing + restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
   if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
     assembly += guardsFor(fixed);
   return assembly += requiredPadding(platform);

@@ -54,7 +54,9 @@ std::vector<Occupant> findOccupants(const Program& program, const Module& module
   Settings settings = program.settings();
   const std::string listing = session.scratch().newPath("program.lst");
   settings.assemblerArguments += {"-l", listing};
-  assembleText(assembly, session.scratch().newPath("program.o"), settings, session);
+  // One more line shows where the last label's bytes end.
+  assembleText(std::string(assembly) + "\n; end\n", session.scratch().newPath("program.o"),
+               settings, session);
   std::vector<Occupant> occupants = measureListing(readInput(listing));
 
   std::map<std::string, const Global*> byLabel;
