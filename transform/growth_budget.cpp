@@ -36,7 +36,7 @@ long allowanceFor(const Module& module, Level level, long plainSize) {
   const long routines = multipliesOrDivides(module) ? 1 : 0;
   switch (level) {
   case Level::O2: return std::min(plainSize * 76 / 100 - size - 200 * routines, 4096L);
-  case Level::O3: return std::min(size, 6144L) + 2560 - 1536 * routines;
+  case Level::O3: return std::min(size, 6144L) + 3200 - 1536 * routines;
   default: return 0;
   }
 }

@@ -48,6 +48,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"merge-heads", mergeHeads},
     {"inline-small", inlineWithoutGrowth},
     {"inline", inlineHotCalls},
+    {"inline-warm", inlineWarmCalls},
     {"clean-up", PassGroup{cleanUpPasses, cleanUpRounds}},
 
     // Memory and interprocedural passes.
@@ -208,6 +209,8 @@ constexpr auto schedule = std::to_array<Step>({
     {"pages"},
     {"clean-up"},
     {"unroll", only(Level::O3)},
+    {"inline-warm", only(Level::O3)},
+    {"count-calls", only(Level::O3)},
     {"induction"},
     {"dead-code"},
     {"rotate"},

@@ -25,7 +25,7 @@ struct Candidate {
 };
 
 /// The calls that are worth their bytes, best first.
-std::vector<Candidate> findCandidates(const Module& module, Level level) {
+std::vector<Candidate> findCandidates(const Module& module, Level level, double eagerness) {
   const ProgramFacts facts(module);
   const Profile profile(module, facts);
   std::vector<Candidate> candidates;
@@ -43,9 +43,9 @@ std::vector<Candidate> findCandidates(const Module& module, Level level) {
       // The last call takes the body with it, and each has a share in getting there.
       const long sharers = all ? std::ssize(*all) : 0;
       const long credit = sharers > 1 ? size / sharers / 2 : size * sharers;
-      const double eagerness = callee->has(Trait::InlineHint) ? 4 : 1;
+      const double weight = eagerness * (callee->has(Trait::InlineHint) ? 4 : 1);
       candidates.push_back({call, forecast.growth - credit,
-                            eagerness * forecast.cyclesSaved * profile.runsOf(call->block())});
+                            weight * forecast.cyclesSaved * profile.runsOf(call->block())});
     }
   }
   const double leastYield = profile.leastYield(level);
@@ -55,12 +55,12 @@ std::vector<Candidate> findCandidates(const Module& module, Level level) {
 }
 
 /// A callee that has just grown waits for the next round, when its forecast is true again.
-Changed inlineBest(Module& module, long allowance, PassContext& context) {
+Changed inlineBest(Module& module, long allowance, double eagerness, PassContext& context) {
   std::vector<Function*> grown;
   const auto hasGrown = [&](const Function* function) {
     return std::ranges::find(grown, function) != grown.end();
   };
-  for (const Candidate& candidate : findCandidates(module, context.level)) {
+  for (const Candidate& candidate : findCandidates(module, context.level, eagerness)) {
     if (candidate.call->isErased() || hasGrown(definedCallee(*candidate.call)))
       continue;
     if (candidate.growth > allowance) {
@@ -81,16 +81,24 @@ Changed inlineBest(Module& module, long allowance, PassContext& context) {
   return grown.empty() ? Changed::No : Changed::Yes;
 }
 
-} // namespace
-
-Changed inlineHotCalls(Module& module, PassContext& context) {
+Changed inlineInRounds(Module& module, double eagerness, PassContext& context) {
   const long before = sizeOf(module);
   const long limit = before + context.growthBudget / 2;
   unsigned rounds = 0;
-  while (rounds < mostRounds && inlineBest(module, limit - sizeOf(module), context) == Changed::Yes)
+  while (rounds < mostRounds && inlineBest(module, limit - sizeOf(module), eagerness, context) == Changed::Yes)
     ++rounds;
   context.growthBudget -= sizeOf(module) - before;
   return rounds == 0 ? Changed::No : Changed::Yes;
+}
+
+} // namespace
+
+Changed inlineHotCalls(Module& module, PassContext& context) {
+  return inlineInRounds(module, 1, context);
+}
+
+Changed inlineWarmCalls(Module& module, PassContext& context) {
+  return inlineInRounds(module, 6, context);
 }
 
 } // namespace brisk

@@ -12,4 +12,7 @@ Changed inlineWithoutGrowth(Module& module, PassContext& context);
 /// Spends a share of the growth budget on the calls that save the most cycles for each byte.
 Changed inlineHotCalls(Module& module, PassContext& context);
 
+/// The same for calls that save less, once the loop passes have had their share.
+Changed inlineWarmCalls(Module& module, PassContext& context);
+
 } // namespace brisk

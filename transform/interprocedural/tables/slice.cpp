@@ -59,7 +59,12 @@ bool Slicer::canJoin(const Instruction& instruction) const {
   case Op::Call:
     return instruction.directCallee() != nullptr && instruction.directCallee()->isDefined() &&
            facts_->effects(instruction) == facts::Effects{};
-  case Op::Phi: return true;
+  case Op::Phi:
+    // A cycle with two entries is no `Loop`, so what it carries round would go unnoticed.
+    return std::ranges::all_of(instruction.block()->predecessors(), [&](const Block* from) {
+      return positionOf(from->last()) < positionOf(&instruction) ||
+             dominators_.dominates(instruction.block(), from);
+    });
   default:
     return isPure(instruction.op()) ||
            (instruction.isTerminator() && !instruction.has(Flag::Delay));
