@@ -79,8 +79,8 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
   if (context.diagnostics.hasErrors())
     return {};
   const ProgramFacts facts(module);
-  const CallPlan plan(module, facts, regions);
   const SideTable<Global, double> callCounts = estimateCallCounts(module, facts);
+  const CallPlan plan(module, facts, regions, callCounts);
   const double hottest = hottestFrequency(module, callCounts);
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 

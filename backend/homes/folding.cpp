@@ -95,7 +95,7 @@ private:
     const NodeId id = nodes[index];
     const Node& load = function_[id];
     if (load.isFolded || isPlainVariable(load) || users_[id].size() != 1 ||
-        !takesMemoryOperand(function_[users_[id][0]], id))
+        function_[users_[id][0]].isFolded || !takesMemoryOperand(function_[users_[id][0]], id))
       return;
     constexpr std::size_t farthest = 12;
     for (std::size_t later = index + 1; later < std::min(nodes.size(), index + farthest); ++later) {

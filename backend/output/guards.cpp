@@ -13,11 +13,6 @@ constexpr std::string_view busyFlag = "reentrant_busy";
 constexpr std::string_view spareByte = "reentrant_spare";
 constexpr unsigned mostPerLoop = 255;
 
-void writeEach(Listing& listing, std::initializer_list<std::string_view> statements) {
-  for (const std::string_view statement : statements)
-    statement.ends_with(':') ? listing.line("{}", statement) : listing.statement("{}", statement);
-}
-
 } // namespace
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
@@ -39,11 +34,11 @@ void Guards::writeEntry(const Function& function, const std::string& body) {
   const std::string inner = saved.empty() ? body : "@borrow";
 
   listing_.statement("bit {}", busyFlag);
-  writeEach(listing_, {"bmi @busy", "sec"});
+  listing_.statements({"bmi @busy", "sec"});
   listing_.statement("ror {}", busyFlag);
   listing_.statement("jsr {}", inner);
   listing_.statement("lsr {}", busyFlag);
-  writeEach(listing_, {"rts", "@busy:"});
+  listing_.statements({"rts", "@busy:"});
   if (!type.isVariadic()) {
     unsigned pushed = 0;
     for (const Type parameter :
@@ -87,10 +82,10 @@ void Guards::writeSave() {
   listing_.line(
       "\n; Slips the region in under the Y bytes of arguments on the C stack. Keeps A, X and Y.");
   listing_.line(".proc reentrant_save");
-  writeEach(listing_,
-            {"pha", "txa", "pha", "tya", "pha", "tax", "beq @lifted", "ldy #0", "@lift:"});
+  listing_.statements(
+      {"pha", "txa", "pha", "tya", "pha", "tax", "beq @lifted", "ldy #0", "@lift:"});
   listing_.statement("lda ({}),y", stackPointer_);
-  writeEach(listing_, {"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
+  listing_.statements({"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
   for (const std::string& byte : lasting_) {
     listing_.statement("lda {}", byte);
     listing_.statement("jsr pusha");
@@ -98,16 +93,16 @@ void Guards::writeSave() {
   for (unsigned start = 0; start < overlaySize_; start += mostPerLoop) {
     listing_.statement("ldx #{}", std::min(overlaySize_ - start, mostPerLoop));
     listing_.line(":       lda {}+{}-1,x", overlayLabels[1], start);
-    writeEach(listing_, {"jsr pusha", "dex", "bne :-"});
+    listing_.statements({"jsr pusha", "dex", "bne :-"});
   }
-  writeEach(listing_, {"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop",
+  listing_.statements({"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop",
                        "@done:", "pla", "tay", "pla", "tax", "pla", "rts"});
   listing_.line(".endproc");
 }
 
 void Guards::writeRestore() {
   listing_.line("\n.proc reentrant_restore");
-  writeEach(listing_, {"pha", "txa", "pha"});
+  listing_.statements({"pha", "txa", "pha"});
   for (unsigned loop = (overlaySize_ + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
     const unsigned start = loop * mostPerLoop;
     listing_.statement("ldx #0");
@@ -121,7 +116,7 @@ void Guards::writeRestore() {
     listing_.statement("jsr popa");
     listing_.statement("sta {}", *byte);
   }
-  writeEach(listing_, {"pla", "tax", "pla", "rts"});
+  listing_.statements({"pla", "tax", "pla", "rts"});
   listing_.line(".endproc");
 }
 

@@ -41,6 +41,11 @@ Listing::Listing(const Program& program, const ZeroPagePlan& zeroPage)
     }
 }
 
+void Listing::statements(std::initializer_list<std::string_view> each) {
+  for (const std::string_view one : each)
+    one.ends_with(':') ? line("{}", one) : statement("{}", one);
+}
+
 void Listing::switchSegment(const std::string& name, bool isZeroPage) {
   if (std::exchange(segment_, name) != name)
     line("\n.segment \"{}\"{}", inert(name, "\""), isZeroPage ? ": zeropage" : "");

@@ -22,6 +22,8 @@ public:
     text += "        ";
     line(format, std::forward<Args>(args)...);
   }
+  /// Each is a statement, or a label if it ends in a colon.
+  void statements(std::initializer_list<std::string_view> each);
   void switchSegment(const std::string& name, bool isZeroPage = false);
   /// Shows the source line, unless it is the one shown last.
   void quote(SourceLocation where);

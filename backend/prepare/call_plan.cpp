@@ -5,6 +5,7 @@
 #include "transform/utils/clone.h"
 
 #include <algorithm>
+#include <set>
 
 namespace brisk::codegen {
 
@@ -12,25 +13,35 @@ namespace {
 
 using Regions = SideTable<Global, Region>;
 
-/// Whether the use is a call that may follow whatever convention its callee has.
-bool isDirectCall(const Use& use, const Regions& regions) {
+bool isCallee(const Use& use) {
   const auto* call = use.user->as<Instruction>();
-  return call != nullptr && use.index == 0 && call->directCallee() != nullptr &&
-         regions[&call->function()] != Region::Bare;
+  return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
 }
 
-/// Whether something other than a direct call in this module may start the function.
+bool isAddressed(const Function& function) {
+  return std::ranges::any_of(function.uses(), [](const Use& use) {
+    return !isCallee(use) && !(use.user->is<Address>() && use.user->isUnused());
+  });
+}
+
+bool isInBareFunction(const Use& call, const Regions& regions) {
+  return regions[&call.user->as<Instruction>()->function()] == Region::Bare;
+}
+
+/// Whether it may be started in a way that needs cc65's convention.
 bool isEntry(const Function& function, const Regions& regions) {
   return function.linkage == Linkage::Exported || isMain(function) ||
-         function.has(Trait::Assembly) || std::ranges::any_of(function.uses(), [&](const Use& use) {
-           return !isDirectCall(use, regions) && !(use.user->is<Address>() && use.user->isUnused());
+         function.has(Trait::Assembly) || isAddressed(function) ||
+         std::ranges::any_of(function.uses(), [&](const Use& use) {
+           return isCallee(use) && isInBareFunction(use, regions);
          });
 }
 
+/// The calls that may follow whatever convention the function has.
 std::vector<Instruction*> directCallsOf(const Function& function, const Regions& regions) {
   std::vector<Instruction*> calls;
   for (const Use& use : function.uses())
-    if (isDirectCall(use, regions))
+    if (isCallee(use) && !isInBareFunction(use, regions))
       calls.push_back(use.user->as<Instruction>());
   return calls;
 }
@@ -78,20 +89,28 @@ SideTable<Global, Region> separateEntries(Module& module) {
   Regions regions(Region::Main);
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
+  SideTable<Global, char> isRecursive;
   {
     const ProgramFacts facts(module);
     for (Function* function : module.definedFunctions())
       if (function->has(Trait::Assembly) && facts.contexts(*function).interrupt)
         regions[function] = Region::Bare;
     for (Function* function : module.definedFunctions())
-      if (regions[function] != Region::Bare && isEntry(*function, regions))
+      if (regions[function] != Region::Bare && isEntry(*function, regions)) {
         (facts.contexts(*function).interrupt ? guardedEntries : mainEntries).push_back(function);
+        isRecursive[function] = facts.isRecursive(*function) && function->isReferenced();
+      }
   }
   for (const auto& entries : {mainEntries, guardedEntries})
-    for (Function* entry : entries)
-      if (!directCallsOf(*entry, regions).empty() && !entry->valueType().isVariadic() &&
-          (isMain(*entry) || (!entry->arguments().empty() && !entry->has(Trait::Assembly))))
+    for (Function* entry : entries) {
+      const bool isCalledDirectly = !directCallsOf(*entry, regions).empty();
+      // Only a body with a convention of its own can check how deep it has recursed.
+      const bool gains =
+          isRecursive[entry] != 0 || (isCalledDirectly && !entry->arguments().empty());
+      if (!entry->valueType().isVariadic() &&
+          (isMain(*entry) ? isCalledDirectly : gains && !entry->has(Trait::Assembly)))
         splitOffBody(*entry, regions);
+    }
 
   for (const Function* function : reachedDirectly(guardedEntries))
     if (regions[function] != Region::Bare)
@@ -125,7 +144,8 @@ SideTable<Global, Region> separateEntries(Module& module) {
 }
 
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
-                   const SideTable<Global, Region>& regions)
+                   const SideTable<Global, Region>& regions,
+                   const SideTable<Global, double>& callCounts)
     : facts_(&facts) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
@@ -155,13 +175,48 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
       order_.push_back(functions[node]);
     }
   }
+  placeDepthChecks(functions, calls, callCounts);
+}
+
+/// Every cycle needs one. A function goes without if it closes no cycle of those that do.
+void CallPlan::placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
+                                const SideTable<Global, double>& callCounts) {
+  std::vector<unsigned> candidates;
+  for (unsigned node = 0; node < functions.size(); ++node) {
+    FunctionPlan& plan = plans_[functions[node]];
+    plan.checksDepth = plan.isRecursive && !plan.usesStandardConvention;
+    if (plan.checksDepth)
+      candidates.push_back(node);
+  }
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [&](unsigned node) { return callCounts[functions[node]]; });
+  // The longest run of unchecked calls must also stay short.
+  constexpr std::size_t mostUnchecked = 8;
+  std::map<unsigned, std::size_t> unchecked; // By component.
+  for (const unsigned candidate : candidates) {
+    FunctionPlan& plan = plans_[functions[candidate]];
+    if (unchecked[plan.component] == mostUnchecked)
+      continue;
+    std::set<unsigned> reached;
+    for (std::vector<unsigned> work = calls[candidate]; !work.empty();) {
+      const unsigned node = work.back();
+      work.pop_back();
+      const FunctionPlan& other = plans_[functions[node]];
+      if (other.component == plan.component && reached.insert(node).second && !other.checksDepth)
+        std::ranges::copy(calls[node], std::back_inserter(work));
+    }
+    plan.checksDepth = reached.contains(candidate);
+    unchecked[plan.component] += plan.checksDepth ? 0 : 1;
+  }
 }
 
 std::vector<Function*> CallPlan::entered(const Instruction& call) const {
   if (Function* callee = definedCallee(call))
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
-  std::erase_if(callees, [&](const Function* callee) { return plans_[callee].isGuarded; });
+  std::erase_if(callees, [&](const Function* callee) {
+    return plans_[callee].isGuarded && !(call.directCallee() == nullptr && isAddressed(*callee));
+  });
   return callees;
 }
 

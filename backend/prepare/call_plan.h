@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/program_facts.h"
+#include "ir/graph.h"
 
 namespace brisk::codegen {
 
@@ -22,21 +23,26 @@ struct FunctionPlan {
   bool usesStandardConvention = false; ///< cc65's, rather than one of its own.
   bool isGuarded = false;
   bool isRecursive = false;
-  unsigned component = 0; ///< Functions that may call each other have the same one.
+  bool checksDepth = false; ///< Of the hardware stack, on entry.
+  unsigned component = 0;   ///< Functions that may call each other have the same one.
 };
 
 class CallPlan {
 public:
   CallPlan(const Module& module, const ProgramFacts& facts,
-           const SideTable<Global, Region>& regions);
+           const SideTable<Global, Region>& regions, const SideTable<Global, double>& callCounts);
 
   const FunctionPlan& operator[](const Function* function) const { return plans_[function]; }
   /// The defined functions, each after those that it calls, recursion aside.
   [[nodiscard]] const std::vector<Function*>& calleesFirst() const { return order_; }
-  /// The functions whose frames the call may use. A guard looks after its own.
+  /// The functions whose frames the call may use. A guard looks after those that foreign code
+  /// calls.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
 
 private:
+  void placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
+                        const SideTable<Global, double>& callCounts);
+
   const ProgramFacts* facts_;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
