@@ -5,6 +5,7 @@
 #include "tests/frontend/compiled.h"
 
 #include <catch2/catch.hpp>
+#include <fmt/format.h>
 
 #include <random>
 
