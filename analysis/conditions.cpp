@@ -93,7 +93,8 @@ Value* reversibleSource(const Value* value) {
     return nullptr;
   const Op op = instruction->op();
   const bool isReversible =
-      op == Op::ZExt || op == Op::SExt || (op == Op::Add && instruction->operand(1)->is<Number>());
+      op == Op::ZExt || op == Op::SExt ||
+      ((op == Op::Add || op == Op::Shl || op == Op::Or) && instruction->operand(1)->is<Number>());
   return isReversible && !instruction->operand(0)->isConstant() ? instruction->operand(0) : nullptr;
 }
 

@@ -24,8 +24,8 @@ struct Condition {
 std::vector<Condition> conditionsWhen(Value* test, bool holds, const Block& block);
 std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to);
 
-/// The operand of an extension, or of an addition of a constant: a condition on `value` tells as
-/// much about that. Null for anything else.
+/// The operand of an extension, or of an addition, left shift or `or` of a constant: a condition on
+/// `value` tells about that too. Null for anything else.
 Value* reversibleSource(const Value* value);
 
 class Conditions {

@@ -43,7 +43,7 @@ void addStops(const Value* value, std::int64_t offset, unsigned depth,
     if (isComparison(user->op()) && number != nullptr)
       for (const int nudge : {-1, 0, 1})
         stops.push_back(static_cast<std::int64_t>(WideInt{number->toSigned()} - offset + nudge));
-    else if (depth != 0 && reversibleSource(user) == value)
+    else if (depth != 0 && user->op() != Op::Shl && reversibleSource(user) == value)
       addStops(user,
                number != nullptr ? static_cast<std::int16_t>(offset + number->toUnsigned())
                                  : offset,
@@ -332,12 +332,26 @@ struct Ranges::Solution {
     for (const Value* step = condition.subject; step != value; step = reversibleSource(step)) {
       if (reversibleSource(step) == nullptr)
         return range;
-      const auto& instruction = *step->as<Instruction>();
-      known = instruction.op() == Op::Add
-                  ? binaryRange(Op::Sub, known, rangeOfConstant(instruction.operand(1)))
-                  : castRange(Op::Trunc, known, bitsOf(instruction.operand(0)));
+      known = sourcesGiving(*step->as<Instruction>(), known);
     }
     return range.meet(known);
+  }
+
+  /// The values of its reversible source for which the instruction's result is in `results`.
+  Range sourcesGiving(const Instruction& instruction, const Range& results) {
+    const unsigned bits = bitsOf(instruction.operand(0));
+    if (results.isEmpty())
+      return Range::empty(bits);
+    switch (instruction.op()) {
+    case Op::Add: return binaryRange(Op::Sub, results, rangeOfConstant(instruction.operand(1)));
+    case Op::Or: return Range::between(bits, 0, results.unsignedMax());
+    case Op::Shl: {
+      const Range count = rangeOfConstant(instruction.operand(1));
+      const bool losesBits = of(instruction.operand(0)).unsignedBits() + count.unsignedMax() > bits;
+      return losesBits ? Range::full(bits) : binaryRange(Op::LShr, results, count);
+    }
+    default: return castRange(Op::Trunc, results, bits);
+    }
   }
 
   Range assuming(const std::vector<Condition>& assumed, const Value* value, const Block* block) {
@@ -353,8 +367,8 @@ struct Ranges::Solution {
   }
 
   static Range fromSource(const Instruction& instruction, const Range& source) {
-    return instruction.op() == Op::Add
-               ? binaryRange(Op::Add, source, rangeOfConstant(instruction.operand(1)))
+    return instruction.operandCount() == 2
+               ? binaryRange(instruction.op(), source, rangeOfConstant(instruction.operand(1)))
                : castRange(instruction.op(), source, bitsOf(&instruction));
   }
 

@@ -57,6 +57,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"forward-loads", forwardLoads},
     {"overwritten-stores", removeOverwrittenStores},
     {"phi-cycles", removePhiCycles},
+    {"reuse-calls", reuseCalls},
     {"stage", stageBlocks},
     {"dead-globals", removeDeadGlobals},
     {"unneeded", removeUnneededCode},
@@ -175,6 +176,7 @@ constexpr auto schedule = std::to_array<Step>({
 
     // Loops.
     {"fold-strings"},
+    {"reuse-calls"},
     {"count-calls"},
     {"rotate-counting"},
     {"clean-up"},

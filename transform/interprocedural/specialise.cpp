@@ -20,6 +20,8 @@ constexpr unsigned mostRounds = 3;
 /// A constant that brings less than this share of the gain stays a parameter, so that more calls
 /// can use the same copy.
 constexpr double leastShare = 0.1;
+/// Known addresses and counts also let later passes narrow, unroll and lay out.
+constexpr double unforeseenGain = 4;
 
 /// For each parameter, a constant or the parameter itself.
 using Bindings = std::vector<Value*>;
@@ -129,8 +131,8 @@ std::vector<Version> findVersions(const Module& module, Level level) {
   for (Function* function : module.definedFunctions())
     if (canCopy(*function) && sizeOf(*function) <= largestCopied)
       std::ranges::move(Appraiser(*function, profile).run(), std::back_inserter(versions));
-  std::erase_if(versions,
-                [&](const Version& each) { return each.yield() < profile.leastYield(level); });
+  const double leastYield = profile.leastYield(level) / (level == Level::O3 ? unforeseenGain : 1);
+  std::erase_if(versions, [&](const Version& each) { return each.yield() < leastYield; });
   std::ranges::stable_sort(versions, std::greater{}, &Version::yield);
   return versions;
 }

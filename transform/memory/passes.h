@@ -19,6 +19,9 @@ Changed forwardLoads(Module& module, PassContext& context);
 /// Drops a write that is overwritten, or whose local object dies, before anything can read it.
 Changed removeOverwrittenStores(Module& module, PassContext& context);
 
+/// Makes a call that only reads private memory once, where it is repeated or steers a loop.
+Changed reuseCalls(Module& module, PassContext& context);
+
 /// Replaces phis that hand one value round among themselves, as forwarding in a loop leaves them.
 Changed removePhiCycles(Function& function, PassContext& context);
 
