@@ -1,12 +1,22 @@
 #include "ir/control_flow.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 Graph controlFlowOf(const Function& function) {
   Graph graph(function.blockCount());
-  for (const Block* block : function.blocks())
-    for (const Block* successor : block->successors())
-      graph[block->id()].push_back(successor->id());
+  for (const Block* block : function.blocks()) {
+    const Instruction* exit = block->terminator();
+    if (exit == nullptr)
+      continue;
+    // Not through `successors`, whose allocation shows in a huge function.
+    std::vector<unsigned>& targets = graph[block->id()];
+    targets.reserve(exit->blocks().size());
+    for (const Block* target : exit->blocks())
+      if (std::ranges::find(targets, target->id()) == targets.end())
+        targets.push_back(target->id());
+  }
   return graph;
 }
 

@@ -1,5 +1,6 @@
 // Sites choose in turn, the hottest first. A table or routine that none has bought yet costs a site
-// only its share among those that could use it; once bought, it is free to the rest.
+// only its share among those that could use it; once bought, it is free to the rest. The first sites may
+// spend the whole budget on small gains, so plans that start from dearer bytes are tried too.
 #include "backend/arithmetic/choose.h"
 
 #include "transform/utils/edit.h"
@@ -29,49 +30,23 @@ struct Candidate {
   Price price;
 };
 
-class Chooser {
-public:
-  Chooser(Context& ir, double cyclesPerByte, PassContext& context)
-      : context_(context), cyclesPerByte_(cyclesPerByte), scratch_(ir) {}
+using Candidates = std::vector<Candidate>;
 
-  std::vector<Candidate> survey(const Site& site) {
-    std::vector<Candidate> candidates;
-    for (Strategy& strategy : strategiesFor(site.problem)) {
-      Price price = priceOf(site.problem, strategy);
+/// Prices strategies by emitting them in a module of its own, which their prices refer to.
+class Appraiser {
+public:
+  explicit Appraiser(Context& context) : scratch_(context) {}
+
+  Candidates candidatesFor(const Problem& problem) {
+    Candidates candidates;
+    for (Strategy& strategy : strategiesFor(problem)) {
+      Price price = priceOf(problem, strategy);
       candidates.push_back({std::move(strategy), std::move(price)});
     }
-    addInterest(candidates, weightOf(site));
     return candidates;
   }
 
-  Strategy choose(const Site& site, const std::vector<Candidate>& candidates) {
-    const auto bytesOf = [&](const Candidate& candidate) { return newBytes(candidate.price); };
-    const double least = bytesOf(*std::ranges::min_element(candidates, {}, bytesOf));
-    const Candidate& best = *std::ranges::min_element(candidates, {}, [&](const Candidate& each) {
-      const bool isTooLarge = favoursSpeed() && bytesOf(each) - least > context_.growthBudget;
-      return std::pair(isTooLarge, site.runs * each.price.cycles +
-                                       cyclesPerByte_ * sharedBytes(site, each.price));
-    });
-    context_.growthBudget =
-        std::max(context_.growthBudget - std::lround(bytesOf(best) - least), 0L);
-    for (const Library::Item* item : best.price.needs)
-      bought_[item->global] = 1;
-    addInterest(candidates, -weightOf(site));
-    if (candidates.size() > 1 && !best.strategy.keepsOperation && site.position->location.isKnown())
-      context_.diagnostics.remark(site.position->location, "{} by {}, in about {:.0f} cycles",
-                                  nameOf(site.position->op()), best.strategy.name,
-                                  best.price.cycles);
-    return best.strategy;
-  }
-
 private:
-  [[nodiscard]] bool favoursSpeed() const {
-    return context_.level == Level::O2 || context_.level == Level::O3;
-  }
-  [[nodiscard]] double weightOf(const Site& site) const {
-    return favoursSpeed() ? site.runs + 1 : 1;
-  }
-
   Price priceOf(const Problem& problem, const Strategy& strategy) {
     TypeGraph& types = scratch_.context().types;
     const Type type = types.function(
@@ -92,7 +67,72 @@ private:
     return price;
   }
 
-  void addInterest(const std::vector<Candidate>& candidates, double weight) {
+  Module scratch_;
+  Library library_{scratch_};
+};
+
+/// The choices of all the sites, which share one budget.
+class Plan {
+public:
+  Plan(std::span<const Site> sites, std::span<const Candidates> candidates, bool favoursSpeed,
+       double allowance)
+      : chosen(sites.size()), budget(allowance), sites_(sites), candidates_(candidates),
+        favoursSpeed_(favoursSpeed), hottestFirst_(sites.size()) {
+    std::iota(hottestFirst_.begin(), hottestFirst_.end(), 0);
+    std::ranges::stable_sort(hottestFirst_, std::greater(),
+                             [&](std::size_t i) { return sites[i].runs; });
+  }
+
+  /// Lets each site choose, or choose again. Says whether the budget held any back.
+  bool revise(double cyclesPerByte) {
+    cyclesPerByte_ = cyclesPerByte;
+    ranShort_ = false;
+    for (const std::size_t i : hottestFirst_)
+      addInterest(candidates_[i], weightOf(sites_[i]));
+    for (const std::size_t i : hottestFirst_)
+      chosen[i] = &choose(sites_[i], candidates_[i], chosen[i]);
+    return ranShort_;
+  }
+
+  /// What is chosen, in cycles, with its bytes at that price.
+  [[nodiscard]] double total(double cyclesPerByte) const {
+    double sum = 0;
+    SideTable<Global, char> isCounted;
+    for (const std::size_t i : hottestFirst_) {
+      sum += sites_[i].runs * chosen[i]->price.cycles + cyclesPerByte * chosen[i]->price.bytes;
+      for (const Library::Item* item : chosen[i]->price.needs)
+        sum += std::exchange(isCounted[item->global], 1) != 0 ? 0 : cyclesPerByte * item->bytes;
+    }
+    return sum;
+  }
+
+  std::vector<const Candidate*> chosen;
+  double budget; ///< What is left. Each site has its smallest candidate for nothing.
+
+private:
+  const Candidate& choose(const Site& site, const Candidates& candidates, const Candidate* held) {
+    const auto bytesOf = [&](const Candidate& each) { return newBytes(each.price); };
+    const double paid =
+        bytesOf(held != nullptr ? *held : *std::ranges::min_element(candidates, {}, bytesOf));
+    const auto totalOf = [&](const Candidate& each) {
+      return site.runs * each.price.cycles + cyclesPerByte_ * sharedBytes(site, each.price);
+    };
+    const Candidate& best = *std::ranges::min_element(candidates, {}, [&](const Candidate& each) {
+      return std::pair(favoursSpeed_ && bytesOf(each) - paid > budget, totalOf(each));
+    });
+    ranShort_ |= &best != &*std::ranges::min_element(candidates, {}, totalOf);
+    budget -= bytesOf(best) - paid;
+    for (const Library::Item* item : best.price.needs)
+      bought_[item->global] = 1;
+    addInterest(candidates, -weightOf(site));
+    return best;
+  }
+
+  [[nodiscard]] double weightOf(const Site& site) const {
+    return favoursSpeed_ ? site.runs + 1 : 1;
+  }
+
+  void addInterest(const Candidates& candidates, double weight) {
     std::vector<const Library::Item*> seen;
     for (const Candidate& candidate : candidates)
       for (const Library::Item* item : candidate.price.needs)
@@ -103,24 +143,26 @@ private:
   }
 
   [[nodiscard]] double newBytes(const Price& price) const {
-    double bytes = price.bytes;
+    double added = price.bytes;
     for (const Library::Item* item : price.needs)
-      bytes += bought_[item->global] != 0 ? 0 : item->bytes;
-    return bytes;
+      added += bought_[item->global] != 0 ? 0 : item->bytes;
+    return added;
   }
 
   [[nodiscard]] double sharedBytes(const Site& site, const Price& price) const {
-    double bytes = price.bytes;
+    double share = price.bytes;
     for (const Library::Item* item : price.needs)
       if (bought_[item->global] == 0)
-        bytes += item->bytes * weightOf(site) / std::max(interest_[item->global], weightOf(site));
-    return bytes;
+        share += item->bytes * weightOf(site) / std::max(interest_[item->global], weightOf(site));
+    return share;
   }
 
-  PassContext& context_;
-  double cyclesPerByte_;
-  Module scratch_;
-  Library library_{scratch_};
+  std::span<const Site> sites_;
+  std::span<const Candidates> candidates_;
+  bool favoursSpeed_;
+  std::vector<std::size_t> hottestFirst_;
+  double cyclesPerByte_ = 0;
+  bool ranShort_ = false;
   SideTable<Global, double> interest_; ///< The weight of the undecided sites that could use each.
   SideTable<Global, char> bought_;
 };
@@ -131,20 +173,36 @@ std::vector<Strategy> chooseStrategies(std::span<const Site> sites, double cycle
                                        PassContext& context) {
   if (sites.empty())
     return {};
-  context.growthBudget = std::max(context.growthBudget, 0L) + reserveFor(context.level, sites);
-  Chooser chooser(sites.front().position->function().context(), cyclesPerByte, context);
-  std::vector<std::vector<Candidate>> candidates;
+  Appraiser appraiser(sites.front().position->function().context());
+  std::vector<Candidates> candidates;
   for (const Site& site : sites)
-    candidates.push_back(chooser.survey(site));
+    candidates.push_back(appraiser.candidatesFor(site.problem));
 
-  std::vector<std::size_t> hottestFirst(sites.size());
-  std::iota(hottestFirst.begin(), hottestFirst.end(), 0);
-  std::ranges::stable_sort(hottestFirst, std::greater(),
-                           [&](std::size_t i) { return sites[i].runs; });
-  std::vector<Strategy> chosen(sites.size());
-  for (const std::size_t i : hottestFirst)
-    chosen[i] = chooser.choose(sites[i], candidates[i]);
-  return chosen;
+  const bool favoursSpeed = context.level == Level::O2 || context.level == Level::O3;
+  const long budget = std::max(context.growthBudget, 0L) + reserveFor(context.level, sites);
+  const Plan undecided(sites, candidates, favoursSpeed, budget);
+  Plan plan = undecided;
+  bool isShort = plan.revise(cyclesPerByte);
+  constexpr double priceRise = 1.5, dearestByte = 1e15;
+  for (double price = cyclesPerByte * priceRise; isShort && price < dearestByte; price *= priceRise) {
+    Plan thrifty = undecided;
+    isShort = thrifty.revise(price);
+    thrifty.revise(cyclesPerByte); // To spend what is left.
+    if (thrifty.total(cyclesPerByte) < plan.total(cyclesPerByte))
+      plan = std::move(thrifty);
+  }
+  context.growthBudget = std::max(std::lround(plan.budget), 0L);
+
+  std::vector<Strategy> strategies;
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    const auto& [strategy, price] = *plan.chosen[i];
+    const Instruction& operation = *sites[i].position;
+    if (candidates[i].size() > 1 && !strategy.keepsOperation && operation.location.isKnown())
+      context.diagnostics.remark(operation.location, "{} by {}, in about {:.0f} cycles",
+                                 nameOf(operation.op()), strategy.name, price.cycles);
+    strategies.push_back(strategy);
+  }
+  return strategies;
 }
 
 } // namespace brisk

@@ -96,6 +96,19 @@ void addRoutines(Strategies& strategies, const Problem& problem, Shape a, Shape 
   }
 }
 
+/// The routines for whole products of words, which are often there already, serve narrower ones too.
+void addWordRoutines(Strategies& strategies, const Problem& problem) {
+  for (const bool isSigned : {false, true}) {
+    const auto fits = [&](const Range& range) {
+      return (isSigned ? signedBytes(range) : unsignedBytes(range)) <= 2;
+    };
+    const Shape word{2, isSigned};
+    if (problem.bytes() > 2 && fits(problem.a) && fits(problem.b))
+      strategies.push_back(narrowed(fmt::format("a fast {}16-by-16-bit routine", isSigned ? "signed " : ""),
+                                    problem, word, word, routineProduct(RoutineStyle::Fast, word, word, 4)));
+  }
+}
+
 /// For operands too wide for any routine: three products of their 32-bit halves.
 Strategy byHalves(RoutineStyle style) {
   return {style == RoutineStyle::Fast ? "fast halves" : "halves",
@@ -248,6 +261,7 @@ Strategies multiplyStrategies(const Problem& problem) {
   addRoutines(strategies, problem, a, b);
   if (a.bytes < whole.bytes || b.bytes < whole.bytes)
     addRoutines(strategies, problem, whole, whole);
+  addWordRoutines(strategies, problem);
   if (problem.bytes() > 4)
     for (const RoutineStyle style : {RoutineStyle::Small, RoutineStyle::Fast})
       strategies.push_back(outlined(problem, byHalves(style)));

@@ -173,7 +173,13 @@ two_digits:
         ldy dividend
         sta dividend
         txa
+  .if UNROLLED > 0
         jsr narrow
+  .else                                 ; Y counts the steps.
+        sty dividend+1
+        jsr narrow
+        ldy dividend+1
+  .endif
         ldx dividend
         stx dividend+1
         sty dividend

@@ -83,7 +83,7 @@ Entry smallDivide(unsigned dividend, unsigned divisor) {
 }
 
 Entry longDivide(unsigned dividend, unsigned divisor, unsigned unrolled) {
-  unsigned size = 0;
+  unsigned size = dividend == 2 && unrolled == 0 ? 45 : 0;
   for (unsigned width = 1; width <= divisor; ++width) {
     const unsigned step = width == 1 ? (unrolled > 0 && dividend > 1 ? 25 : 11) : 16 * width;
     size +=
@@ -125,7 +125,7 @@ void addMultiply(Catalogue& catalogue, RoutineStyle style, unsigned left, unsign
 }
 
 void addDivide(Catalogue& catalogue, RoutineStyle style, unsigned dividend, unsigned divisor) {
-  if (style == Medium && dividend <= 2)
+  if (style == Medium && dividend == 1)
     return;
   add(catalogue, divideName(style, dividend, divisor),
       fmt::format("DIVIDEND = {}\nDIVISOR = {}\n", dividend, divisor),
