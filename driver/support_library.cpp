@@ -42,11 +42,12 @@ constexpr Part parts[] = {{"math.c", "", declaresFloatFunction},
                           {"print.c", "__wide_", mayPrintWideValues}};
 
 std::unique_ptr<Module> compilePart(std::string_view file, const std::string& definitions,
- const Settings& settings, Session& session) {
+                                    const Settings& settings, Session& session) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "support_library.inc"
   };
-  return compileBuiltIn(std::string(file), definitions + std::string(sources.at(file)), settings, session);
+  return compileBuiltIn(std::string(file), definitions + std::string(sources.at(file)), settings,
+                        session);
 }
 
 void eraseUnreferenced(Module& module, std::vector<Global*> globals) {

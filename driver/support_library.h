@@ -1,5 +1,6 @@
-/// Our part of the C library: math.h, a printf for floats and long longs, and one for known formats.
-/// It is written in C, in the folder `library`, and becomes part of each module that needs it.
+/// Our part of the C library: math.h, a printf for floats and long longs, and one for known
+/// formats. It is written in C, in the folder `library`, and becomes part of each module that needs
+/// it.
 #pragma once
 
 #include "driver/unit.h"

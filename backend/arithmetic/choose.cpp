@@ -1,6 +1,7 @@
 // Sites choose in turn, the hottest first. A table or routine that none has bought yet costs a site
-// only its share among those that could use it; once bought, it is free to the rest. The first sites may
-// spend the whole budget on small gains, so plans that start from dearer bytes are tried too.
+// only its share among those that could use it; once bought, it is free to the rest. The first
+// sites may spend the whole budget on small gains, so plans that start from dearer bytes are tried
+// too.
 #include "backend/arithmetic/choose.h"
 
 #include "transform/utils/edit.h"
@@ -184,7 +185,8 @@ std::vector<Strategy> chooseStrategies(std::span<const Site> sites, double cycle
   Plan plan = undecided;
   bool isShort = plan.revise(cyclesPerByte);
   constexpr double priceRise = 1.5, dearestByte = 1e15;
-  for (double price = cyclesPerByte * priceRise; isShort && price < dearestByte; price *= priceRise) {
+  for (double price = cyclesPerByte * priceRise; isShort && price < dearestByte;
+       price *= priceRise) {
     Plan thrifty = undecided;
     isShort = thrifty.revise(price);
     thrifty.revise(cyclesPerByte); // To spend what is left.

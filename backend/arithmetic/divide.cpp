@@ -9,8 +9,10 @@ namespace brisk {
 
 namespace {
 
-Strategy byRoutine(const RuntimeRoutine& routine, RoutineStyle style, unsigned dividend, unsigned divisor) {
-  return {fmt::format("a {} {}-by-{}-bit routine", nameOf(style), 8 * dividend, 8 * divisor), [=, &routine](Emitter& emit, const Term& a, const Term& b) {
+Strategy byRoutine(const RuntimeRoutine& routine, RoutineStyle style, unsigned dividend,
+                   unsigned divisor) {
+  return {fmt::format("a {} {}-by-{}-bit routine", nameOf(style), 8 * dividend, 8 * divisor),
+          [=, &routine](Emitter& emit, const Term& a, const Term& b) {
             const std::vector<Term> pieces = emit.call(
                 emit.library().routine(routine, dividend, divisor), {a, b}, {dividend, divisor});
             return Answer{pieces[0], pieces[1]};
@@ -117,8 +119,8 @@ Strategies divideStrategies(const Problem& problem) {
       problem.op == Op::SDiv && !(problem.a.isNonNegative() && problem.b.isNonNegative());
   Strategies strategies;
   if (isSigned) {
-    for (const Strategy& inner :
-         unsignedStrategies(magnitudesOf(problem.a), magnitudesOf(problem.b), problem.wantsRemainder))
+    for (const Strategy& inner : unsignedStrategies(
+             magnitudesOf(problem.a), magnitudesOf(problem.b), problem.wantsRemainder))
       strategies.push_back(withSigns(problem, inner));
   } else {
     strategies = unsignedStrategies(problem.a, problem.b, problem.wantsRemainder);

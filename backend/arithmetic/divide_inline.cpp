@@ -104,8 +104,9 @@ Answer searchThresholds(Emitter& emit, const Term& dividend, const Term& divisor
   for (unsigned step = 0; step < steps; ++step) {
     std::vector<std::uint64_t> limits;
     for (std::uint64_t known = 0; known < 1U << step; ++known)
-      limits.push_back(std::min(dividend.range.unsignedMin() / ((2 * known + 1) << (steps - 1 - step)),
-                                lowBits(narrow.range.bits())));
+      limits.push_back(
+          std::min(dividend.range.unsignedMin() / ((2 * known + 1) << (steps - 1 - step)),
+                   lowBits(narrow.range.bits())));
     const Term limit = emit.lookUp("udiv_limits", quotient, limits, narrow.bytes());
     const Term bit = emit.resize(emit.binary(Op::UGe, limit, narrow), 1);
     quotient = emit.binary(Op::Or, emit.shift(Op::Shl, quotient, 1), bit);
@@ -141,7 +142,8 @@ Answer reciprocal(Emitter& emit, const Term& dividend, const Term& divisor) {
 
 } // namespace
 
-Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor, bool wantsRemainder) {
+Strategies inlineDivideStrategies(const Range& dividend, const Range& divisor,
+                                  bool wantsRemainder) {
   const std::uint64_t constant = divisor.onlyValue().value_or(0);
   if (std::has_single_bit(constant))
     return {{"a shift", shiftAndMask}};

@@ -89,7 +89,8 @@ Term Emitter::shift(Op op, const Term& value, unsigned count) {
   const Range& wider = op == Op::Shl ? range : value.range;
   const unsigned idle = std::max(count / 8, op == Op::Shl ? zeroBytes(range) : 0);
   const unsigned work = std::max(unsignedBytes(wider), idle + 1) - idle;
-  const unsigned steps = work > 1 || count % 8 == 7 ? std::min(count % 8, 9 - count % 8) : count % 8;
+  const unsigned steps =
+      work > 1 || count % 8 == 7 ? std::min(count % 8, 9 - count % 8) : count % 8;
   const unsigned sign = op == Op::AShr ? 2 : 0;
   const unsigned moves = work > 1 && steps > 0 ? work : 0;
   return charged({builder_.binaryWith(op, value.value, count), range},

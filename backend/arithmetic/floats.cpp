@@ -56,7 +56,8 @@ private:
     if (!features_.multiplies || (bits & lowBits(mantissaBits)) != 0 || exponent == 0 ||
         exponent >= 2 * exponentBias)
       return call(Divide, {dividend, divisor});
-    return call(Multiply, {dividend, emit_.constant(4, (2 * exponentBias - exponent) << mantissaBits)});
+    return call(Multiply,
+                {dividend, emit_.constant(4, (2 * exponentBias - exponent) << mantissaBits)});
   }
 
   /// Halves the number until it fits 32 bits. Keeping a 1 for any bit lost rounds it correctly.

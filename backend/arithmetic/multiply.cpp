@@ -72,8 +72,9 @@ Product routineProduct(RoutineStyle style, Shape a, Shape b, unsigned result) {
   const unsigned left = routineWidth(a.bytes);
   const unsigned right = routineWidth(b.bytes);
   for (result = std::max(result, right); result <= left + right; ++result)
-    if (const RuntimeRoutine* routine = findMultiply(
-            style, left, right, result, {a.isSigned && left < result, b.isSigned && right < result}))
+    if (const RuntimeRoutine* routine =
+            findMultiply(style, left, right, result,
+                         {a.isSigned && left < result, b.isSigned && right < result}))
       return [=](Emitter& emit, const Term& x, const Term& y) {
         return emit.call(emit.library().routine(*routine, left, right),
                          swaps ? std::vector{y, x} : std::vector{x, y}, {result})[0];
@@ -91,12 +92,14 @@ void addRoutines(Strategies& strategies, const Problem& problem, Shape a, Shape 
     };
     if (const Product multiply = routineProduct(style, {a.bytes}, {b.bytes}, bytes))
       strategies.push_back(throughUnsigned(nameWith(""), problem, a, b, multiply));
-    if (const Product multiply = hasSigns && bytes <= 4 ? routineProduct(style, a, b, bytes) : nullptr)
+    if (const Product multiply =
+            hasSigns && bytes <= 4 ? routineProduct(style, a, b, bytes) : nullptr)
       strategies.push_back(narrowed(nameWith("signed "), problem, a, b, multiply));
   }
 }
 
-/// The routines for whole products of words, which are often there already, serve narrower ones too.
+/// The routines for whole products of words, which are often there already, serve narrower ones
+/// too.
 void addWordRoutines(Strategies& strategies, const Problem& problem) {
   for (const bool isSigned : {false, true}) {
     const auto fits = [&](const Range& range) {
@@ -104,8 +107,9 @@ void addWordRoutines(Strategies& strategies, const Problem& problem) {
     };
     const Shape word{2, isSigned};
     if (problem.bytes() > 2 && fits(problem.a) && fits(problem.b))
-      strategies.push_back(narrowed(fmt::format("a fast {}16-by-16-bit routine", isSigned ? "signed " : ""),
-                                    problem, word, word, routineProduct(RoutineStyle::Fast, word, word, 4)));
+      strategies.push_back(
+          narrowed(fmt::format("a fast {}16-by-16-bit routine", isSigned ? "signed " : ""), problem,
+                   word, word, routineProduct(RoutineStyle::Fast, word, word, 4)));
   }
 }
 
@@ -117,7 +121,7 @@ Strategy byHalves(RoutineStyle style) {
             const Term b = emit.resize(wideB, 8);
             const auto product = [&](unsigned fromA, unsigned fromB) {
               return routineProduct(style, {4}, {4}, 8)(emit, emit.slice(a, fromA, 4),
-                                                    emit.slice(b, fromB, 4));
+                                                        emit.slice(b, fromB, 4));
             };
             const Term first = emit.resize(product(0, 4), 4);
             const Term cross = emit.binary(Op::Add, first, emit.resize(product(4, 0), 4));
@@ -135,7 +139,8 @@ Product byteTables(unsigned bytes) {
       multiples.push_back(i * factor.range.unsignedMin());
     Term sum = emit.constant(bytes, 0);
     for (unsigned byte = 0; byte < value.bytes(); ++byte) {
-      const Term entry = emit.lookUp("mul_table", emit.slice(value, byte, 1), multiples, bytes - byte);
+      const Term entry =
+          emit.lookUp("mul_table", emit.slice(value, byte, 1), multiples, bytes - byte);
       sum = emit.binary(Op::Add, sum, emit.shift(Op::Shl, emit.resize(entry, bytes), 8 * byte));
     }
     return sum;
@@ -189,34 +194,37 @@ std::optional<Strategy> squareByBytes(const Problem& problem) {
   if (!problem.isSquare || shape.bytes == 1 || problem.bytes() > 4)
     return std::nullopt;
   return Strategy{"the squares of its bytes", [=](Emitter& emit, const Term& value, const Term&) {
-    const unsigned bytes = problem.bytes();
-    Term magnitude = emit.resize(value, shape.bytes);
-    if (shape.isSigned || shape.bytes == bytes)
-      magnitude = emit.negatedIf(emit.isNegative(magnitude), magnitude);
-    const Term low = emit.slice(magnitude, 0, 1);
-    const Term high = emit.slice(magnitude, 1, 1);
-    std::vector<std::uint64_t> squares;
-    for (std::uint64_t byte = 0; byte < 256; ++byte)
-      squares.push_back(byte * byte);
+                    const unsigned bytes = problem.bytes();
+                    Term magnitude = emit.resize(value, shape.bytes);
+                    if (shape.isSigned || shape.bytes == bytes)
+                      magnitude = emit.negatedIf(emit.isNegative(magnitude), magnitude);
+                    const Term low = emit.slice(magnitude, 0, 1);
+                    const Term high = emit.slice(magnitude, 1, 1);
+                    std::vector<std::uint64_t> squares;
+                    for (std::uint64_t byte = 0; byte < 256; ++byte)
+                      squares.push_back(byte * byte);
 
-    Term sum = emit.lookUp("byte_squares", low, squares, bytes);
-    const auto add = [&](const Term& term, unsigned place) {
-      sum = emit.binary(Op::Add, sum, emit.shift(Op::Shl, emit.resize(term, bytes), place));
-    };
-    emit.when(emit.binary(Op::Ne, high, 0), {&sum}, [&] {
-      if (bytes > 2)
-        add(emit.lookUp("byte_squares", high, squares, bytes - 2), 16);
-      add(routineProduct(RoutineStyle::Fast, {1}, {1}, 2)(emit, low, high), 9);
-    });
-    const auto whole = [&] {
-      const Product multiply = routineProduct(RoutineStyle::Fast, {shape.bytes}, {shape.bytes}, bytes);
-      sum = emit.resize(multiply(emit, magnitude, magnitude), bytes);
-    };
-    constexpr double rarely = 0.05;
-    if (shape.bytes > 2)
-      emit.when(emit.binary(Op::Ne, emit.slice(magnitude, 2, shape.bytes - 2), 0), {&sum}, whole, rarely);
-    return Answer{sum};
-  }};
+                    Term sum = emit.lookUp("byte_squares", low, squares, bytes);
+                    const auto add = [&](const Term& term, unsigned place) {
+                      sum = emit.binary(Op::Add, sum,
+                                        emit.shift(Op::Shl, emit.resize(term, bytes), place));
+                    };
+                    emit.when(emit.binary(Op::Ne, high, 0), {&sum}, [&] {
+                      if (bytes > 2)
+                        add(emit.lookUp("byte_squares", high, squares, bytes - 2), 16);
+                      add(routineProduct(RoutineStyle::Fast, {1}, {1}, 2)(emit, low, high), 9);
+                    });
+                    const auto whole = [&] {
+                      const Product multiply =
+                          routineProduct(RoutineStyle::Fast, {shape.bytes}, {shape.bytes}, bytes);
+                      sum = emit.resize(multiply(emit, magnitude, magnitude), bytes);
+                    };
+                    constexpr double rarely = 0.05;
+                    if (shape.bytes > 2)
+                      emit.when(emit.binary(Op::Ne, emit.slice(magnitude, 2, shape.bytes - 2), 0),
+                                {&sum}, whole, rarely);
+                    return Answer{sum};
+                  }};
 }
 
 /// One conditional add for each bit that the multiplier may have.
@@ -252,7 +260,8 @@ Strategies multiplyStrategies(const Problem& problem) {
       if ((first ? problem.a : problem.b).unsignedBits() <= 8)
         strategies.push_back(bitByBit(first));
   }
-  for (const std::optional<Strategy>& strategy : {tabulated(problem), inlineSquares(problem), squareByBytes(problem)})
+  for (const std::optional<Strategy>& strategy :
+       {tabulated(problem), inlineSquares(problem), squareByBytes(problem)})
     if (strategy)
       strategies.push_back(*strategy);
 

@@ -59,28 +59,31 @@ Strategy byteShiftTables(const Problem& problem, int count) {
   const int skipped = start >> 3, places = start & 7;
   const bool isSigned = problem.op == Op::AShr && !problem.a.isNonNegative();
   const int sources = isSigned ? signedBytes(problem.a) : unsignedBytes(problem.a);
-  const int results = isSigned ? sources - skipped : std::min<int>(sources - skipped, problem.bytes());
+  const int results =
+      isSigned ? sources - skipped : std::min<int>(sources - skipped, problem.bytes());
   return {"tables for each byte", [=](Emitter& emit, const Term& value, const Term&) {
-    const auto part = [&](int source, bool isTop) {
-      if (source < 0 || source >= sources)
-        return emit.constant(1, 0);
-      const Term byte = emit.slice(value, source, 1);
-      const bool hasSign = isSigned && source == sources - 1;
-      const int size = byte.range.unsignedMax() < 64 ? byte.range.unsignedMax() + 1 : 256;
-      std::vector<std::uint64_t> entries;
-      for (int entry = 0; entry < size; ++entry)
-        entries.push_back(isTop ? (hasSign && entry >= 128 ? entry - 256 : entry) >> places
-                                : entry << (8 - places));
-      return emit.lookUp("shift_table", byte, entries, 1);
-    };
-    Term result = emit.constant(results, 0);
-    for (int place = 0; place < results; ++place) {
-      const Term top = part(place + skipped, true);
-      const Term byte = emit.binary(Op::Or, top, part(place + skipped + 1, false));
-      result = emit.binary(Op::Or, result, emit.shift(Op::Shl, emit.resize(byte, results), 8 * place));
-    }
-    return Answer{emit.resize(result, problem.bytes(), isSigned)};
-  }};
+            const auto part = [&](int source, bool isTop) {
+              if (source < 0 || source >= sources)
+                return emit.constant(1, 0);
+              const Term byte = emit.slice(value, source, 1);
+              const bool hasSign = isSigned && source == sources - 1;
+              const int size = byte.range.unsignedMax() < 64 ? byte.range.unsignedMax() + 1 : 256;
+              std::vector<std::uint64_t> entries;
+              entries.reserve(size);
+              for (int entry = 0; entry < size; ++entry)
+                entries.push_back(isTop ? (hasSign && entry >= 128 ? entry - 256 : entry) >> places
+                                        : entry << (8 - places));
+              return emit.lookUp("shift_table", byte, entries, 1);
+            };
+            Term result = emit.constant(results, 0);
+            for (int place = 0; place < results; ++place) {
+              const Term top = part(place + skipped, true);
+              const Term byte = emit.binary(Op::Or, top, part(place + skipped + 1, false));
+              result = emit.binary(Op::Or, result,
+                                   emit.shift(Op::Shl, emit.resize(byte, results), 8 * place));
+            }
+            return Answer{emit.resize(result, problem.bytes(), isSigned)};
+          }};
 }
 
 Strategies constantShiftStrategies(const Problem& problem, unsigned count) {

@@ -39,7 +39,7 @@ void enrol(Site& site, Instruction& operation) {
 
 std::vector<Site> findSites(const Function& function, const Dominators& dominators,
                             const BlockFrequencies& frequencies, double calls,
- const std::function<bool(const Instruction&)>& isWanted) {
+                            const std::function<bool(const Instruction&)>& isWanted) {
   const Ranges ranges(function, dominators);
   std::vector<Site> sites;
   // Only looked up, never walked, so the order of host addresses cannot show.

@@ -49,7 +49,8 @@ std::optional<std::vector<std::uint8_t>> constantString(const Value* pointer) {
 class FormatReader {
 public:
   FormatReader(const Instruction& call, const CharacterMap& characters)
-      : context_(call.function().context()), arguments_(call.arguments()), characters_(characters) {}
+      : context_(call.function().context()), arguments_(call.arguments()), characters_(characters) {
+  }
 
   bool read(const Formatter& formatter) {
     steps.push_back({fmt::format("to_{}", formatter.name)});
@@ -180,7 +181,8 @@ FormatCalls::FormatCalls(Module& module, const CharacterMap& characters) {
 std::string FormatCalls::definitions() const {
   std::string text;
   for (const std::string_view sink : {"TO_FILES", "TO_STRINGS", "TO_SCREEN"})
-    text += fmt::format("#define {} {:d}\n", sink, std::ranges::count(calls_, sink, &Call::sink) != 0);
+    text +=
+        fmt::format("#define {} {:d}\n", sink, std::ranges::count(calls_, sink, &Call::sink) != 0);
   return text + "#line 1\n";
 }
 

@@ -75,7 +75,7 @@ Bits wholeItems(Bits bytes, Bits size) { return size != 0 ? bytes / size : 0; }
 
 using C = const Call&;
 
-constexpr LibraryEntry routines[] = {
+constexpr LibraryEntry streamEntries[] = {
     {"printf", [](C c) { return emit(c, standardOutput, textOf<false>(c, 0)); }},
     {"vprintf", [](C c) { return emit(c, standardOutput, textOf<true>(c, 0)); }},
     {"fprintf", [](C c) { return emit(c, c[0], textOf<false>(c, 1)); }},
@@ -106,7 +106,7 @@ constexpr LibraryEntry routines[] = {
 
 } // namespace
 
-std::span<const LibraryEntry> streamRoutines() { return routines; }
+std::span<const LibraryEntry> streamRoutines() { return streamEntries; }
 
 void openStandardStreams(const Module& module, Memory& memory) {
   for (const auto& [name, stream] :

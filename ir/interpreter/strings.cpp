@@ -59,7 +59,7 @@ Bits changeCase(const Call& call) {
 
 using C = const Call&;
 
-constexpr LibraryEntry routines[] = {
+constexpr LibraryEntry stringEntries[] = {
     {"memcpy", copyBytes},
     {"memmove", copyBytes},
     {"memset", [](C c) { return put(c, std::string(Pointer(c[2]), c[1])); }},
@@ -98,6 +98,6 @@ constexpr LibraryEntry routines[] = {
 
 } // namespace
 
-std::span<const LibraryEntry> stringRoutines() { return routines; }
+std::span<const LibraryEntry> stringRoutines() { return stringEntries; }
 
 } // namespace brisk::interpreter

@@ -19,6 +19,7 @@ bool takeWord(std::vector<Name>& words, std::string_view text) {
 Function* declareFunction(Symbol& symbol, Module& module) {
   const auto& [parameters, isVariadic] = *symbol.parameters;
   std::vector<Type> types;
+  types.reserve(parameters.size());
   for (const Parameter& parameter : parameters)
     types.push_back(parameter.type);
   const auto convention =

@@ -124,7 +124,7 @@ private:
 void checkSeeds(unsigned count) {
   for (unsigned seed = 0; seed < count; ++seed) {
     CAPTURE(seed);
-    REQUIRE(Equations(seed).solveInRandomOrder() == "");
+    REQUIRE_THAT(Equations(seed).solveInRandomOrder(), Catch::Matchers::Equals(""));
   }
 }
 
