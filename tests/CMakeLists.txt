@@ -2,7 +2,12 @@ find_package(Catch2 REQUIRED)
 find_package(Python3 3.10 REQUIRED)
 
 add_library(test_main STATIC support/main.cpp)
-target_link_libraries(test_main PUBLIC Catch2::Catch2)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+else()
+  target_link_libraries(test_main PUBLIC Catch2::Catch2WithMain)
+  target_include_directories(test_main PUBLIC support/catch3)
+endif()
 # Test code is long and runs once, so optimising it costs more than it saves.
 target_compile_options(test_main PUBLIC -O0)
 
