@@ -4,6 +4,7 @@
 #include "backend/arithmetic/lower_arithmetic.h"
 #include "backend/compile_function.h"
 #include "backend/conventions.h"
+#include "backend/homes/pointer_variables.h"
 #include "backend/output/assembly.h"
 #include "backend/prepare/rewrites.h"
 #include "transform/pipeline.h"
@@ -42,6 +43,7 @@ double hottestFrequency(const Module& module, const SideTable<Global, double>& c
 }
 
 void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift) {
+  choosePointerVariables(program);
   for (const Function* function : program.plan.calleesFirst())
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {

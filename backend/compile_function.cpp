@@ -6,6 +6,7 @@
 #include "backend/homes/copies.h"
 #include "backend/homes/folding.h"
 #include "backend/homes/frame.h"
+#include "backend/homes/pointer_variables.h"
 #include "backend/homes/recursion.h"
 #include "backend/homes/reload.h"
 #include "backend/homes/residence.h"
@@ -22,6 +23,7 @@ namespace {
 
 void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, PointerThrift thrift) {
   const MemoryOrder memory(program, bytes);
+  goThroughVariables(bytes, memory, program.symbols);
   reloadFromMemory(bytes, memory, program.bytePrice());
   copyPointers(bytes, thrift);
   schedule(bytes, memory);
@@ -33,12 +35,22 @@ void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, Poin
   rejoinEdges(bytes, edgeBlocks);
 }
 
-void labelTables(Program& program, ByteFunction& bytes) {
-  for (BlockId block = 0; block < bytes.blocks.size(); ++block)
-    if (const auto& nodes = bytes.blocks[block].nodes;
-        !nodes.empty() && bytes[nodes.back()].op == ByteOp::Dispatch)
-      bytes[nodes.back()].location.symbol =
-          program.symbols.add({SymbolKind::Label, "@table" + std::to_string(block)});
+void labelTables(Program& program, ByteFunction& bytes, bool mayPatch) {
+  for (BlockId block = 0; block < bytes.blocks.size(); ++block) {
+    const std::vector<NodeId>& nodes = bytes.blocks[block].nodes;
+    if (nodes.empty() || bytes[nodes.back()].op != ByteOp::Dispatch)
+      continue;
+    Node& dispatch = bytes[nodes.back()];
+    const auto count = static_cast<int>(bytes.blocks[block].targets.size());
+    constexpr double savedCycles = 7;
+    const bool isPatched =
+        mayPatch && count <= 64 && count - dispatch.location.offset <= 128 &&
+        savedCycles * bytes.blocks[block].frequency > 2 * count * program.bytePrice();
+    dispatch.location.symbol =
+        program.symbols.add({SymbolKind::Label, "@table" + std::to_string(block)});
+    if (isPatched)
+      dispatch.patchCycles = 0;
+  }
 }
 
 std::vector<Place> parameterPlaces(const ByteFunction& bytes, const CpuState& entry) {
@@ -78,7 +90,7 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   chooseHomes(program, bytes, frame, thrift);
   if (plan.isRecursive)
     saveAcrossRecursion(bytes, program, frame);
-  labelTables(program, bytes);
+  labelTables(program, bytes, mayPatch(program, function));
   const Liveness liveness(bytes);
   if (mayPatch(program, function))
     pricePatches(program, bytes, liveness);

@@ -1,5 +1,7 @@
 #include "backend/program.h"
 
+#include <algorithm>
+
 namespace brisk::codegen {
 
 Frame& Program::addFrame(Region region, std::string name) {
@@ -29,6 +31,23 @@ unsigned Program::spareZeroPage() const {
   for (const ZeroPageRange& range : target.grantedZeroPage)
     spare += range.count;
   return spare;
+}
+
+bool Program::mayMoveToZeroPage(const Variable& variable) const {
+  const Global* main = module.find("main");
+  if (!target.isWholeProgram || main == nullptr || !main->isDefined() ||
+      plan[main->as<Function>()].isRecursive || plan[main->as<Function>()].isGuarded ||
+      level == Level::O0)
+    return false;
+  const auto isInData = [](const Use& use) {
+    return use.user->is<Variable>() ||
+           (use.user->is<Address>() && std::ranges::any_of(use.user->uses(), [](const Use& inner) {
+              return inner.user->is<Variable>();
+            }));
+  };
+  return variable.linkage == Linkage::Internal && variable.segment.empty() &&
+         !variable.isZeroPage() && variable.relocations().empty() && !facts.isShared(&variable) &&
+         std::ranges::none_of(variable.uses(), isInData);
 }
 
 double Program::bytePrice() const {

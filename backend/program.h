@@ -85,6 +85,8 @@ struct Program {
   UnitCopy& copyOf(const RuntimeUnit& unit, Region region);
   SymbolOffset stackPointer() { return {symbols.libraryVariable(target.stackPointer)}; }
   [[nodiscard]] unsigned spareZeroPage() const;
+  /// Whether nothing would notice, given that `main` sets its first value.
+  [[nodiscard]] bool mayMoveToZeroPage(const Variable& variable) const;
   [[nodiscard]] bool hasRoomInZeroPage() const { return spareZeroPage() >= 64; }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;

@@ -10,7 +10,8 @@
 
 namespace brisk::codegen {
 
-enum class SymbolId : std::uint32_t { None };
+/// `Here` is the address of the instruction that names it.
+enum class SymbolId : std::uint32_t { None, Here };
 
 /// A symbol plus an offset. With no symbol, a fixed address.
 struct SymbolOffset {
@@ -40,7 +41,8 @@ struct Symbol {
   /// Sure to be in zero page. Memory placement puts many more there.
   bool isZeroPage = false;
   const Global* global = nullptr;
-  unsigned frame = noNode; ///< The index of the frame that it is a slot of.
+  unsigned frame = noNode;        ///< The index of the frame that it is a slot of.
+  bool isPointerVariable = false; ///< Accesses may go through it.
 };
 
 class Symbols {
@@ -64,7 +66,7 @@ public:
   [[nodiscard]] bool isZeroPage(SymbolOffset location) const;
 
 private:
-  std::deque<Symbol> symbols_;
+  std::deque<Symbol> symbols_{{SymbolKind::Label, "*"}};
   SideTable<Global, SymbolId> globals_{SymbolId::None};
   std::map<std::string, SymbolId> byName_;
 };

@@ -165,8 +165,9 @@ void ByteBuilder::compare(NodeId a, NodeId b, Way less, Way equal, Way greater) 
     return compare(a, 0, {equal.block, 0}, less, {equal.block, equal.chance + greater.chance});
   if (const Node& mask = function[a]; b == 0 && mask.op == ByteOp::And && mask.operands[1] == 128)
     return branchOnSign(mask.operands[0], equal, greater);
-  if (b == 0 && function[a].op == ByteOp::Carry && function[a].block == block)
-    return terminate(ByteOp::IfCarry, {a}, std::array{equal, greater});
+  if (b <= 1 && function[a].op == ByteOp::Carry && function[a].block == block)
+    return terminate(ByteOp::IfCarry, {a},
+                     b == 0 ? std::array{equal, greater} : std::array{less, equal});
   terminate(ByteOp::Compare, {a, b}, std::array{less, equal, greater});
 }
 

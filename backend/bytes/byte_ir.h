@@ -99,6 +99,7 @@ struct Node {
   NodeId reload = noNode; ///< A load of what it wrote back, for which it has set the flags.
 
   /// For an access whose pointer may be patched into it: the cycles that this adds to each run.
+  /// A dispatch that has it patches its jump.
   std::optional<float> patchCycles;
 
   std::optional<Register> reg; ///< Of a result, or of a parameter whose place is fixed.

@@ -14,15 +14,6 @@ NodeId subtractLowBytes(ByteBuilder& builder, const Bytes& a, const Bytes& b, st
   return carry;
 }
 
-void stepLeft(ByteBuilder& builder, Bytes& a) {
-  NodeId carry = 0;
-  for (NodeId& byte : a) {
-    const WithCarry step = builder.rotateLeft(byte, carry);
-    byte = step.value;
-    carry = step.carry;
-  }
-}
-
 void stepRight(ByteBuilder& builder, Bytes& a, bool isSigned) {
   // Bytes that only repeat the sign stay as they are.
   std::size_t size = a.size();
@@ -75,6 +66,14 @@ void shiftBits(ByteBuilder& builder, Op shift, Bytes& a, unsigned count) {
 }
 
 } // namespace
+
+void stepLeft(ByteBuilder& builder, Bytes& a, NodeId carry) {
+  for (NodeId& byte : a) {
+    const WithCarry step = builder.rotateLeft(byte, carry);
+    byte = step.value;
+    carry = step.carry;
+  }
+}
 
 Bytes bytesOf(const mpz_class& value, unsigned size) {
   Bytes bytes;

@@ -12,6 +12,8 @@ Bytes bytesOf(const mpz_class& value, unsigned size);
 Bytes addWords(ByteBuilder& builder, const Bytes& a, const Bytes& b);
 Bytes subtractWords(ByteBuilder& builder, const Bytes& a, const Bytes& b);
 Bytes combineWords(ByteBuilder& builder, ByteOp op, const Bytes& a, const Bytes& b);
+/// Shifts left by one, bringing in the carry.
+void stepLeft(ByteBuilder& builder, Bytes& a, NodeId carry = 0);
 Bytes shiftWord(ByteBuilder& builder, Op shift, Bytes a, unsigned count);
 
 /// 1 if a is at least b as unsigned numbers, else 0.

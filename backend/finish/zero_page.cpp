@@ -67,12 +67,16 @@ public:
 
   ZeroPagePlan run() {
     std::vector<Claim> claims = gatherClaims();
-    // Large slots that must be here go first, while there are still long runs of free bytes.
+    // Variables and then large slots that must be here go first, while there are still long runs of
+    // free bytes.
     std::ranges::stable_sort(claims, std::greater(), [](const Claim& claim) {
-      return std::pair(claim.isRequired ? claim.size : 0, claim.saving / claim.size);
+      return std::tuple(claim.isRequired && claim.slot == nullptr,
+                        claim.isRequired ? claim.size : 0, claim.saving / claim.size);
     });
     for (const Claim& claim : claims)
-      if (!(claim.slot != nullptr ? placeSlot(claim) : placeVariable(claim)) && claim.isRequired)
+      if (claim.slot == nullptr)
+        placeVariable(claim);
+      else if (!placeSlot(claim) && claim.isRequired)
         return {.starved = claim.frame};
     for (unsigned index = 0; index < bytes_.size(); ++index)
       if (ofRegion_[static_cast<std::size_t>(Region::Reentrant)][index])
@@ -112,29 +116,13 @@ private:
       }
     for (const auto& [id, use] : traffic) {
       const Symbol& symbol = program_.symbols[id];
+      const Variable* variable = symbol.global != nullptr ? symbol.global->as<Variable>() : nullptr;
       const double saving = use.saving - program_.bytePrice() * 2.5 * symbol.size;
-      if (saving > 0 && !use.mustStay && isMovable(symbol))
-        claims.push_back({id, symbol.size, saving});
+      if (variable != nullptr && program_.mayMoveToZeroPage(*variable) &&
+          (symbol.isPointerVariable || (saving > 0 && !use.mustStay)))
+        claims.push_back({id, symbol.size, saving, symbol.isPointerVariable});
     }
     return claims;
-  }
-
-  [[nodiscard]] bool isMovable(const Symbol& symbol) const {
-    const Global* main = program_.module.find("main");
-    const Variable* variable = symbol.global != nullptr ? symbol.global->as<Variable>() : nullptr;
-    if (variable == nullptr || !program_.target.isWholeProgram || main == nullptr ||
-        !main->isDefined() || program_.plan[main->as<Function>()].isRecursive ||
-        program_.plan[main->as<Function>()].isGuarded || program_.level == Level::O0)
-      return false;
-    const auto isInData = [](const Use& use) {
-      return use.user->is<Variable>() ||
-             (use.user->is<Address>() &&
-              std::ranges::any_of(use.user->uses(),
-                                  [](const Use& inner) { return inner.user->is<Variable>(); }));
-    };
-    return variable->linkage == Linkage::Internal && variable->segment.empty() &&
-           !variable->isZeroPage() && variable->relocations().empty() &&
-           !program_.facts.isShared(variable) && std::ranges::none_of(variable->uses(), isInData);
   }
 
   /// The first run of adjacent bytes that are all free, taken from `first` on.
@@ -164,15 +152,16 @@ private:
     return given;
   }
 
-  bool placeVariable(const Claim& claim) {
+  void placeVariable(const Claim& claim) {
     const ByteSet taken = ofVariables_ | ofFrames_;
     const auto first =
         findRoom(claim.size, scratchSize, [&](unsigned index) { return !taken[index]; });
     if (first) {
       ofVariables_ |= give(claim, *first);
       plan_.variables.push_back(claim.symbol);
+    } else if (claim.isRequired) {
+      throw InternalError("no zero page is left for a pointer variable");
     }
-    return first.has_value();
   }
 
   bool placeSlot(const Claim& claim) {

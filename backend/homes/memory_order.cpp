@@ -10,6 +10,12 @@ bool isFromSymbol(const Node& access) {
   return access.addressing == Addressing::Direct || access.addressing == Addressing::Indexed;
 }
 
+/// Whether `access` goes through the variable that `other` names.
+bool goesThrough(const Node& access, const Node& other) {
+  return access.addressing == Addressing::Through && other.addressing == Addressing::Direct &&
+         access.location.symbol == other.location.symbol;
+}
+
 /// An index as a value, or zero, plus a constant.
 std::pair<NodeId, unsigned> splitIndex(const ByteFunction& function, NodeId index) {
   if (isNumber(index))
@@ -25,7 +31,7 @@ std::pair<NodeId, unsigned> splitIndex(const ByteFunction& function, NodeId inde
 bool MemoryOrder::mayTouch(const Node& node, const Node& access, bool isSameRun) const {
   if (node.op == ByteOp::Call)
     return callMayTouch(node, access, true);
-  return node.isAccess() && mayOverlap(node, access, isSameRun);
+  return node.isAccess() && (goesThrough(node, access) || mayOverlap(node, access, isSameRun));
 }
 
 bool MemoryOrder::mayWrite(const Node& node, const Node& access, bool isSameRun) const {
@@ -33,11 +39,13 @@ bool MemoryOrder::mayWrite(const Node& node, const Node& access, bool isSameRun)
     return callMayTouch(node, access, false);
   if (node.writesBack)
     return mayOverlap(function_[node.operands[0]], access, isSameRun);
-  return node.op == ByteOp::Store && mayOverlap(node, access, isSameRun);
+  return node.op == ByteOp::Store &&
+         (goesThrough(access, node) || mayOverlap(node, access, isSameRun));
 }
 
 bool MemoryOrder::mustKeepOrder(const Node& a, const Node& b) const {
-  return (a.isShared && b.isShared) ||
+  return (a.isShared && b.isShared) || (a.op == ByteOp::Store && goesThrough(b, a)) ||
+         (b.op == ByteOp::Store && goesThrough(a, b)) ||
          ((a.op == ByteOp::Store || b.op == ByteOp::Store) && mayOverlap(a, b, true));
 }
 
@@ -62,6 +70,7 @@ bool MemoryOrder::mayOverlap(const Node& a, const Node& b, bool isSameRun) const
       return false;
     }
   } else if (isSameRun && a.addressing == b.addressing && a.location == b.location &&
+             !program_.symbols.is(a.location, SymbolKind::Global) &&
              std::ranges::equal(a.address().subspan(1), b.address().subspan(1))) {
     const auto left = splitIndex(function_, a.address()[0]);
     const auto right = splitIndex(function_, b.address()[0]);

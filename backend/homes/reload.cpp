@@ -1,5 +1,7 @@
 #include "backend/homes/reload.h"
 
+#include "backend/homes/contents.h"
+
 #include <algorithm>
 
 namespace brisk::codegen {
@@ -9,13 +11,20 @@ namespace {
 class Reloader {
 public:
   Reloader(ByteFunction& function, const MemoryOrder& memory, double bytePrice)
-      : function_(function), memory_(memory), bytePrice_(bytePrice), atEnd_(function.blocks.size()),
-        reads_(function.nodeCount()), isDropped_(function.nodeCount()) {}
+      : function_(function), memory_(memory), bytePrice_(bytePrice), reads_(function.nodeCount()),
+        isDropped_(function.nodeCount()) {}
 
   void run() {
     const std::vector<BlockId> order = reversePostorder(function_.controlFlow());
-    for (const BlockId block : order)
-      follow(block);
+    const auto isFollowed = [](const Node& access) {
+      return access.addressing == Addressing::Indexed || access.addressing == Addressing::Indirect;
+    };
+    atEnd_ =
+        followContents(function_, memory_, isFollowed, [&](NodeId id, const Contents& contents) {
+          for (const NodeId operand : function_[id].operands)
+            if (!function_[id].isAttached() && !function_[operand].isImmediate())
+              reads_[operand].push_back({id, function_[id].block, sourceOf(contents, operand)});
+        });
     for (const BlockId block : order)
       notePhiInputs(block);
     // Backwards, so that a phi which goes no longer keeps its inputs.
@@ -28,12 +37,6 @@ public:
   }
 
 private:
-  /// The byte that `access` addresses holds `value`.
-  struct Content {
-    NodeId value, access;
-  };
-  using Contents = std::vector<Content>;
-
   /// A use of a value, and an access whose address holds the value then, if there is one.
   struct Read {
     NodeId user;
@@ -41,60 +44,7 @@ private:
     NodeId source;
   };
 
-  static constexpr std::size_t mostContents = 48;
   static constexpr std::size_t mostReloads = 8;
-
-  static NodeId sourceOf(const Contents& contents, NodeId value) {
-    const auto found =
-        std::ranges::find(contents.rbegin(), contents.rend(), value, &Content::value);
-    return found != contents.rend() ? found->access : noNode;
-  }
-
-  /// Nothing is followed round a loop, so every value keeps its meaning.
-  [[nodiscard]] Contents atStart(const ByteBlock& block) const {
-    const std::vector<BlockId>& from = block.predecessors;
-    if (from.empty() || std::ranges::any_of(from, [&](BlockId each) { return !atEnd_[each]; }))
-      return {};
-    Contents common;
-    for (const Content& first : *atEnd_[from[0]]) {
-      std::vector<NodeId> values;
-      for (const BlockId predecessor : from) {
-        const auto found = std::ranges::find_if(*atEnd_[predecessor], [&](const Content& other) {
-          const Node& a = function_[first.access];
-          const Node& b = function_[other.access];
-          return MemoryOrder::haveSameAddress(a, b) && a.origin->pointer() == b.origin->pointer();
-        });
-        if (found != atEnd_[predecessor]->end())
-          values.push_back(found->value);
-      }
-      if (std::ranges::count(values, first.value) == std::ssize(from))
-        common.push_back(first);
-      for (const NodeId phi : block.phis)
-        if (function_[phi].operands == values)
-          common.push_back({phi, first.access});
-    }
-    return common;
-  }
-
-  void follow(BlockId block) {
-    Contents contents = atStart(function_.blocks[block]);
-    for (const NodeId id : function_.blocks[block].nodes) {
-      const Node& node = function_[id];
-      for (const NodeId operand : node.operands)
-        if (!node.isAttached() && !function_[operand].isImmediate())
-          reads_[operand].push_back({id, block, sourceOf(contents, operand)});
-      std::erase_if(contents, [&](const Content& content) {
-        return memory_.mayWrite(node, function_[content.access], true);
-      });
-      if (!node.isProgramAccess || node.isShared || node.addressing == Addressing::Direct ||
-          node.addressing == Addressing::Through)
-        continue;
-      contents.push_back({node.op == ByteOp::Load ? id : node.operands[0], id});
-      if (contents.size() > mostContents)
-        contents.erase(contents.begin());
-    }
-    atEnd_[block] = std::move(contents);
-  }
 
   void notePhiInputs(BlockId id) {
     const ByteBlock& block = function_.blocks[id];
@@ -102,7 +52,7 @@ private:
       for (std::size_t index = 0; index < function_[phi].operands.size(); ++index) {
         const NodeId input = function_[phi].operands[index];
         const BlockId from = block.predecessors[index];
-        reads_[input].push_back({phi, from, sourceOf(*atEnd_[from], input)});
+        reads_[input].push_back({phi, from, sourceOf(atEnd_[from], input)});
       }
   }
 
@@ -134,6 +84,21 @@ private:
            });
   }
 
+  /// Such an operand must come from memory.
+  [[nodiscard]] bool isSubtracted(NodeId value, const Read& read) const {
+    const Node& user = function_[read.user];
+    return (user.op == ByteOp::Subtract || user.op == ByteOp::SignedLess) &&
+           user.operands[1] == value;
+  }
+
+  /// Two operations can each read the array for less than it takes to keep a copy between them.
+  [[nodiscard]] bool isBetterReadTwice(const Node& node, const std::vector<Read>& reads) const {
+    return node.op == ByteOp::Load && node.addressing == Addressing::Indexed && reads.size() == 2 &&
+           reads[0].user != reads[1].user && reads[1].source != noNode &&
+           function_[reads[0].user].isPure() && function_[reads[1].user].op != ByteOp::Phi &&
+           reads[0].block == node.block && reads[1].block == node.block;
+  }
+
   void consider(NodeId value) {
     if (value >= reads_.size())
       return;
@@ -157,6 +122,11 @@ private:
     }
     if (reads.empty() && (isPhi || (node.op == ByteOp::Load && !node.isShared)))
       return drop(value);
+    if (isBetterReadTwice(node, reads)) {
+      const Read second = reads[1];
+      std::ranges::replace(function_[second.user].operands, value, addLoad(value, second));
+      return;
+    }
     if (later.empty() || std::ranges::count(later, noNode, &Read::source) != 0 ||
         staysInRegister(value, reads))
       return;
@@ -165,7 +135,7 @@ private:
     if (isLoad && !isUsedAtHome)
       saving += price(node.block, 4, 3);
     else if (isLoad)
-      saving += price(node.block, 1, 0);
+      saving += isSubtracted(value, reads[0]) ? price(node.block, 3, 2) : price(node.block, 1, 0);
     for (const Read& read : later)
       saving -= priceOfReload(read) +
                 (function_[read.user].op == ByteOp::Phi ? price(read.block, 3, 2) : 0);
@@ -177,8 +147,7 @@ private:
       drop(value);
   }
 
-  /// Serves `first` and the reads after it in its block.
-  void reload(NodeId value, const Read& first) {
+  NodeId addLoad(NodeId value, const Read& first) {
     Node load = function_[first.source];
     if (load.op == ByteOp::Store)
       load.operands.erase(load.operands.begin());
@@ -191,6 +160,12 @@ private:
     for (const NodeId part : load.operands)
       if (part < reads_.size())
         reads_[part].push_back({id, first.block, noNode});
+    return id;
+  }
+
+  /// Serves `first` and the reads after it in its block.
+  void reload(NodeId value, const Read& first) {
+    const NodeId id = addLoad(value, first);
     for (const Read& read : reads_[value]) {
       Node& user = function_[read.user];
       if (read.block != first.block)
@@ -211,7 +186,7 @@ private:
   ByteFunction& function_;
   const MemoryOrder& memory_;
   double bytePrice_;
-  std::vector<std::optional<Contents>> atEnd_;
+  std::vector<Contents> atEnd_;
   std::vector<std::vector<Read>> reads_; ///< Of each value, in order within a block.
   std::vector<char> isDropped_;
 };

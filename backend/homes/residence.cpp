@@ -25,7 +25,8 @@ public:
     for (const ByteOp op : {ByteOp::Load, ByteOp::Store})
       for (const NodeId id : liveness_.nodes())
         if (const Node& node = function_[id];
-            node.op == op && node.addressing == Addressing::Direct && !node.isShared)
+            node.op == op && node.addressing == Addressing::Direct && !node.isShared &&
+            node.location.symbol != SymbolId::None)
           op == ByteOp::Load ? considerLoad(id) : considerStore(id);
   }
 

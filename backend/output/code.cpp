@@ -112,19 +112,32 @@ private:
     case Mode::AbsoluteX: return " " + address + ",x";
     case Mode::ZeroPageY:
     case Mode::AbsoluteY: return " " + address + ",y";
+    case Mode::Indirect: return " (" + address + ")";
     case Mode::IndirectY: return " (" + address + "),y";
     default: return " " + address;
     }
   }
 
-  /// `rts` goes to the byte after the address that it pulls.
   void writeTable(const MachineBlock& block) {
     if (block.table.empty())
       return;
-    listing_.line("{}:", listing_.nameOf(block.tableLabel));
-    for (const char half : {'<', '>'})
-      for (const unsigned target : block.table)
-        listing_.statement(".byte {}({}-1)", half, labelOf(target));
+    const std::string& label = listing_.nameOf(block.tableLabel);
+    if (block.code.back().mnemonic == Mnemonic::Rts) {
+      // `rts` goes to the byte after the address that it pulls.
+      listing_.line("{}:", label);
+      for (const char half : {'<', '>'})
+        for (const unsigned target : block.table)
+          listing_.statement(".byte {}({}-1)", half, labelOf(target));
+      return;
+    }
+    // The entries must share a page. A config may allow no alignment, but of two copies in a row,
+    // one is sure to.
+    const std::size_t size = 2 * block.table.size();
+    listing_.line("{0} = *+(.hibyte(*) <> .hibyte(*+{1}))*{2}", label, size - 1, size);
+    listing_.statement(".repeat 2");
+    for (const unsigned target : block.table)
+      listing_.statement(".addr {}", labelOf(target));
+    listing_.statement(".endrepeat");
   }
 
   Listing& listing_;

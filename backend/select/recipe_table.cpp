@@ -60,6 +60,9 @@ bool isAgainstOther(const Node& node) { return node.operands[1] != 0; }
 bool isDirect(const Node& node) { return node.addressing == Addressing::Direct; }
 bool isNotDirect(const Node& node) { return !isDirect(node); }
 
+bool isPatched(const Node& node) { return node.patchCycles.has_value(); }
+bool isNotPatched(const Node& node) { return !isPatched(node); }
+
 constexpr float rarely = 0.01F;
 constexpr float sometimes = 0.3F;
 
@@ -94,6 +97,9 @@ void addAccumulatorRecipes(std::vector<Recipe>& table) {
            always,
            {carry(2), fetch(A, 1), with(Eor, number<255>), with(Adc, 0U), result(A), carryOut}},
           {SignedLess, always, {carry(2), fetch(A, 0), with(Sbc, 1), flipSign, result(A)}},
+          {SignedLess,
+           always,
+           {carry(2), fetch(A, 1), with(Eor, number<255>), with(Adc, 0U), flipSign, result(A)}},
           {SignFill,
            always,
            {fetch(A, 0), with(Ora, number<127>), unless(Bmi, 0.5F, with(Lda, number<0>)),
@@ -159,7 +165,7 @@ void addIndexRecipes(std::vector<Recipe>& table, Register reg) {
           {SignFill,
            always,
            {{Action::Zero, reg}, test(A, 0), unless(Bpl, 0.5F, down), result(reg)}},
-          {Dispatch, always, {fetch(reg, 0), {Action::Dispatch, reg}}},
+          {Dispatch, isNotPatched, {fetch(reg, 0), {Action::Dispatch, reg}}},
       });
 }
 
@@ -172,6 +178,7 @@ std::vector<Recipe> makeTable() {
       {Jump, always, {}},
       {IfSign, always, {with(Bit, 0U)}},
       {IfCarry, always, {carry(0)}},
+      {Dispatch, isPatched, {fetch(A, 0), onA(Asl), {Action::Dispatch, A}}},
       {Return, always, {arrange, implied(Rts)}},
       {Unreachable, always, {}},
   };

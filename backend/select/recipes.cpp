@@ -37,7 +37,7 @@ public:
     case Action::AtAddress: return emitter_.runAt(step.mnemonic, node_);
     case Action::InPlace: return modify(step);
     case Action::Call: return call();
-    case Action::Dispatch: return dispatch(step.reg);
+    case Action::Dispatch: return step.reg == A ? dispatchByPatch() : dispatch(step.reg);
     case Action::Result:
       return emitter_.define(step.reg, node_.op == ByteOp::Restore ? node_.operands[0] : id_);
     case Action::ResultInPlace:
@@ -93,6 +93,15 @@ private:
     return emitter_.run(Mnemonic::Lda, mode, node_.location + count) &&
            emitter_.run(Mnemonic::Pha) && emitter_.run(Mnemonic::Lda, mode, node_.location) &&
            emitter_.run(Mnemonic::Pha) && emitter_.run(Mnemonic::Rts);
+  }
+
+  /// Puts the low byte of the entry's address into the jump that follows.
+  bool dispatchByPatch() {
+    const SymbolOffset table{node_.location.symbol};
+    return emitter_.run(Mnemonic::Adc, Mode::Immediate, table + 2 * node_.location.offset,
+                        AddressPart::Low) &&
+           emitter_.run(Mnemonic::Sta, Mode::Absolute, {SymbolId::Here, 4}) &&
+           emitter_.run(Mnemonic::Jmp, Mode::Indirect, table);
   }
 
   void defineCarry() {

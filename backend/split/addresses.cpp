@@ -33,6 +33,16 @@ bool onlyAddresses(const Value& pointer) {
   });
 }
 
+/// The `x` of a lone `0 - x` that nothing else needs, or null.
+const Value* negatedIndexOf(std::span<const ScaledIndex> terms) {
+  const Instruction* negation =
+      terms.size() == 1 && terms[0].scale == 1 ? match(terms[0].index, Op::Sub) : nullptr;
+  const Number* zero = negation != nullptr ? negation->operand(0)->as<Number>() : nullptr;
+  return zero != nullptr && zero->isZero() && negation->hasOneUse() && negation->type().bits() == 16
+             ? negation->operand(1)
+             : nullptr;
+}
+
 std::int64_t roundDown(std::int64_t value, std::int64_t step) {
   return value - ((value % step) + step) % step;
 }
@@ -95,12 +105,12 @@ Bytes Splitter::gepValue(const Instruction& gep) {
   // Constants along a chain cost one addition between them, and none from a static base.
   const Value* base = gep.operand(0);
   int constant = offset.constant;
-  std::vector<const Bytes*> terms{&offset.whole};
+  std::vector<const Offset*> terms{&offset};
   for (const Instruction* inner = match(base, Op::Gep);
        inner != nullptr && inner->hasOneUse() && inner->block() == gep.block();
        inner = match(base, Op::Gep)) {
     constant += offsets_.at(inner).constant;
-    terms.push_back(&offsets_.at(inner).whole);
+    terms.push_back(&offsets_.at(inner));
     base = inner->operand(0);
   }
   Bytes sum;
@@ -109,8 +119,11 @@ Bytes Splitter::gepValue(const Instruction& gep) {
            function_.symbolByte(*address + constant, AddressPart::High)};
   else
     sum = addWords(builder_, bytes(base), bytesOf(constant, 2));
-  for (const Bytes* term : terms)
-    sum = addWords(builder_, sum, *term);
+  for (const Offset* term : terms) {
+    const Value* negated = negatedIndexOf(term->terms);
+    sum = negated != nullptr ? subtractWords(builder_, sum, bytes(negated))
+                             : addWords(builder_, sum, term->whole);
+  }
   return sum;
 }
 
@@ -266,7 +279,14 @@ std::optional<Splitter::Operand> Splitter::pageIndexed(const Reach& outer, const
   } else {
     pointer = bytes(inner.base);
   }
+  const NodeId firstNew = function_.nodeCount();
   pointer[1] = builder_.add(pointer[1], index[1], 0).value;
+  // Going forward from a true address, an access cannot pass the end of memory.
+  const bool goesForward =
+      inner.least >= 0 && inner.constant + (address ? address->offset - bias : 0) >= 0;
+  if (Node& sum = function_[pointer[1]];
+      goesForward && pointer[1] >= firstNew && sum.op == ByteOp::Add)
+    sum.knownCarry = 0;
   return Operand{Addressing::Indirect, {}, index[0], bias, pointer};
 }
 

@@ -23,6 +23,7 @@ private:
   Bytes bytes(const Value* value);
   Bytes signExtended(const Value* value, unsigned size);
   Bytes compute(const Instruction& instruction);
+  std::optional<Bytes> shiftInCarry(const Instruction& instruction);
   Bytes addOrSubtract(const Instruction& instruction);
   NodeId comparisonValue(const Instruction& comparison);
   void define(const Value& value, Bytes parts, NodeId firstNew);

@@ -111,6 +111,9 @@ Bytes Splitter::compute(const Instruction& instruction) {
   if (isComparison(instruction.op()))
     return {comparisonValue(instruction)};
 
+  if (std::optional<Bytes> shifted = shiftInCarry(instruction))
+    return *shifted;
+
   switch (instruction.op()) {
   case Op::Add:
   case Op::Sub:
@@ -155,6 +158,24 @@ Bytes Splitter::compute(const Instruction& instruction) {
   default: break;
   }
   throw InternalError(fmt::format("'{}' reached byte splitting", nameOf(instruction.op())));
+}
+
+/// `x << 1 | bit` is a rotation, where the bit comes from the carry.
+std::optional<Bytes> Splitter::shiftInCarry(const Instruction& instruction) {
+  if (instruction.op() != Op::Or && instruction.op() != Op::Add)
+    return std::nullopt;
+  for (const unsigned side : {0, 1}) {
+    const Instruction* shift = match(instruction.operand(side), Op::Shl);
+    if (shift == nullptr || !shift->hasOneUse() || bytes(shift->operand(1))[0] != 1)
+      continue;
+    const Bytes bit = bytes(instruction.operand(1 - side));
+    if (function_[bit[0]].op != ByteOp::Carry || std::ranges::count(bit, 0) + 1 != std::ssize(bit))
+      continue;
+    Bytes word = bytes(shift->operand(0));
+    stepLeft(builder_, word, bit[0]);
+    return word;
+  }
+  return std::nullopt;
 }
 
 Bytes Splitter::addOrSubtract(const Instruction& instruction) {
