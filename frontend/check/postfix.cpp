@@ -25,10 +25,11 @@ bool checkArgumentCount(Checker& c, const Call& call, SourceLocation where) {
   const std::size_t given = call.arguments.size();
   if (!signature.hasPrototype || given == wanted || (signature.isVariadic && given > wanted))
     return true;
-  Diagnostic& error =
-      c.error(given > wanted ? call.arguments[wanted]->where : where,
-              "too {} arguments: the function takes {}{}, not {}", given > wanted ? "many" : "few",
-              signature.isVariadic ? "at least " : "", wanted, given);
+  if (given > wanted && call.arguments[wanted]->isValid())
+    where = call.arguments[wanted]->where;
+  Diagnostic& error = c.error(where, "too {} arguments: the function takes {}{}, not {}",
+                              given > wanted ? "many" : "few",
+                              signature.isVariadic ? "at least " : "", wanted, given);
   if (const Symbol* function = directCallee(call))
     error.note(function->where, "'{}' is declared here", function->name);
   return false;

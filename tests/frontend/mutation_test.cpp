@@ -70,9 +70,9 @@ void checkOutcome(const Module* module, const Diagnostics& diagnostics) {
   CHECK((module != nullptr || diagnostics.hasErrors()));
   for (const Diagnostic& diagnostic : diagnostics.all())
     if (!diagnostic.where.isKnown())
-      FAIL("no place for: " << diagnostic.message);
+      FAIL_CHECK("no place for: " << diagnostic.message);
   if (const auto fault = module != nullptr ? verify(*module) : std::nullopt)
-    FAIL(fault->message);
+    FAIL_CHECK(fault->message);
 }
 
 /// No test can count on the place of cc65's headers, so their functions are declared by being used.
