@@ -29,6 +29,20 @@ Symbol& functionName(Checker& c, OpenFunction& function, SourceLocation where) {
   return *function.nameText;
 }
 
+std::string hintFor(Checker& c, std::string_view unknown, bool isType) {
+  if (const Tag* tag = isType ? c.scopes.findTag(unknown) : nullptr)
+    return fmt::format("; did you mean '{}'?", spell(tag->type));
+  if (const std::string_view header = headerDeclaring(unknown); !header.empty())
+    return fmt::format("; did you forget '#include <{}>'?", header);
+  std::vector<std::string_view> candidates;
+  if (isType)
+    candidates = {"char", "int", "long", "short", "signed", "unsigned", "void", "return", "static"};
+  for (const Symbol* symbol : c.scopes.visibleSymbols())
+    if ((symbol->kind == SymbolKind::Typedef) == isType)
+      candidates.push_back(symbol->name);
+  return suggestion(unknown, candidates);
+}
+
 } // namespace
 
 const Expr* reference(Checker& c, Name name) {
@@ -114,15 +128,10 @@ void placeStrings(Checker& c, std::size_t firstSymbol) {
 void reportUnknownName(Checker& c, Name name, bool isType) {
   if (!c.excusedNames.insert(name.text).second)
     return;
-  std::vector<std::string_view> candidates;
-  if (isType)
-    candidates = {"char", "int", "long", "short", "signed", "unsigned", "void", "return", "static"};
-  for (const Symbol* symbol : c.scopes.visibleSymbols())
-    if ((symbol->kind == SymbolKind::Typedef) == isType)
-      candidates.push_back(symbol->name);
-  std::string hint = suggestion(name.text, candidates);
-  if (const Tag* tag = isType ? c.scopes.findTag(name.text) : nullptr)
-    hint = fmt::format("; did you mean '{}'?", spell(tag->type));
+  // Each hint looks at every name, and nobody reads so far.
+  constexpr unsigned mostHints = 100;
+  const std::string hint =
+      c.diagnostics.errorCount() < mostHints ? hintFor(c, name.text, isType) : "";
   if (isType)
     c.error(name.where, "unknown type name '{}'{}", name.text, hint);
   else

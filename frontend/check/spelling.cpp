@@ -1,6 +1,7 @@
 #include "frontend/check/spelling.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -28,6 +29,19 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+/// Each name has a space on both sides.
+constexpr auto commonNames = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"assert.h", " assert "},
+    {"conio.h", " cgetc clrscr cprintf cputc cputs gotoxy kbhit textcolor "},
+    {"peekpoke.h", " PEEK PEEKW POKE POKEW "},
+    {"stdbool.h", " bool false true "},
+    {"stddef.h", " NULL offsetof size_t "},
+    {"stdint.h", " int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t "},
+    {"stdio.h", " EOF FILE fopen fprintf getchar printf putchar puts sprintf "},
+    {"stdlib.h", " abs atoi calloc exit free malloc qsort rand srand "},
+    {"string.h", " memcmp memcpy memmove memset strcat strchr strcmp strcpy strlen "},
+});
+
 } // namespace
 
 std::string suggestion(std::string_view misspelt, std::span<const std::string_view> candidates) {
@@ -43,6 +57,14 @@ std::string suggestion(std::string_view misspelt, std::span<const std::string_vi
     }
   }
   return nearest.empty() ? "" : "; did you mean '" + std::string(nearest) + "'?";
+}
+
+std::string_view headerDeclaring(std::string_view name) {
+  const std::string word = " " + std::string(name) + " ";
+  for (const auto& [header, names] : commonNames)
+    if (names.find(word) != std::string_view::npos)
+      return header;
+  return {};
 }
 
 } // namespace brisk::c

@@ -56,3 +56,4 @@ int promised(long);
 int promised(a) int a; { return a; } // error: the parameters of 'promised' do not match
 extern struct { int a; } unlike;
 struct { int b; } unlike; // error: 'unlike' is declared as
+uint8_t byte; // error: unknown type name 'uint8_t'; did you forget '#include <stdint.h>'?
