@@ -1,5 +1,6 @@
 #include "analysis/conditions.h"
 
+#include "analysis/subscripts.h"
 #include "ir/context.h"
 
 #include <algorithm>
@@ -105,6 +106,8 @@ Conditions::Conditions(const Dominators& dominators) : dominators_(dominators) {
     if (const Block* from = onlyWayInto(*block, dominators))
       for (const Condition& condition : conditionsOnEdge(*from, *block))
         file(condition);
+    for (const Condition& condition : conditionsFromStores(*block))
+      file(condition);
   }
 }
 

@@ -328,7 +328,11 @@ struct Ranges::Solution {
     const Range other = depth != 0 ? at(condition.other, block, 0) : of(condition.other);
     if (condition.subject == value)
       return constrain(condition.op, range, other);
-    Range known = constrain(condition.op, of(condition.subject), other);
+    // A subject that the condition's own block computes may be waiting for this very range.
+    const auto* subject = condition.subject->as<Instruction>();
+    const bool isLater = subject != nullptr && subject->block() == condition.block;
+    Range known = constrain(condition.op,
+                            isLater ? Range::full(bitsOf(subject)) : of(condition.subject), other);
     for (const Value* step = condition.subject; step != value; step = reversibleSource(step)) {
       if (reversibleSource(step) == nullptr)
         return range;

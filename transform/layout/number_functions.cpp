@@ -56,7 +56,9 @@ void emitSwitch(const Dispatch& dispatch, const Region& region, Value* number) {
   Block* after = before->splitBefore(call);
   before->terminator()->erase();
   Instruction* result = call.type().isVoid() ? nullptr : Builder(call).phi(call.type());
-  Instruction* choice = nullptr;
+  Block* never = function.addBlock();
+  Builder(*never, call.location).unreachable();
+  Instruction* choice = Builder(*before, call.location).switchOn(number, never);
   for (Function* callee : dispatch.callees) {
     Builder arm(*function.addBlock("call"), call.location);
     Instruction* direct = arm.insert(function.duplicate(call));
@@ -65,10 +67,7 @@ void emitSwitch(const Dispatch& dispatch, const Region& region, Value* number) {
     if (result != nullptr)
       result->addPair(direct, &arm.block());
     const auto position = std::ranges::find(region.objects, callee) - region.objects.begin();
-    if (choice == nullptr)
-      choice = Builder(*before, call.location).switchOn(number, &arm.block());
-    else
-      choice->addPair(arm.integer(8, position + 1), &arm.block());
+    choice->addPair(arm.integer(8, position + 1), &arm.block());
   }
   if (result != nullptr)
     call.replaceWith(result);

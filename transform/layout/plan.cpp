@@ -7,6 +7,8 @@
 namespace brisk::layout {
 namespace {
 
+constexpr int mostPages = 3;
+
 Phases exactly(int phase) { return {phase, phase}; }
 
 Phases join(Phases a, Phases b) {
@@ -165,6 +167,7 @@ std::optional<Obstacle> Plan::addLoan(const Access& loan) {
     return Obstacle{loan.instruction->location, reasonFor(*loan.instruction)};
   addBand({location->phases.first, *end - 1, 1}, 1, loan.pointer);
   bands_.back().fieldScale = 1;
+  bands_.back().isLent = true;
   return std::nullopt;
 }
 
@@ -217,14 +220,19 @@ void Plan::fillBands() {
     Band& last = bands_.back();
     last.step = std::gcd(last.step, band.step);
     last.fieldScale |= band.fieldScale;
+    last.isLent |= band.isLent;
     covered = last.end = std::max(last.end, band.end);
   }
   fillGap(stride_);
   for (Band& band : bands_) {
-    if (band.fieldScale == 1)
+    // Where one byte cannot reach all of a few fields, it still reaches the rows of each.
+    constexpr int page = 256;
+    const bool takesPages =
+        band.fields() <= mostPages && band.fields() * rows_ > page && rows_ < page && !band.isLent;
+    if (band.fieldScale == 1 && !takesPages)
       band.rowScale = band.fields();
     else
-      band.fieldScale = rows_;
+      band.fieldScale = takesPages ? page : rows_;
   }
 }
 

@@ -26,6 +26,7 @@ struct Band {
   int begin, end, step;
   /// An entry's index is `row * rowScale + field * fieldScale`.
   int rowScale = 1, fieldScale = 0;
+  bool isLent = false; ///< To the library, which needs each row's bytes side by side.
 
   [[nodiscard]] int fields() const { return ceilingDivide(end - begin, step); }
   /// Whether a block operation does better to treat a row's fields as a block too.
@@ -55,7 +56,9 @@ public:
   }
   /// In order, covering the row.
   [[nodiscard]] const std::vector<Band>& bands() const { return bands_; }
-  [[nodiscard]] int entriesOf(const Band& band) const { return rows_ * band.fields(); }
+  [[nodiscard]] int entriesOf(const Band& band) const {
+    return (rows_ - 1) * band.rowScale + (band.fields() - 1) * band.fieldScale + 1;
+  }
 
   [[nodiscard]] Position positionOf(const Pointer& pointer) const;
   /// The phases that a pointer which is not null may have.

@@ -75,7 +75,9 @@ void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& a
   const Sum& entry = position.entry;
   const bool isByte =
       entries <= 256 || (entry.low() >= entry.constant && entry.high() - entry.constant < 256);
-  after.addSum(block, entry, isByte ? 1 : 2, !isByte && plan.stride() == 1);
+  const bool isPaged = position.band->fieldScale == 256;
+  if (isByte || !isPaged)
+    after.addSum(block, entry, isByte ? 1 : 2, !isByte && plan.stride() == 1);
   if (!isByte && plan.stride() != 1)
     for (int byte = 0; byte < std::min(size, plan.stride()); ++byte)
       after.addPlanePointer(block, entry.terms.front().value,

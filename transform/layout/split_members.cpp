@@ -1,6 +1,7 @@
 /// The pointer facts describe a struct as one object, in which a pointer that walks one member
 /// array may be anywhere. So the members are first made variables of their own, and the facts about
 /// those then show whether any use reached from one to the next. If so, they are put back together.
+#include "analysis/attributes/calls/library.h"
 #include "analysis/program_facts.h"
 #include "ir/address.h"
 #include "ir/builder.h"
@@ -47,12 +48,35 @@ std::set<int> boundariesOf(Type type) {
   return cuts;
 }
 
+bool holdsAggregates(Type type) {
+  return type.isStruct() && type.size() <= INT16_MAX &&
+         !std::ranges::all_of(type.members(), &Type::isScalar);
+}
+
+/// The locals of `main` last as long as the program does.
+Changed makeLocalsVariables(Module& module) {
+  const Global* main = module.find("main");
+  auto changed = Changed::No;
+  if (main == nullptr || !main->is<Function>() || !main->isDefined() || main->isReferenced())
+    return changed;
+  for (Instruction& local : *main->as<Function>()->entry())
+    if (local.op() == Op::Alloca && !local.has(Flag::OnStack) &&
+        holdsAggregates(local.elementType)) {
+      Variable* variable =
+          module.addVariable(local.name().empty() ? "local" : local.name(), local.elementType);
+      variable->location = local.location;
+      variable->define();
+      local.replaceWith(variable);
+      changed = Changed::Yes;
+    }
+  return changed;
+}
+
 bool isWorthCutting(const Variable& variable) {
   const Type type = variable.valueType();
   return variable.isDefined() && variable.linkage == Linkage::Internal && !variable.isVolatile &&
-         variable.segment.empty() && !variable.isZeroPage() && type.isStruct() &&
-         type.size() <= INT16_MAX && variable.bytes().size() <= type.size() &&
-         !std::ranges::all_of(type.members(), &Type::isScalar);
+         variable.segment.empty() && !variable.isZeroPage() && holdsAggregates(type) &&
+         variable.bytes().size() <= type.size();
 }
 
 /// A struct, and the variables that stand in for runs of its members.
@@ -219,13 +243,25 @@ private:
         inspectAccess(access, target);
   }
 
+  std::int64_t sizeOf(const facts::Access& access) {
+    Instruction& site = *access.instruction;
+    const facts::LibraryFunction* library = facts::libraryCallee(site);
+    Value* size =
+        library != nullptr ? library->argument(site, facts::Role::Size) : site.operands().back();
+    if (access.size != facts::anySize || size == nullptr)
+      return access.size;
+    const layout::Sum bytes = sums_.sumOf(size, site.block());
+    return bytes.low() >= 0 ? bytes.high() : facts::anySize;
+  }
+
   void inspectAccess(const facts::Access& access, const Target& target) {
     const Type type = target.piece->valueType();
     // A string, or a row of whole elements, ends within an array of structs.
     const bool isOpenEnded = access.content == facts::Content::Text || access.stride != 0;
     const auto place = asGlobalOffset(access.pointer);
     const int last = place ? place->offset : target.offsets.high;
-    if (isOpenEnded ? !isArrayOfStructs(type) : std::cmp_greater(last + access.size, type.size()))
+    if (isOpenEnded ? !isArrayOfStructs(type)
+                    : std::cmp_greater(last + sizeOf(access), type.size()))
       mayRunOn(target);
   }
 
@@ -279,6 +315,7 @@ private:
   }
 
   ProgramFacts facts_;
+  layout::SumFinder sums_;
   SideTable<Global, Origin> origins_;
   std::set<const Division*> refused_;
 };
@@ -286,11 +323,11 @@ private:
 } // namespace
 
 Changed splitMembers(Module& module, PassContext& context) {
+  auto changed = makeLocalsVariables(module);
   std::vector<Division> divisions;
   for (Variable* variable : module.variables())
     if (isWorthCutting(*variable))
       divisions.emplace_back(*variable);
-  auto changed = Changed::No;
   // Each refusal takes cuts away.
   while (std::erase_if(divisions, std::not_fn(&Division::hasCuts)), !divisions.empty()) {
     changed = Changed::Yes;

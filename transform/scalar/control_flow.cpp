@@ -10,14 +10,18 @@ namespace brisk {
 
 namespace {
 
+bool isDeadEnd(const Block* block) { return block->first()->op() == Op::Unreachable; }
+
 /// The only place where a branch or switch can go, or null.
 Block* decidedTarget(const Instruction& exit) {
   if (const auto* number = exit.operand(0)->as<Number>())
     return targetFor(exit, *number);
-  Block* first = exit.blocks().front();
-  const bool isDecided =
-      exit.operand(0)->is<Undefined>() ||
-      std::ranges::all_of(exit.blocks(), [&](const Block* target) { return target == first; });
+  const auto taken = std::ranges::find_if_not(exit.blocks(), isDeadEnd);
+  Block* first = taken != exit.blocks().end() ? *taken : exit.blocks().front();
+  const bool isDecided = exit.operand(0)->is<Undefined>() ||
+                         std::ranges::all_of(exit.blocks(), [&](const Block* target) {
+                           return target == first || isDeadEnd(target);
+                         });
   return isDecided ? first : nullptr;
 }
 

@@ -112,6 +112,9 @@ private:
 } // namespace
 
 Changed sinkComputations(Function& function, PassContext& context) {
+  // What is moved between two pieces of assembly could clobber the flags that they pass on.
+  if (function.has(Trait::Assembly))
+    return Changed::No;
   return counted(context, "computations sunk", Sinker(function).run());
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/subscripts.h"
 #include "analysis/ranges.h"
 #include "ir/address.h"
 #include "transform/scalar/passes.h"
@@ -12,17 +13,6 @@ namespace {
 struct Extent {
   std::int64_t min, max;
 };
-
-/// Data in a segment that the user named keeps its order, so a program may run on from one to the
-/// next.
-std::optional<std::int64_t> sizeOfObject(const Value* base) {
-  if (const Instruction* local = match(base, Op::Alloca))
-    return local->elementType.size();
-  const auto* variable = base->as<Variable>();
-  if (variable == nullptr || !variable->isDefined() || !variable->segment.empty())
-    return std::nullopt;
-  return std::max<std::int64_t>(variable->valueType().size(), variable->bytes().size());
-}
 
 /// The least and greatest offsets from `pointer` at which it is accessed; nothing if it has another
 /// use.

@@ -1,0 +1,17 @@
+/// What follows from the rule that a pointer stays inside its object, and a subscript inside a
+/// struct's member array.
+#pragma once
+
+#include "analysis/conditions.h"
+
+namespace brisk {
+
+/// Of a local or a variable. Data in a segment that the user named has none: it keeps its order, so
+/// a program may run on from one object to the next.
+std::optional<std::int64_t> sizeOfObject(const Value* base);
+
+/// The bounds of the subscripts that the block is sure to store through. Loads tell nothing, since
+/// passes move them above their guards, and programs harmlessly read `a[j]` before testing `j`.
+std::vector<Condition> conditionsFromStores(const Block& block);
+
+} // namespace brisk
