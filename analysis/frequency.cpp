@@ -38,6 +38,30 @@ std::optional<double> iterationsBy(const scev::ExitCount& exit, const Loop& loop
   return likelyBetween({std::min(least, most), most});
 }
 
+bool isData(const Value* value, unsigned depth = 0) {
+  const auto* source = value->as<Instruction>();
+  if (source == nullptr || source->op() == Op::Load)
+    return source != nullptr;
+  return depth < 4 &&
+         (classOf(source->op()) == OpClass::Cast || source->op() == Op::Or ||
+          source->op() == Op::Shl) &&
+         std::ranges::any_of(source->operands(),
+                             [&](const Value* each) { return isData(each, depth + 1); });
+}
+
+/// A loop that goes on only while its data matches other data, or is in order with it, soon ends.
+std::optional<double> chanceOfMismatch(const Instruction& exit, const Loop& loop, bool isCounted) {
+  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
+  if (test == nullptr || !isComparison(test->op()) || test->operand(1)->isConstant() ||
+      test->operand(0)->type().isPointer())
+    return std::nullopt;
+  const auto isRead = [&](const Value* side) { return !loop.isInvariant(side) && isData(side); };
+  const Op stays = loop.contains(exit.blocks()[0]) ? test->op() : inverted(test->op());
+  if (stays == Op::Ne || std::ranges::none_of(test->operands(), isRead))
+    return std::nullopt;
+  return stays == Op::Eq ? (isCounted ? 0.2 : 0.3) : isCounted ? 0.08 : 0.2;
+}
+
 /// The chance that each exiting block leaves the loop. Tests that do not count share one chance:
 /// small in a counted loop, where they are the exception.
 void estimateExits(const Loop& loop, scev::Evolution& evolution, SideTable<Block, double>& leaves) {
@@ -56,7 +80,9 @@ void estimateExits(const Loop& loop, scev::Evolution& evolution, SideTable<Block
     if (exit.block == counting)
       leaves[exit.block] = 1 / std::max(*counted, 1.01);
     else if (leaves[exit.block] == 0)
-      leaves[exit.block] = 1 / (others * std::max(counted.value_or(0) * 2, uncountedIterations));
+      leaves[exit.block] =
+          chanceOfMismatch(*exit.block->terminator(), loop, counted.has_value())
+              .value_or(1 / (others * std::max(counted.value_or(0) * 2, uncountedIterations)));
   }
 }
 

@@ -26,6 +26,10 @@ struct PassContext {
   long growthBudget = 0;
   /// Estimated calls of each function in a run, as of the last `count-calls`.
   SideTable<Global, double> callCounts{1};
+  /// Estimated cycles of a run, likewise.
+  double programCycles = 0;
+  /// Set once loops have their final indices, whose steps and addresses must then stay put.
+  bool hasChosenSteps = false;
 
   void count(const std::string& event, long times = 1) { counters[event] += times; }
 };

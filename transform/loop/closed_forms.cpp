@@ -36,11 +36,6 @@ const Block* exitOfPureLoop(const Nest& nest, const Loop& loop) {
   return isOnEveryPath ? exits[0].from : nullptr;
 }
 
-bool isUsedOutside(const Instruction& value, const Loop& loop) {
-  return std::ranges::any_of(
-      value.uses(), [&](Use use) { return !loop.contains(use.user->as<Instruction>()->block()); });
-}
-
 /// `i <= n` never fails when n is the greatest value of its type. Sending that case to an endless
 /// loop of its own leaves one that can be counted.
 Changed separateEndlessCase(Nest& nest, const Loop& loop, const Instruction& exit) {

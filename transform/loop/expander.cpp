@@ -1,5 +1,7 @@
 #include "transform/loop/expander.h"
 
+#include "transform/utils/patterns.h"
+
 #include <algorithm>
 
 namespace brisk::loop {
@@ -12,12 +14,6 @@ namespace {
 
 unsigned bytesOf(Expr expr) { return (expr->bits + 7) / 8; }
 bool isPointerLeaf(Expr expr) { return expr->kind == Kind::Unknown && expr->hasPointer; }
-
-std::optional<unsigned> exactLog2(const mpz_class& number) {
-  if (mpz_popcount(number.get_mpz_t()) != 1)
-    return std::nullopt;
-  return mpz_scan1(number.get_mpz_t(), 0);
-}
 
 /// The sum of the coefficients of the pointers in a sum: one for an address, none for a distance.
 mpz_class pointerWeight(Expr expr) {
@@ -65,6 +61,15 @@ void subtractPointers(Builder& builder, std::vector<Summand> pointers, mpz_class
 
 } // namespace
 
+void countDown(Expander& expander, const Loop& loop, Expr iterations) {
+  scev::Algebra& algebra = *iterations->algebra;
+  const Expr remaining =
+      algebra.recurrence(iterations, algebra.constant(iterations->bits, -1), loop);
+  Value* left = expander.expandRecurrence(remaining)->incoming(loop.latch());
+  Instruction& exit = *loop.latch()->terminator();
+  stayWhile(exit, loop, Builder(exit).binaryWith(Op::Ne, left, 0));
+}
+
 bool isStaticAddress(Expr address) {
   const Value* object = address->variablePart->value;
   return address->isConstant() ||
@@ -92,9 +97,6 @@ Value* scale(Builder& builder, Value* value, const mpz_class& factor) {
 }
 
 Value* advance(Builder& builder, Value* value, Value* amount) {
-  const auto isZero = [](Value* each) {
-    return each->is<Number>() && each->as<Number>()->isZero();
-  };
   if (value->type().isPointer())
     return builder.offset(value, amount);
   if (isZero(value) || isZero(amount))

@@ -37,6 +37,9 @@ private:
   std::multimap<scev::Expr, Instruction*> built_;
 };
 
+/// Makes a rotated loop end after so many iterations, by a counter of its own.
+void countDown(Expander& expander, const Loop& loop, scev::Expr iterations);
+
 /// Whether the linker can work the address out: a fixed one, or one within a variable.
 bool isStaticAddress(scev::Expr address);
 /// Of adding two values, or of multiplying by a constant, in so many bytes.

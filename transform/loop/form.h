@@ -16,9 +16,15 @@ void closeOverExits(const Loop& loop, const Dominators& dominators);
 
 /// Whether the latch is also an exit, as in a `do` loop.
 bool isRotated(const Loop& loop);
+/// Which target of a rotated loop's latch is the header.
+unsigned stayingSide(const Loop& loop);
 /// Whether the program wants the loop for the time that it takes.
 bool isDelay(const Loop& loop);
+inline bool isAccess(const Instruction& instruction) {
+  return instruction.op() == Op::Load || instruction.op() == Op::Store;
+}
 bool containsCall(const Loop& loop);
+bool isUsedOutside(const Instruction& value, const Loop& loop);
 /// Those of inner loops included, in reverse postorder.
 std::vector<Instruction*> instructionsOf(const Loop& loop);
 /// In bytes of code.

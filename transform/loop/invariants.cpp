@@ -18,10 +18,6 @@ using namespace loop;
 constexpr std::size_t mostAccessesCompared = 400;
 constexpr Cost copyOfByte{5, 7}; ///< Between a variable and zero page.
 
-bool isAccess(const Instruction* instruction) {
-  return instruction->op() == Op::Load || instruction->op() == Op::Store;
-}
-
 bool isStatic(const SplitAddress& address) {
   return address.base->isConstant() || match(address.base, Op::Alloca) != nullptr;
 }
@@ -130,7 +126,7 @@ private:
       return false;
     const auto follows = [&](Use use) {
       const auto* access = use.user->as<Instruction>();
-      return use.index == 0 && isAccess(access) &&
+      return use.index == 0 && isAccess(*access) &&
              (loop_.isInvariant(access)
                   ? nest_.dominators().dominates(access->block(), entry_.block())
                   : isCertain(*access));
@@ -223,7 +219,7 @@ private:
     for (Instruction* other : memory_) {
       if (!aliases_.mayRead(*other, store) && !aliases_.mayWrite(*other, store))
         continue;
-      if (!isAccess(other) || !other->has(Flag::Private) || !hasFixedAddress(*other) ||
+      if (!isAccess(*other) || !other->has(Flag::Private) || !hasFixedAddress(*other) ||
           !other->accessType().agreesWith(store.accessType()) ||
           aliases_.distance(store.pointer(), other->pointer()) != 0)
         return {};

@@ -4,13 +4,17 @@
 #include "analysis/ranges.h"
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/profile.h"
 
 #include <algorithm>
 
 namespace brisk {
 
 Changed countCalls(Module& module, PassContext& context) {
-  context.callCounts = estimateCallCounts(module, ProgramFacts(module));
+  const Profile profile(module, ProgramFacts(module));
+  context.programCycles = profile.cycles();
+  for (const Function* function : module.definedFunctions())
+    context.callCounts[function] = profile.runsOf(function->entry());
   return Changed::No;
 }
 
@@ -24,9 +28,16 @@ double priceOfByte(const PassContext& context) {
   }
 }
 
+double priceOfGrowth(const PassContext& context) {
+  constexpr double leastShareOfRun = 0.01; // That the rest of the budget must save, at this price.
+  const auto left = static_cast<double>(std::max(context.growthBudget, 1L));
+  return std::max(priceOfByte(context), leastShareOfRun * context.programCycles / left);
+}
+
 bool spend(PassContext& context, long bytes, double cyclesSaved) {
-  const bool isAffordable = bytes <= 0 || bytes <= context.growthBudget;
-  if (!isAffordable || cyclesSaved < bytes * priceOfByte(context))
+  const double price = bytes > 0 ? priceOfGrowth(context) : priceOfByte(context);
+  if (bytes > std::max(context.growthBudget, 0L) ||
+      cyclesSaved < static_cast<double>(bytes) * price)
     return false;
   context.growthBudget -= std::max(bytes, 0L);
   return true;
@@ -76,6 +87,25 @@ double Nest::runs(const Block* block) {
 
 double Nest::weigh(const Cost& cost, const Block* block) {
   return cost.cycles * runs(block) + cost.bytes * priceOfByte(context);
+}
+
+double Nest::cyclesPerIteration(const Loop& loop) {
+  double cycles = 0;
+  for (const Block* block : loop.blocks())
+    cycles += static_cast<double>(costOf(*block).cycles) * runs(block);
+  return cycles / runs(loop.header());
+}
+
+bool Nest::isSeldom(const Block* block, const Loop& loop) {
+  const Loop* inner = loops().loopOf(block);
+  while (inner != &loop && inner->parent() != &loop)
+    inner = inner->parent();
+  return runs(inner == &loop ? block : inner->preheader()) < 0.3 * runs(loop.header());
+}
+
+bool Nest::oftenEntersInnerLoop(const Loop& loop) {
+  return std::ranges::any_of(loop.children(),
+                             [&](const Loop* inner) { return !isSeldom(inner->header(), loop); });
 }
 
 void Nest::did(const Loop& loop, const std::string& event, const std::string& remark) {

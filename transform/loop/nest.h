@@ -13,6 +13,9 @@ namespace brisk::loop {
 
 /// The cycles that a byte of code must save, over a run of the program, to be worth having.
 double priceOfByte(const PassContext& context);
+/// The same for a byte of the growth budget. It rises as that runs out, so that lukewarm loops
+/// which come first cannot starve the hot ones.
+double priceOfGrowth(const PassContext& context);
 /// Takes the bytes from the growth budget, if they are there and worth it.
 bool spend(PassContext& context, long bytes, double cyclesSaved);
 
@@ -31,6 +34,16 @@ public:
   [[nodiscard]] double runs(const Block* block);
   /// Cycles and bytes in one figure, for code that stands in `block`.
   [[nodiscard]] double weigh(const Cost& cost, const Block* block);
+  /// Each time that the loop is entered.
+  [[nodiscard]] double iterations(const Loop& loop) {
+    return runs(loop.header()) / runs(loop.preheader());
+  }
+  /// Inner loops included.
+  [[nodiscard]] double cyclesPerIteration(const Loop& loop);
+  /// Whether most iterations of the loop pass the block by.
+  [[nodiscard]] bool isSeldom(const Block* block, const Loop& loop);
+  /// Otherwise the index registers are mostly this loop's own.
+  [[nodiscard]] bool oftenEntersInnerLoop(const Loop& loop);
 
   /// Counts an event for `--stats`, and tells of it under `--remarks`.
   void did(const Loop& loop, const std::string& event, const std::string& remark);

@@ -21,9 +21,24 @@ Changed useClosedForms(Function& function, PassContext& context);
 /// Gives each outcome of an invariant test a loop of its own.
 Changed unswitchLoops(Function& function, PassContext& context);
 
-/// Writes out every iteration of a short loop, or several at a time of a long one.
+/// Writes out every iteration of a short loop.
 Changed unrollLoopsFully(Function& function, PassContext& context);
-Changed unrollLoopsPartly(Function& function, PassContext& context);
+/// These do several iterations at a time: to fold `n & 7` and `n >> 3`; to fold steps into the
+/// addresses of static arrays; and, once indices are chosen, to test less often.
+Changed unrollLoopsForBits(Function& function, PassContext& context);
+Changed unrollLoopsForOffsets(Function& function, PassContext& context);
+Changed unrollLoopsForTests(Function& function, PassContext& context);
+
+/// Makes one loop of a nest whose rows lie end to end.
+Changed collapseNests(Function& function, PassContext& context);
+
+/// Adds a quick way through a loop that mostly ends early.
+Changed shortenShortTrips(Function& function, PassContext& context);
+
+/// Keeps one of the pointers that go round a loop a fixed distance apart.
+Changed mergeCursors(Function& function, PassContext& context);
+/// Moves `p += 2` past the accesses that can still use the old `p`, so that it works in place.
+Changed delayBumps(Function& function, PassContext& context);
 
 /// Turns a loop that fills or copies private memory into a block operation.
 Changed recogniseFills(Module& module, PassContext& context);

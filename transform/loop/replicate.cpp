@@ -1,10 +1,10 @@
 #include "transform/loop/replicate.h"
 
-#include "ir/builder.h"
-#include "transform/utils/clone.h"
+#include "transform/loop/expander.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
+#include <set>
 
 namespace brisk::loop {
 
@@ -51,6 +51,28 @@ void leadInto(const Loop& loop, Block* latch, const CloneMap& last, const Block*
 
 } // namespace
 
+std::optional<ConstantExit> constantExit(Nest& nest, const Loop& loop) {
+  std::optional<ConstantExit> first;
+  for (const scev::ExitCount& exit : nest.evolution().tripCount(loop).exits) {
+    const auto count = exit.constant();
+    if (count && count->fits_uint_p() && exit.block->terminator()->op() == Op::Branch &&
+        (!first || *count < first->count))
+      first = {exit.block, static_cast<unsigned>(count->get_ui())};
+  }
+  return isDelay(loop) ? std::nullopt : first;
+}
+
+std::size_t pointerOffsetsIn(Nest& nest, const Loop& loop) {
+  std::set<mpz_class> offsets;
+  for (const Instruction* access : instructionsOf(loop)) {
+    const scev::Expr address =
+        isAccess(*access) ? nest.evolution().of(access->pointer(), access->block()) : scev::Expr();
+    if (address && address->recursIn(loop) && !isStaticAddress(address->start()))
+      offsets.insert(address->offset);
+  }
+  return offsets.size();
+}
+
 void peel(const Loop& loop, unsigned times, Block* skipped) {
   Block* header = loop.header();
   Block* preheader = loop.preheader();
@@ -90,6 +112,14 @@ void flatten(const Loop& loop, unsigned count, Block* exiting) {
   if (count != 0)
     peel(loop, count, exiting);
   takeOnly(*exiting, loop, false);
+}
+
+void copyWhen(const Loop& loop, Value* condition, CloneMap map) {
+  Block* preheader = loop.preheader();
+  cloneBlocks(loop.blocks(), preheader->function(), map);
+  addExitPhiInputs(loop.blocks(), map);
+  Builder(*preheader->terminator()).branch(condition, map[loop.header()], loop.header());
+  preheader->last()->erase();
 }
 
 } // namespace brisk::loop

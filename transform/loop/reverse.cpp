@@ -45,7 +45,7 @@ private:
 
   bool findAccesses() {
     for (Instruction* instruction : instructionsOf(loop_)) {
-      if (instruction->op() == Op::Load || instruction->op() == Op::Store)
+      if (isAccess(*instruction))
         accesses_.push_back(instruction);
       else if (classOf(instruction->op()) == OpClass::Memory)
         return false;
@@ -122,11 +122,7 @@ private:
       Value* base = phi->type().isPointer() ? evolution_.baseOf(phi) : nullptr;
       replacements.emplace_back(phi, expander.expandRecurrence(backwards, base));
     }
-    const Expr remaining = evolution_.recurrence(evolution_.constant(8, *trips_.constant() + 1),
-                                                 evolution_.constant(8, -1), loop_);
-    Value* left = expander.expandRecurrence(remaining)->incoming(loop_.latch());
-    Instruction& exit = *loop_.latch()->terminator();
-    stayWhile(exit, loop_, Builder(exit).binaryWith(Op::Ne, left, 0));
+    countDown(expander, loop_, evolution_.constant(8, *trips_.constant() + 1));
     for (const auto& [phi, replacement] : replacements)
       phi->replaceWith(replacement);
   }

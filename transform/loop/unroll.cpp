@@ -1,6 +1,6 @@
-/// Unrolling, where the tests that it drops and the constants that it exposes pay for its bytes.
+/// Full unrolling, where the tests that it drops and the constants that it exposes pay for its
+/// bytes.
 #include "analysis/constant_memory.h"
-#include "ir/address.h"
 #include "ir/fold.h"
 #include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
@@ -20,26 +20,8 @@ namespace {
 using namespace loop;
 
 constexpr unsigned mostFlattenedIterations = 64;
-constexpr long largestFlattened = 900;
-constexpr long largestWidened = 160;
+constexpr long largestFlattened = 2000;
 constexpr unsigned deepestNest = 3;
-
-/// The branch that ends the loop after a known number of trips.
-struct ConstantExit {
-  Block* block;
-  unsigned count;
-};
-
-std::optional<ConstantExit> constantExit(Nest& nest, const Loop& loop) {
-  std::optional<ConstantExit> first;
-  for (const scev::ExitCount& exit : nest.evolution().tripCount(loop).exits) {
-    const auto count = exit.constant();
-    if (count && count->fits_uint_p() && exit.block->terminator()->op() == Op::Branch &&
-        (!first || *count < first->count))
-      first = {exit.block, static_cast<unsigned>(count->get_ui())};
-  }
-  return isDelay(loop) ? std::nullopt : first;
-}
 
 /// Runs through a loop's iterations, folding what their constants decide, to see how large the
 /// straight-line code would be and what it would save.
@@ -53,6 +35,7 @@ public:
 
   long bytes = 0;
   double cyclesSaved = 0; ///< In a run of the program.
+  bool foldsWork = false; ///< Whether more goes than the counting.
 
 private:
   [[nodiscard]] Value* known(Value* value) const {
@@ -75,6 +58,7 @@ private:
         const Cost before = costOf(instruction);
         const Cost after = remainderOf(instruction, before);
         bytes += after.bytes;
+        foldsWork = foldsWork || (after.cycles < before.cycles && !isCounting(instruction));
         cyclesSaved += (before.cycles - after.cycles) * runs;
       }
       const Instruction& end = *block->terminator();
@@ -106,6 +90,11 @@ private:
     return expr->recursIn(loop_) && expr->step()->isConstant();
   }
 
+  bool isCounting(Instruction& instruction) const {
+    const Instruction* exit = exit_.block->terminator();
+    return &instruction == exit || &instruction == exit->operand(0) || isCounted(&instruction);
+  }
+
   Cost remainderOf(Instruction& instruction, const Cost& cost) {
     if (instruction.op() == Op::Phi)
       return instruction.block() == loop_.header() ? Cost{} : cost;
@@ -122,7 +111,7 @@ private:
       return {};
     if (instruction.op() == Op::Gep && isCounted(&instruction))
       return {0, instruction.hasOneUse() ? cost.cycles : cost.cycles - 2};
-    if (instruction.op() == Op::Load || instruction.op() == Op::Store)
+    if (isAccess(instruction))
       return remainderOfAccess(instruction, cost);
     const bool hasConstantOperand = instruction.operandCount() == 2 &&
                                     std::ranges::any_of(instruction.operands(), [&](Value* each) {
@@ -157,7 +146,9 @@ Changed unrollFully(Nest& nest, const Loop& loop) {
     return Changed::No;
   if (exit->count != 0) {
     const Rehearsal rehearsal(nest, loop, *exit);
-    if (rehearsal.bytes > largestFlattened ||
+    const std::size_t offsets = pointerOffsetsIn(nest, loop);
+    const bool isBetterWidened = !rehearsal.foldsWork && offsets > 1 && exit->count * offsets >= 24;
+    if (rehearsal.bytes > largestFlattened || isBetterWidened ||
         !spend(nest.context, rehearsal.bytes - sizeOf(loop), rehearsal.cyclesSaved))
       return Changed::No;
   }
@@ -165,93 +156,6 @@ Changed unrollFully(Nest& nest, const Loop& loop) {
            fmt::format("this loop's {} iterations are written out", exit->count + 1));
   closeOverExits(loop, nest.dominators());
   flatten(loop, exit->count, exit->block);
-  return Changed::Yes;
-}
-
-/// The cycles of each iteration that go once the counter's low bits are known in each copy: masks
-/// and shifts of it, and the variable shifts that those steer.
-double cyclesInLowBits(Nest& nest, const Loop& loop, unsigned factor) {
-  SideTable<Value, char> isKnown;
-  double cycles = 0;
-  for (Instruction* instruction : instructionsOf(loop)) {
-    const Op op = instruction->op();
-    if (!isPure(op) || op == Op::Phi || op == Op::Gep)
-      continue;
-    const auto* number = instruction->operands().back()->as<Number>();
-    const auto isFixed = [&](Value* each) { return each->isConstant() || isKnown[each] != 0; };
-    const bool takesBits =
-        number != nullptr &&
-        ((op == Op::And && number->value() < factor) ||
-         (op == Op::LShr && number->value() < 8 && 1U << number->toUnsigned() <= factor));
-    bool goes = false;
-    if (takesBits) {
-      const scev::Expr counter = nest.evolution().of(instruction->operand(0), instruction->block());
-      goes = counter->recursIn(loop) && counter->start()->isConstant() &&
-             counter->step()->isConstant();
-    }
-    if ((goes && op == Op::And) || std::ranges::all_of(instruction->operands(), isFixed))
-      isKnown[instruction] = 1;
-    if (goes || isKnown[instruction] != 0 ||
-        (classOf(op) == OpClass::Shift && isKnown[instruction->operand(1)] != 0))
-      cycles += costOf(*instruction).cycles * nest.runs(instruction->block());
-  }
-  return cycles;
-}
-
-/// What going round costs besides stepping the index. A wider step is an addition, which a walk of
-/// static arrays then does once, but a walk through pointers still steps Y for each element.
-double overheadOf(Nest& nest, const Loop& loop, unsigned factor) {
-  bool stepsEachTime = false;
-  for (const Instruction* access : instructionsOf(loop)) {
-    if (access->op() != Op::Load && access->op() != Op::Store)
-      continue;
-    const scev::Expr address = nest.evolution().of(access->pointer(), access->block());
-    stepsEachTime =
-        stepsEachTime || (address->recursIn(loop) && !isStaticAddress(address->start()));
-  }
-  const double stepping = stepsEachTime ? 2.0 * factor : std::min(2.0 * factor, 8.0);
-  return (5 + stepping) / factor;
-}
-
-Changed unrollPartly(Nest& nest, const Loop& loop) {
-  const auto exit = constantExit(nest, loop);
-  if (!exit || exit->block != loop.latch() || !loop.children().empty() || containsCall(loop))
-    return Changed::No;
-  const unsigned trips = exit->count + 1;
-  const long body = std::max(sizeOf(loop) - 8, 3L);
-  const auto growthAt = [&](unsigned factor) { return body * (factor - 1 + trips % factor); };
-  const auto savingAt = [&](unsigned factor) {
-    return (overheadOf(nest, loop, 1) - overheadOf(nest, loop, factor)) * nest.runs(loop.header()) +
-           cyclesInLowBits(nest, loop, factor);
-  };
-
-  // A loop that walks several pages needs a step that divides a page.
-  unsigned best = 1;
-  double bestProfit = 0;
-  for (unsigned factor = 2; factor <= std::min(trips / 2, 16U);
-       factor += trips > 256 ? factor : 1) {
-    const bool foldsBits = cyclesInLowBits(nest, loop, factor) > cyclesInLowBits(nest, loop, 1);
-    const long growth = growthAt(factor);
-    const double profit = savingAt(factor) - growth * priceOfByte(nest.context);
-    if (growth <= std::min(largestWidened * (foldsBits ? 5 : 1), nest.context.growthBudget) &&
-        profit > bestProfit) {
-      best = factor;
-      bestProfit = profit;
-    }
-  }
-  if (best == 1 || !spend(nest.context, growthAt(best), savingAt(best)))
-    return Changed::No;
-
-  nest.did(loop, "loops unrolled partly", fmt::format("this loop is unrolled {} times", best));
-  closeOverExits(loop, nest.dominators());
-  Block* header = loop.header();
-  if (trips % best != 0) {
-    peel(loop, trips % best, exit->block);
-    nest.refresh();
-    closeOverExits(*nest.loops().loopOf(header), nest.dominators());
-  }
-  const Loop& rest = *nest.loops().loopOf(header);
-  widen(rest, best, rest.latch());
   return Changed::Yes;
 }
 
@@ -279,10 +183,6 @@ Changed unrollLoopsFully(Function& function, PassContext& context) {
       break;
   }
   return changed;
-}
-
-Changed unrollLoopsPartly(Function& function, PassContext& context) {
-  return visitLoops(function, context, Order::InnerFirst, unrollPartly);
 }
 
 } // namespace brisk

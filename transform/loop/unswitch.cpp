@@ -3,7 +3,8 @@
 #include "ir/builder.h"
 #include "transform/loop/nest.h"
 #include "transform/loop/passes.h"
-#include "transform/utils/clone.h"
+#include "transform/loop/replicate.h"
+#include "transform/pipeline.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
@@ -15,6 +16,7 @@ namespace {
 using namespace loop;
 
 constexpr long largestUnswitched = 400;
+constexpr unsigned mostTests = 3;
 
 /// Comparisons are not hoisted, so one of invariants is still in the loop.
 bool isDecidedBefore(const Value* selector, const Loop& loop) {
@@ -82,6 +84,46 @@ void unswitchOn(Nest& nest, const Loop& loop, Instruction& test) {
   dispatch->moveTo(*preheader);
 }
 
+/// Whether the value is a choice between 1 and -1.
+bool isDirection(const Value* value) {
+  const auto* choice = value->as<Instruction>();
+  if (choice != nullptr && choice->op() == Op::SExt)
+    return isDirection(choice->operand(0));
+  if (choice == nullptr || (choice->op() != Op::Phi && choice->op() != Op::Select))
+    return false;
+  const auto isUnit = [](const Value* each) {
+    return each->is<Number>() && abs(each->as<Number>()->signedValue()) == 1;
+  };
+  return std::ranges::all_of(choice->operands().subspan(choice->op() == Op::Select ? 1 : 0),
+                             isUnit);
+}
+
+/// `x += direction` becomes `inc` in one copy and `dec` in the other.
+Changed unswitchOnDirection(Nest& nest, const Loop& loop) {
+  Value* best = nullptr;
+  double bestSaving = 0;
+  for (const Instruction* step : instructionsOf(loop)) {
+    const double saving = (step->type().bits() > 8 ? 12 : 5) * nest.runs(step->block());
+    if (step->op() != Op::Add || saving <= bestSaving)
+      continue;
+    for (Value* operand : step->operands())
+      if (loop.isInvariant(operand) && isDirection(operand))
+        std::tie(best, bestSaving) = std::pair(operand, saving);
+  }
+  if (best == nullptr || !loop.children().empty() || !spend(nest.context, sizeOf(loop), bestSaving))
+    return Changed::No;
+  nest.did(loop, "loops unswitched", "this loop has a copy for each direction of a step");
+  closeOverExits(loop, nest.dominators());
+  Builder builder(*loop.preheader()->terminator());
+  CloneMap rising;
+  rising.set(best, builder.context().number(best->type(), 1));
+  copyWhen(loop, builder.binaryWith(Op::Eq, best, 1), rising);
+  for (const Use use : std::vector(best->uses().begin(), best->uses().end()))
+    if (!loop.isInvariant(use.user))
+      use.user->setOperand(use.index, builder.integer(best->type().bits(), -1));
+  return Changed::Yes;
+}
+
 Changed unswitch(Nest& nest, const Loop& loop) {
   const long size = sizeOf(loop);
   if (size > largestUnswitched || isDelay(loop))
@@ -105,13 +147,26 @@ Changed unswitch(Nest& nest, const Loop& loop) {
       return Changed::Yes;
     }
   }
-  return Changed::No;
+  return unswitchOnDirection(nest, loop);
 }
 
 } // namespace
 
 Changed unswitchLoops(Function& function, PassContext& context) {
-  return visitLoops(function, context, Order::OuterFirst, unswitch);
+  // The copies may hold further tests, which are judged once the first has been folded.
+  auto changed = Changed::No;
+  for (unsigned round = 0; round < mostTests; ++round) {
+    auto copied = Changed::No;
+    changed |= visitLoops(function, context, Order::OuterFirst, [&](Nest& nest, const Loop& loop) {
+      const Changed result = unswitch(nest, loop);
+      copied |= result;
+      return result;
+    });
+    if (copied == Changed::No)
+      break;
+    cleanUp(function, context);
+  }
+  return changed;
 }
 
 } // namespace brisk

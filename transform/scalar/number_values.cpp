@@ -91,6 +91,10 @@ Changed numberValues(Function& function, PassContext& context) {
       Value* equal = isPhi ? onlyDefinedInput(instruction, dominators) : nullptr;
       if (equal == nullptr && (isPhi || isPure(instruction.op())))
         equal = available.findOrAdd(instruction);
+      // The loop passes repeat an address where it is needed whole, since elsewhere it is a mode.
+      if (context.hasChosenSteps && instruction.op() == Op::Gep && equal != nullptr &&
+          equal->as<Instruction>()->block() != block)
+        continue;
       if (equal != nullptr) {
         instruction.replaceWith(equal);
         context.count("redundant values removed");

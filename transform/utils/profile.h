@@ -16,6 +16,7 @@ public:
   [[nodiscard]] double runsOf(const Block* block) const {
     return calls_[&block->function()] * runsPerCall(block);
   }
+  [[nodiscard]] double cycles() const { return cycles_; }
   /// The cycles that one more byte must save in a run of the program.
   [[nodiscard]] double leastYield(Level level) const;
 

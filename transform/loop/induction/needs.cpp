@@ -68,15 +68,14 @@ private:
       isAfterStep_ |= &block == loop_.latch() && (&user == test || user.isTerminator());
       if (moves(&user) || user.op() == Op::Phi)
         continue;
-      const bool isAccess = user.op() == Op::Load || user.op() == Op::Store;
       const bool isCounting =
           &user == test && count.exact && std::ranges::any_of(user.operands(), [&](Value* side) {
             return loop_.isInvariant(side);
           });
       for (unsigned index = 0; index < user.operandCount(); ++index)
-        add(isCounting               ? Role::Test
-            : isAccess && index == 0 ? Role::Address
-                                     : Role::Other,
+        add(isCounting                     ? Role::Test
+            : isAccess(user) && index == 0 ? Role::Address
+                                           : Role::Other,
             {&user, index}, user, block, count);
     }
     for (Block* next : block.successors()) {

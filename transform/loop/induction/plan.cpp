@@ -24,12 +24,12 @@ struct Pressure {
 };
 
 Pressure pressureIn(const Problem& problem) {
-  if (!problem.loop.children().empty() || containsCall(problem.loop))
+  if (problem.nest.oftenEntersInnerLoop(problem.loop) || containsCall(problem.loop))
     return {true, 2};
   Pressure pressure;
   bool indexesTable = false;
   for (const Instruction* access : instructionsOf(problem.loop)) {
-    if ((access->op() != Op::Load && access->op() != Op::Store) ||
+    if (!isAccess(*access) || problem.nest.isSeldom(access->block(), problem.loop) ||
         std::ranges::count(problem.moving, access->pointer()) != 0)
       continue;
     const SplitAddress address = splitAddress(access->pointer());
@@ -86,10 +86,15 @@ private:
   std::map<std::tuple<std::size_t, std::size_t, Shift, bool>, std::optional<Supply>> supplies_;
 };
 
+/// Whether a byte index may move to and fro between accesses, in place of a pointer for each.
+/// A move that looks free may leave the next access a dear one, so both ways are priced.
+enum class Moves : std::uint8_t { Free, None };
+
 /// One iteration with one set of variables.
 class Walk {
 public:
-  Walk(Catalogue& catalogue, const Set& set) : catalogue_(catalogue), problem_(catalogue.problem) {
+  Walk(Catalogue& catalogue, const Set& set, Moves moves)
+      : catalogue_(catalogue), problem_(catalogue.problem), moves_(moves) {
     for (const std::size_t candidate : set)
       variables_.push_back({candidate, fullStep(problem_.candidates[candidate])});
     for (std::size_t need = 0; need < problem_.needs.size(); ++need) {
@@ -113,6 +118,7 @@ public:
 
   unsigned unmetNeeds = 0;
   double cost = 0;
+  bool hasMoved = false;
 
 private:
   struct Variable {
@@ -222,7 +228,7 @@ private:
       return;
     offer(index, {unmoved, &variable, variable.shift}, best);
     if (need.role == Role::Address && candidateOf(variable).isByte()) {
-      if (unmoved->isIndirect && unmoved->ratio == 1)
+      if (unmoved->isIndirect && unmoved->ratio == 1 && moves_ == Moves::Free)
         for (const Shift shift : movesFor(variable, *unmoved))
           if (const Supply* moved = supplyAt(shift))
             offer(index, {moved, &variable, shift}, best);
@@ -248,6 +254,12 @@ private:
       return;
     if (need.role != Role::Result && !isReady(*best.supply))
       ready_.push_back(best.supply->rest);
+    // The back end can no longer fold an earlier load into a later operation.
+    if (need.role == Role::Address && best.shift != best.variable->shift &&
+        candidateOf(*best.variable).isByte()) {
+      cost += need.runs * 0.6;
+      hasMoved = true;
+    }
     if (need.isInSequence)
       best.variable->shift = best.shift;
     if (need.role != Role::Address)
@@ -286,6 +298,7 @@ private:
 
   Catalogue& catalogue_;
   Problem& problem_;
+  Moves moves_;
   std::vector<Variable> variables_;
   std::vector<Choice> choices_;
   std::vector<scev::Expr> ready_; ///< The invariants paid for.
@@ -311,11 +324,17 @@ std::vector<Set> neighboursOf(const Set& set, std::size_t candidates) {
 struct Solution {
   std::pair<unsigned, double> score; ///< The needs left unmet, then the cost.
   Set set;
+  Moves moves;
 };
 
 Solution judge(Catalogue& catalogue, Set set) {
-  const Walk walk(catalogue, set);
-  return {{walk.unmetNeeds, walk.cost}, std::move(set)};
+  const Walk moving(catalogue, set, Moves::Free);
+  const std::pair score(moving.unmetNeeds, moving.cost);
+  if (moving.hasMoved)
+    if (const Walk still(catalogue, set, Moves::None);
+        std::pair(still.unmetNeeds, still.cost) < score)
+      return {{still.unmetNeeds, still.cost}, std::move(set), Moves::None};
+  return {score, std::move(set), Moves::Free};
 }
 
 Solution improve(Catalogue& catalogue, Set start) {
@@ -340,7 +359,8 @@ std::optional<Plan> choosePlan(Problem& problem, Expander& expander) {
     originals.push_back(index);
   const Solution best =
       std::ranges::min(improve(catalogue, originals), improve(catalogue, {}), {}, &Solution::score);
-  return best.score.first == 0 ? std::optional(Walk(catalogue, best.set).plan()) : std::nullopt;
+  return best.score.first == 0 ? std::optional(Walk(catalogue, best.set, best.moves).plan())
+                               : std::nullopt;
 }
 
 } // namespace brisk::loop

@@ -41,6 +41,7 @@ private:
     Instruction* phi;
     Value* step;
     std::vector<Stage> stages;
+    bool walksWords = false; ///< Through a pointer.
   };
 
   void prepare(const Need& need, const Assignment& assignment) {
@@ -78,8 +79,14 @@ private:
     const bool isWholeStep = from.shift == 0 && shift == fullStep(problem_.candidates[candidate]);
     const scev::Expr distance = shifted(problem_.candidates[candidate], shift) -
                                 shifted(problem_.candidates[candidate], from.shift);
-    Value* value = advance(builder, from.value,
-                           isWholeStep ? variable.step : expander_.expand(distance, position));
+    Value* value = from.value;
+    // An access of several bytes has taken Y part of the way already.
+    if (variable.walksWords && shift > from.shift && shift - from.shift <= 4)
+      for (Shift done = from.shift; done < shift; ++done)
+        value = advance(builder, value, 1);
+    else
+      value = advance(builder, value,
+                      isWholeStep ? variable.step : expander_.expand(distance, position));
     if (isInSequence)
       variable.stages.push_back({shift, value});
     return value;
@@ -138,6 +145,10 @@ private:
         replaced_.push_back(&user);
         return;
       }
+      if (need.role == Role::Address && supply.isIndirect && user.accessType().size() > 1 &&
+          problem_.candidates[assignment.candidate].isByte() && supply.ratio == 1 &&
+          problem_.candidates[assignment.candidate].expr->step()->isConstant())
+        variables_.at(assignment.candidate).walksWords = true;
       value = combine(builder, need, supply, variable, rest);
     }
     if (need.base == nullptr)

@@ -44,8 +44,7 @@ void separateRows(Nest& nest, const Loop& loop) {
   scev::Evolution& evolution = nest.evolution();
   Expander expander(nest);
   for (Instruction* access : instructionsOf(loop)) {
-    if (access->isErased() || (access->op() != Op::Load && access->op() != Op::Store) ||
-        nest.loops().loopOf(access->block()) != &loop)
+    if (access->isErased() || !isAccess(*access) || nest.loops().loopOf(access->block()) != &loop)
       continue;
     Value* pointer = access->pointer();
     const Expr address = evolution.of(pointer, access->block());
@@ -129,6 +128,7 @@ Changed selectFor(Nest& nest, const Loop& loop) {
 } // namespace
 
 Changed selectInductionVariables(Function& function, PassContext& context) {
+  context.hasChosenSteps = true;
   return visitLoops(function, context, Order::InnerFirst, selectFor);
 }
 

@@ -87,9 +87,17 @@ Value* applyRules(Instruction& instruction) {
   }
 }
 
+/// `(i + 1) + 1` is two `iny`s, where `i + 2` would keep `i` alive.
+bool continuesSteps(const Instruction& step) {
+  const auto earlier = step.op() == Op::Add && step.operand(1)->is<Number>()
+                           ? matchConstant(step.operand(0), Op::Add)
+                           : std::nullopt;
+  return earlier && step.type().bits() == 8;
+}
+
 class Simplifier {
 public:
-  explicit Simplifier(Function& function) : function_(function) {}
+  Simplifier(Function& function, bool keepsSteps) : function_(function), keepsSteps_(keepsSteps) {}
 
   long run() {
     std::vector<Instruction*> all = function_.instructions();
@@ -115,6 +123,8 @@ private:
   bool visit(Instruction& instruction) {
     if (instruction.isUnused() && eraseIfDead(&instruction) == Changed::Yes)
       return true;
+    if (keepsSteps_ && continuesSteps(instruction))
+      return false;
     const unsigned firstNew = function_.valueCount();
     operands_.assign(instruction.operands().begin(), instruction.operands().end());
     Value* result = applyRules(instruction);
@@ -136,6 +146,7 @@ private:
   }
 
   Function& function_;
+  bool keepsSteps_;
   std::vector<Instruction*> pending_;
   SideTable<Value, char> isPending_;
   std::vector<Value*> operands_; ///< Of the instruction being visited, before any rule ran.
@@ -146,7 +157,8 @@ private:
 Changed simplifyInstructions(Function& function, PassContext& context) {
   // In an unreachable cycle an instruction may be its own operand, and rules would chase it.
   auto changed = eraseUnreachableBlocks(function);
-  return changed |= counted(context, "instructions simplified", Simplifier(function).run());
+  return changed |= counted(context, "instructions simplified",
+                            Simplifier(function, context.hasChosenSteps).run());
 }
 
 } // namespace brisk

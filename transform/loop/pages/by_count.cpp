@@ -1,21 +1,19 @@
-/// Splits a long walk into pages: an outer loop that moves the bases, around an inner one that is
-/// short enough for a byte index. Choosing the induction variables of each does the rest.
-#include "transform/loop/expander.h"
-#include "transform/loop/passes.h"
+/// Pages of a fixed number of iterations, which one byte counts and indexes.
+#include "transform/loop/pages/pages.h"
+#include "transform/loop/replicate.h"
+#include "transform/utils/patterns.h"
 
 #include <algorithm>
 #include <bit>
 
-namespace brisk {
+namespace brisk::loop {
 
 namespace {
 
-using namespace loop;
 using scev::Expr;
 
 constexpr long page = 256;
 constexpr long widestStride = 16;
-constexpr long slowestBody = 400; ///< In cycles. Beyond it the index hardly matters.
 
 /// What the loop's regular accesses have in common.
 struct Walk {
@@ -29,7 +27,7 @@ Walk walkOf(Nest& nest, const Loop& loop) {
   Walk walk;
   std::vector<Expr> seen;
   for (const Instruction* access : instructionsOf(loop)) {
-    if (access->op() != Op::Load && access->op() != Op::Store)
+    if (!isAccess(*access))
       continue;
     const Expr address = nest.evolution().of(access->pointer(), access->block());
     if (!address->recursIn(loop) || !address->step()->isConstant())
@@ -39,8 +37,7 @@ Walk walkOf(Nest& nest, const Loop& loop) {
       continue;
     if (walk.pointers == 0 || std::abs(stride) > std::abs(walk.stride))
       walk.stride = stride;
-    const auto size = scev::sizeOfObject(nest.evolution().baseOf(access->pointer()));
-    walk.mayBias = walk.mayBias && access->has(Flag::Private) && size >= page;
+    walk.mayBias = walk.mayBias && mayIndexFromBelow(nest, *access);
     if (std::ranges::count(seen, address->variablePart) == 0) {
       seen.push_back(address->variablePart);
       ++walk.pointers;
@@ -82,7 +79,9 @@ std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
   const bool isShortPageFirst = walk.mayBias || walk.stride < 0;
   if (count->isConstant()) {
     const auto even = evenPeriod(count->constant + 1, period);
-    if (even == period || (even && !(isShortPageFirst && page % walk.stride == 0)))
+    // Pages of one length can be unrolled, and then their test hardly costs.
+    const bool endsAtZero = isShortPageFirst && page % walk.stride == 0;
+    if (even == period || (even && (!endsAtZero || nest.context.level == Level::O3)))
       return Division{*even, count, false};
   } else if (!isPowerOfTwo) {
     return std::nullopt;
@@ -91,11 +90,6 @@ std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
 }
 
 bool pays(Nest& nest, const Loop& loop, const Walk& walk, const Division& division) {
-  double cycles = 0;
-  for (const Block* block : loop.blocks())
-    cycles += costOf(*block).cycles * nest.runs(block) / nest.runs(loop.header());
-  if (cycles > slowestBody)
-    return false;
   const long pointers = walk.pointers;
   const bool isComputed = division.count && !division.count->isConstant();
   const long savedEach =
@@ -109,34 +103,38 @@ bool pays(Nest& nest, const Loop& loop, const Walk& walk, const Division& divisi
 class Paginator {
 public:
   Paginator(Nest& nest, const Loop& loop, const Division& division)
-      : nest_(nest), loop_(loop), division_(division), header_(loop.header()),
-        preheader_(loop.preheader()), latch_(loop.latch()), entry_(*preheader_->terminator()) {}
+      : nest_(nest), loop_(loop), division_(division), entry_(*loop.preheader()->terminator()) {}
 
   void run() {
-    for (Instruction* phi : header_->phis()) {
+    widenCounters();
+    std::vector<std::pair<Instruction*, mpz_class>> variables; // With its step, if it gets a base.
+    for (Instruction* phi : loop_.header()->phis()) {
       const Expr expr = scev::isEvolving(phi->type()) ? nest_.evolution().of(phi) : Expr();
       const bool hasBase =
           expr && expr->bits > 8 && expr->recursIn(loop_) && expr->step()->isConstant();
-      variables_.emplace_back(phi, hasBase ? expr->step()->signedConstant() : 0);
+      variables.emplace_back(phi, hasBase ? expr->step()->signedConstant() : 0);
     }
     countPages();
-    Block* exit = division_.count ? exitOfLatch() : nullptr;
-    pageStart_ = preheader_->splitEdgeTo(*header_);
-    pageStart_->name = "page";
-    pageEnd_ = exit != nullptr ? latch_->splitEdgeTo(*exit) : nest_.function.addBlock();
-    firstIndex_ = carry(skipped_, entry_.integer(8, 0));
-    for (const auto& [phi, step] : variables_)
-      step == 0 ? carryOver(*phi) : rebase(*phi, step);
-    if (exit != nullptr)
-      closeCounted(exit);
+    const PageLoop pages(loop_);
+    firstIndex_ = pages.carry(skipped_, entry_.integer(8, 0));
+    for (const auto& [phi, step] : variables)
+      step == 0 ? pages.carryOver(*phi) : rebase(pages, *phi, step);
+    if (division_.count)
+      closeCounted(pages);
     else
-      closeUncounted();
+      closeUncounted(pages);
   }
 
 private:
-  [[nodiscard]] Block* exitOfLatch() const {
-    const std::span<Block* const> targets = latch_->terminator()->blocks();
-    return targets[targets[0] == header_ ? 1 : 0];
+  /// Across pages nothing shows that a byte counter does not wrap, so its extensions get
+  /// variables of their own.
+  void widenCounters() {
+    Expander expander(nest_);
+    for (Instruction* each : instructionsOf(loop_)) {
+      const Expr wide = matchExtension(each) != nullptr ? nest_.evolution().of(each) : Expr();
+      if (wide && wide->recursIn(loop_) && wide->step()->isConstant())
+        each->replaceWith(expander.expandRecurrence(wide));
+    }
   }
 
   void countPages() {
@@ -144,39 +142,23 @@ private:
     if (!division_.count)
       return;
     const long period = division_.period;
-    Value* count = Expander(nest_).expand(division_.count, *preheader_->terminator());
+    Value* count = Expander(nest_).expand(division_.count, *loop_.preheader()->terminator());
     const bool isKnown = count->is<Number>();
     const unsigned shift = std::countr_zero(static_cast<unsigned long>(period));
     Value* whole = isKnown ? entry_.binaryWith(Op::UDiv, count, period)
                            : entry_.binaryWith(Op::LShr, count, shift);
     Value* over = isKnown ? entry_.resize(entry_.binaryWith(Op::URem, count, period), 8)
                           : entry_.binaryWith(Op::And, entry_.resize(count, 8), period - 1);
-    const mpz_class most = nest_.evolution().bounds(division_.count, header_).read(16).high;
-    pages_ = advance(entry_, entry_.resize(whole, most / period < 256 ? 8 : 16), 1);
+    const mpz_class most = nest_.evolution().bounds(division_.count, loop_.header()).read(16).high;
+    pageCount_ = advance(entry_, entry_.resize(whole, most / period < 256 ? 8 : 16), 1);
     lastLength_ = advance(entry_, over, 1);
     if (division_.isShortPageFirst)
       skipped_ = isKnown ? entry_.binary(Op::Sub, entry_.integer(8, period - 1), over)
                          : entry_.binaryWith(Op::Xor, over, period - 1);
   }
 
-  Instruction* carry(Value* first, Value* later) {
-    Instruction* phi = Builder(*pageStart_->first()).phi(first->type());
-    phi->addPair(first, preheader_);
-    phi->addPair(later, pageEnd_);
-    return phi;
-  }
-
-  [[nodiscard]] Builder atPageEnd() const {
-    return pageEnd_->terminator() != nullptr ? Builder(*pageEnd_->terminator())
-                                             : Builder(*pageEnd_, entry_.location);
-  }
-
-  void carryOver(Instruction& phi) {
-    phi.setIncoming(pageStart_, carry(phi.incoming(pageStart_), phi.incoming(latch_)));
-  }
-
   /// A base is the value that the variable would have at the top of a full page.
-  void rebase(Instruction& phi, const mpz_class& step) {
+  void rebase(const PageLoop& pages, Instruction& phi, const mpz_class& step) {
     const auto moved = [&](Builder builder, Value* value, Value* index, const mpz_class& by) {
       const unsigned bits = phi.type().bits();
       Value* distance = scale(builder, builder.resize(index, bits), abs(by));
@@ -184,61 +166,73 @@ private:
                      by > 0 ? distance
                             : builder.binary(Op::Sub, builder.integer(bits, 0), distance));
     };
-    Value* first = moved(entry_, phi.incoming(pageStart_), skipped_, -step);
-    Instruction* base = carry(first, first);
-    Builder ending = atPageEnd();
-    base->setIncoming(pageEnd_, advance(ending, base, step * division_.period));
-    phi.setIncoming(pageStart_, moved(Builder(*pageStart_->terminator()), base, firstIndex_, step));
+    Instruction* base = pages.carryStepping(
+        moved(entry_, phi.incoming(pages.start), skipped_, -step), step * division_.period);
+    phi.setIncoming(pages.start,
+                    moved(Builder(*pages.start->terminator()), base, firstIndex_, step));
   }
 
-  /// Returns whether the page goes on.
-  Value* stepIndex(Builder builder, Value* length) {
-    Instruction* index = Builder(*header_->first()).phi(firstIndex_->type());
+  void stepIndex(const PageLoop& pages, Block& block, Value* length) {
+    Builder builder(*block.terminator());
+    Instruction* index = Builder(*pages.header->first()).phi(firstIndex_->type());
     Value* next = advance(builder, index, 1);
-    index->addPair(firstIndex_, pageStart_);
-    index->addPair(next, &builder.block());
-    return builder.binary(Op::Ne, next, length);
+    index->addPair(firstIndex_, pages.start);
+    index->addPair(next, &block);
+    pages.closePage(block, builder.binary(Op::Ne, next, length));
   }
 
-  void closeCounted(Block* exit) {
-    Instruction* left = carry(pages_, pages_);
+  void closeCounted(const PageLoop& pages) {
+    Instruction* left = pages.carryStepping(pageCount_, -1);
     Value* length = entry_.integer(8, division_.period);
     if (!division_.isShortPageFirst && lastLength_ != length) {
-      Builder builder(*pageStart_->terminator());
+      Builder builder(*pages.start->terminator());
       length = builder.select(builder.binaryWith(Op::Eq, left, 1), lastLength_, length);
     }
-    stayWhile(*latch_->terminator(), loop_, stepIndex(Builder(*latch_->terminator()), length));
-
-    Builder ending = atPageEnd();
-    Value* fewer = advance(ending, left, -1);
-    left->setIncoming(pageEnd_, fewer);
-    ending.branch(ending.binaryWith(Op::Ne, fewer, 0), pageStart_, exit);
-    pageEnd_->last()->erase();
+    pages.takeExit();
+    stepIndex(pages, *pages.latch, length);
+    pages.closeWalk(
+        Builder(*pages.end->terminator()).binaryWith(Op::Ne, left->incoming(pages.end), 0));
   }
 
-  void closeUncounted() {
-    atPageEnd().jump(pageStart_);
-    Block* step = latch_->terminator()->op() == Op::Jump ? latch_ : latch_->splitEdgeTo(*header_);
-    Builder builder(*step->terminator());
-    builder.branch(stepIndex(builder, builder.integer(8, division_.period)), header_, pageEnd_);
-    step->last()->erase();
+  void closeUncounted(const PageLoop& pages) {
+    stepIndex(pages,
+              pages.exit == nullptr ? *pages.latch : *pages.latch->splitEdgeTo(*pages.header),
+              entry_.integer(8, division_.period));
   }
 
   Nest& nest_;
   const Loop& loop_;
   Division division_;
-  Block *header_, *preheader_, *latch_;
-  Block *pageStart_ = nullptr, *pageEnd_ = nullptr;
   Builder entry_;
-  std::vector<std::pair<Instruction*, mpz_class>> variables_; ///< With its step, if it gets a base.
-  Value* pages_ = nullptr;
+  Value* pageCount_ = nullptr;
   Value* lastLength_ = nullptr;
   Value* skipped_ = nullptr; ///< The iterations that the first page lacks.
   Instruction* firstIndex_ = nullptr;
 };
 
-Changed paginate(Nest& nest, const Loop& loop) {
-  if (!loop.children().empty() || isDelay(loop))
+} // namespace
+
+Changed copyForShortCounts(Nest& nest, const Loop& loop) {
+  constexpr double cyclesToStartPages = 45;
+  const Walk walk = walkOf(nest, loop);
+  const auto division = divide(nest, loop, walk);
+  if (!division || !division->count || division->count->isConstant() || walk.pointers == 0)
+    return Changed::No;
+  const scev::Interval counts = nest.evolution().bounds(division->count, loop.header()).read(16);
+  if (counts.low >= division->period / 2 || nest.iterations(loop) > 100 ||
+      !spend(nest.context, sizeOf(loop) / 2, cyclesToStartPages * nest.runs(loop.preheader())))
+    return Changed::No;
+  nest.did(loop, "loops copied for short counts", "this loop has a copy for short counts");
+  // The iterations are one more than the count, and are often at hand.
+  Instruction& entry = *loop.preheader()->terminator();
+  Value* length = Expander(nest).expand(division->count + (counts.high < 0xffff ? 1 : 0), entry);
+  closeOverExits(loop, nest.dominators());
+  copyWhen(loop, Builder(entry).binaryWith(Op::ULt, length, division->period));
+  return Changed::Yes;
+}
+
+Changed paginateByCount(Nest& nest, const Loop& loop) {
+  if (nest.oftenEntersInnerLoop(loop))
     return Changed::No;
   const Walk walk = walkOf(nest, loop);
   const auto division = divide(nest, loop, walk);
@@ -249,10 +243,4 @@ Changed paginate(Nest& nest, const Loop& loop) {
   return Changed::Yes;
 }
 
-} // namespace
-
-Changed splitLoopsIntoPages(Function& function, PassContext& context) {
-  return visitLoops(function, context, Order::InnerFirst, paginate);
-}
-
-} // namespace brisk
+} // namespace brisk::loop

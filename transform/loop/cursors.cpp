@@ -1,0 +1,98 @@
+/// Tidies the pointers that a loop moves by irregular amounts, as a parser or an unpacker does.
+/// Each costs two bytes of zero page, and each copy of one costs twelve cycles.
+#include "ir/address.h"
+#include "transform/loop/expander.h"
+#include "transform/loop/passes.h"
+#include "transform/utils/edit.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+using namespace loop;
+using scev::Expr;
+
+/// Rotating `while (c = *p++)` leaves both `p` and `p + 1` going round. The lower serves for both,
+/// since Y can reach upwards from it.
+Changed mergeTwins(Nest& nest, const Loop& loop) {
+  scev::Evolution& evolution = nest.evolution();
+  const auto input = [&](const Instruction* phi, const Block* from) {
+    return evolution.of(phi->incoming(from), from);
+  };
+  std::vector<Instruction*> cursors = loop.header()->phis();
+  std::erase_if(cursors, [&](Instruction* phi) {
+    return !phi->type().isPointer() || evolution.of(phi)->recursIn(loop);
+  });
+  auto changed = Changed::No;
+  for (Instruction* upper : cursors) {
+    for (Instruction* lower : cursors) {
+      if (lower->isErased())
+        continue;
+      const auto gapFrom = [&](const Block* from) {
+        return constantDifference(input(upper, from), input(lower, from));
+      };
+      if (const auto gap = gapFrom(loop.preheader()); gap > 0 && gap == gapFrom(loop.latch())) {
+        Builder builder(*loop.header()->firstNonPhi());
+        upper->replaceWith(advance(builder, lower, *gap));
+        evolution.forget(loop);
+        nest.context.count("cursors merged");
+        changed = Changed::Yes;
+        break;
+      }
+    }
+  }
+  return changed;
+}
+
+/// The one use that needs the pointer itself, if that is a phi. An access through `p + 2` is made
+/// through `p`.
+std::optional<Use> onlyHandOver(const Instruction& bump) {
+  std::optional<Use> found;
+  for (const Use use : bump.uses()) {
+    const auto& user = *use.user->as<Instruction>();
+    if (isAccess(user) && use.index == 0)
+      continue;
+    if (found || user.op() != Op::Phi)
+      return std::nullopt;
+    found = use;
+  }
+  return found;
+}
+
+} // namespace
+
+Changed mergeCursors(Function& function, PassContext& context) {
+  return visitLoops(function, context, Order::InnerFirst, mergeTwins);
+}
+
+Changed delayBumps(Function& function, PassContext& context) {
+  const Dominators dominators(function);
+  const Loops loops(dominators);
+  std::vector<std::pair<Instruction*, Use>> late;
+  for (Instruction* bump : function.instructions()) {
+    if (bump->op() != Op::Gep || !offsetOf(*bump).terms.empty() || offsetOf(*bump).constant < 0)
+      continue;
+    const auto use = onlyHandOver(*bump);
+    const auto isLater = [&](Use other) {
+      return other.user != use->user && other.user->as<Instruction>()->block() != bump->block();
+    };
+    const Loop* loop = loops.loopOf(bump->block());
+    if (use && loop != nullptr && loops.loopOf(use->user->as<Instruction>()->block()) == loop &&
+        loop->header() != use->user->as<Instruction>()->block() &&
+        std::ranges::any_of(bump->uses(), isLater))
+      late.emplace_back(bump, *use);
+  }
+  for (const auto& [bump, use] : late) {
+    auto& phi = *use.user->as<Instruction>();
+    Block* from = phi.blocks()[use.index];
+    Block* edge = from->successors().size() == 1 ? from : from->splitEdgeTo(*phi.block());
+    Instruction* copy = function.duplicate(*bump);
+    copy->moveBefore(*edge->terminator());
+    phi.setIncoming(edge, copy);
+  }
+  return counted(context, "pointer bumps delayed", std::ssize(late));
+}
+
+} // namespace brisk

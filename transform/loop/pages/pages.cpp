@@ -1,0 +1,74 @@
+#include "transform/loop/pages/pages.h"
+
+#include "transform/loop/passes.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace loop {
+
+namespace {
+
+void endWithBranch(Block& block, Value* condition, Block* ifTrue, Block* ifFalse) {
+  Builder(*block.terminator()).branch(condition, ifTrue, ifFalse);
+  block.last()->erase();
+}
+
+} // namespace
+
+bool mayIndexFromBelow(Nest& nest, const Instruction& access) {
+  if (!access.has(Flag::Private))
+    return false;
+  const Value* base = nest.evolution().baseOf(access.pointer());
+  return scev::sizeOfObject(base) >= 256 ||
+         std::ranges::none_of(nest.function.module().variables(), &Variable::isZeroPage);
+}
+
+PageLoop::PageLoop(const Loop& loop)
+    : header(loop.header()), preheader(loop.preheader()), latch(loop.latch()),
+      exit(isRotated(loop) ? latch->terminator()->blocks()[stayingSide(loop) ^ 1] : nullptr),
+      start(preheader->splitEdgeTo(*header)), end(header->function().addBlock()) {
+  start->name = "page";
+  Builder(*end, latch->terminator()->location).jump(start);
+}
+
+Instruction* PageLoop::carry(Value* first, Value* later) const {
+  Instruction* phi = Builder(*start->first()).phi(first->type());
+  phi->addPair(first, preheader);
+  phi->addPair(later, end);
+  return phi;
+}
+
+Instruction* PageLoop::carryStepping(Value* first, const mpz_class& step) const {
+  Instruction* phi = carry(first, first);
+  Builder ending(*end->terminator());
+  phi->setIncoming(end, advance(ending, phi, step));
+  return phi;
+}
+
+void PageLoop::carryOver(Instruction& phi) const {
+  phi.setIncoming(start, carry(phi.incoming(start), phi.incoming(latch)));
+}
+
+void PageLoop::takeExit() const { exit->renamePhiInputs(latch, end); }
+
+void PageLoop::closePage(Block& from, Value* goesOn) const {
+  endWithBranch(from, goesOn, header, end);
+}
+
+void PageLoop::closeWalk(Value* goesOn) const { endWithBranch(*end, goesOn, start, exit); }
+
+} // namespace loop
+
+Changed splitLoopsIntoPages(Function& function, PassContext& context) {
+  using namespace loop;
+  constexpr double slowestBody = 400; // In cycles. Beyond it the index hardly matters.
+  return visitLoops(function, context, Order::InnerFirst, [](Nest& nest, const Loop& loop) {
+    if (isDelay(loop) || nest.cyclesPerIteration(loop) > slowestBody)
+      return Changed::No;
+    return paginateByCarry(nest, loop) == Changed::Yes ? Changed::Yes : paginateByCount(nest, loop);
+  });
+}
+
+} // namespace brisk
