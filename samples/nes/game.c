@@ -67,7 +67,7 @@ static bool hits(int16_t ball_x, int16_t ball_y) {
   if (x < LEFT || x > RIGHT - BALL_SIZE || y < TOP)
     return true;
   uint8_t row = (uint8_t)(y + BALL_SIZE / 2 - BRICK_TOP) / BRICK_HEIGHT;
-  uint8_t column = (x + BALL_SIZE / 2 - LEFT) / BRICK_WIDTH;
+  uint8_t column = (uint8_t)(x + BALL_SIZE / 2 - LEFT) / BRICK_WIDTH;
   if (row >= ROWS || !bricks[row][column])
     return false;
   set_brick(row, column, false);
@@ -139,6 +139,8 @@ int main(void) {
         --lives;
     }
     video_text(11, 20, "GAME OVER");
+    while (tick() & BUTTON_A) /* It may still be down from the last serve. */
+      continue;
     while (!(tick() & BUTTON_A))
       continue;
   }

@@ -84,7 +84,7 @@ function play(rom) {
   hold(Controller.BUTTON_RIGHT, false);
   hold(Controller.BUTTON_LEFT, true);
   for (let frame = 0; frame < 2000 && !screen.text(20).includes("GAME OVER"); ++frame) nes.frame();
-  assert.match(screen.text(20), /GAME OVER/);
+  assert.match(screen.text(20), /GAME OVER/, screen.text(2));
   return screen.text(2).trim();
 }
 
