@@ -1,6 +1,7 @@
 #include "transform/growth_budget.h"
 
 #include "analysis/cost.h"
+#include "analysis/program_facts.h"
 
 #include <algorithm>
 
@@ -26,16 +27,27 @@ bool multipliesOrDivides(const Module& module) {
   return false;
 }
 
+/// Frames that are saved and checked cost bytes that the IR does not show, and cc65 does not spend.
+bool recurses(const Module& module) {
+  const ProgramFacts facts(module);
+  return std::ranges::any_of(facts.bottomUp(),
+                             [&](const Function* each) { return facts.isRecursive(*each); });
+}
+
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
 /// between 0.7 and 1.2 times that. The optimised code comes out below its own estimate, which
-/// leaves a margin.
+/// leaves a margin. Large programs have the least, since they run out of zero page.
 /// -O3 may double the code and add some tables, but only so far: the linker cannot see all that a
 /// large program needs its memory for.
 long allowanceFor(const Module& module, Level level, long plainSize) {
   const long size = sizeOf(module);
   const long routines = multipliesOrDivides(module) ? 1 : 0;
   switch (level) {
-  case Level::O2: return std::min(plainSize * 76 / 100 - size - 200 * routines, 4096L);
+  case Level::O2: {
+    const long percent = 77 - size / 1800;
+    const long unseen = 200 * routines + (recurses(module) ? 500 : 0);
+    return std::min(plainSize * percent / 100 - size - unseen, 1280L);
+  }
   case Level::O3: return std::min(size, 6144L) + 3200 - 1536 * routines;
   default: return 0;
   }

@@ -143,7 +143,10 @@ Pointees loadPointer(Solver& solver, const Pointees& starts) {
   Pointees loaded = starts.mayBeOutside ? Pointees::outside() : Pointees::null();
   for (const auto& [object, offsets] : starts.targets) {
     const Footprint read{offsets, pointerSize};
-    loaded.mayBeOutside |= mayHoldAnything(solver, object);
+    if (mayHoldAnything(solver, object)) {
+      loaded.mayBeOutside = true;
+      continue;
+    }
     for (const auto& [cell, held] : solver.ask<HeldPointers>(positionOf(object)).cells) {
       if (overlap(read, cell, object->period)) {
         loaded.join(held);

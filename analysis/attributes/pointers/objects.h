@@ -16,6 +16,8 @@ struct Object {
   /// structs, and otherwise the whole size where that is known.
   int period;
   bool isOnePeriod; ///< Whether the period is its whole size.
+  /// Set once `Sharing` has acted on it. Sharing never ends, so this spares looking that up.
+  mutable bool isSeenShared = false;
 
   /// Whether it holds its initial bytes for ever.
   [[nodiscard]] bool isConstant() const;

@@ -45,6 +45,15 @@ Pointees returnedBy(Solver& solver, const Instruction& call) {
   return returned;
 }
 
+/// A pointer that may be outside already stands for every shared object. Listing them as well
+/// would spread hundreds through a program that uses much foreign code.
+Pointees withoutNeedlessTargets(Pointees pointees) {
+  constexpr std::size_t mostKept = 4;
+  if (pointees.mayBeOutside && pointees.targets.size() > mostKept)
+    std::erase_if(pointees.targets, [](const Pointee& each) { return each.object->isSeenShared; });
+  return pointees;
+}
+
 } // namespace
 
 void PointsTo::update(Solver& solver) {
@@ -73,7 +82,8 @@ std::string PointsTo::describe(const Program& /*program*/) const {
 Pointees askPointees(Solver& solver, const Value* pointer, Purpose purpose) {
   const Value* base = baseOf(pointer);
   std::optional<Pointees> evident = evidentPointees(solver.program().objects, base);
-  return followOffsets(evident ? std::move(*evident) : solver.ask<PointsTo>(Position::value(*base)),
+  return followOffsets(evident ? std::move(*evident)
+                               : withoutNeedlessTargets(solver.ask<PointsTo>(Position::value(*base))),
                        pointer, purpose);
 }
 

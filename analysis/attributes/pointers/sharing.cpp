@@ -48,6 +48,7 @@ void Sharing::update(Solver& solver) {
     shareIntegerRelocations(solver, *variable);
   if (!assumed().isShared())
     return;
+  solver.program().objects.find(position().anchor)->isSeenShared = true;
   if (const auto* function = position().anchor->as<Function>()) {
     solver.tell<RunsIn>(Position::function(*function), RunsIn::State::worst());
     solver.tell<ForeignEntry>(Position::function(*function), {Entry::Blind});
@@ -75,11 +76,12 @@ std::string ContextUsage::describe(const Program& /*program*/) const {
 
 void share(Solver& solver, const Pointees& pointees, const SharingCause& cause) {
   for (const Pointee& target : pointees.targets)
-    solver.tell<Sharing>(Position::object(*target.object->value), cause);
+    if (!target.object->isSeenShared)
+      solver.tell<Sharing>(Position::object(*target.object->value), cause);
 }
 
 bool isShared(const Solver& solver, const Object* object) {
-  return solver.settled<Sharing>(Position::object(*object->value)).isShared();
+  return object->isSeenShared || solver.settled<Sharing>(Position::object(*object->value)).isShared();
 }
 
 } // namespace brisk::facts
