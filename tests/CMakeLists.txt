@@ -40,6 +40,12 @@ foreach(level 0 2 3 z)
 endforeach()
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/random_programs)
+add_script(write-random-programs tests/random_programs.py ${generated} --count 10 --compiler ${compiler})
+add_script(random-programs ${run_programs} ${generated} --levels 3,z)
+set_tests_properties(write-random-programs PROPERTIES FIXTURES_SETUP random)
+set_tests_properties(random-programs PROPERTIES FIXTURES_REQUIRED random)
+
 add_script(golden tests/run_golden.py --compiler ${compiler})
 add_script(ir-round-trip tests/ir/round_trip.py ${compiler})
 add_script(layout tests/layout/compare.py ${compiler})
