@@ -60,3 +60,6 @@ if(NODE)
                                  ${PROJECT_BINARY_DIR}/node_modules/jsnes)
   set_tests_properties(nes-game PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+add_test(NAME random-layouts
+         COMMAND Python3::Interpreter tests/layout/random_layouts.py $<TARGET_FILE:brisk65>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
