@@ -7,6 +7,7 @@
 #include "ir/builder.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/region.h"
+#include "transform/pipeline.h"
 
 #include <algorithm>
 #include <set>
@@ -54,8 +55,8 @@ bool holdsAggregates(Type type) {
 }
 
 /// The locals of `main` last as long as the program does.
-Changed makeLocalsVariables(Module& module) {
-  const Global* main = module.find("main");
+Changed makeLocalsVariables(Module& module, PassContext& context) {
+  Global* main = module.find("main");
   auto changed = Changed::No;
   if (main == nullptr || !main->is<Function>() || !main->isDefined() || main->isReferenced())
     return changed;
@@ -69,6 +70,8 @@ Changed makeLocalsVariables(Module& module) {
       local.replaceWith(variable);
       changed = Changed::Yes;
     }
+  if (changed == Changed::Yes)
+    cleanUp(*main->as<Function>(), context);
   return changed;
 }
 
@@ -282,6 +285,10 @@ private:
       if (std::cmp_greater(target.offsets.high + gep.elementType.size(),
                            isElement ? size : target.period))
         mayRunOn(target);
+    } else if (gep.elementType.isArray() && gep.operand(1)->isConstant()) {
+      // A row may be walked flat, but only through the array that holds it.
+      if (!type.isArray() || std::cmp_greater(gep.elementType.size(), target.period))
+        mayRunOn(target);
     } else if (!isElement || !gep.elementType.isStruct() ||
                std::cmp_not_equal(gep.elementType.size(), target.period)) {
       mayRunOn(target);
@@ -323,7 +330,7 @@ private:
 } // namespace
 
 Changed splitMembers(Module& module, PassContext& context) {
-  auto changed = makeLocalsVariables(module);
+  auto changed = makeLocalsVariables(module, context);
   std::vector<Division> divisions;
   for (Variable* variable : module.variables())
     if (isWorthCutting(*variable))
