@@ -27,6 +27,16 @@ std::string requestFile(const std::string& option, Command& linkerArguments, Ses
   return linkerArguments.back();
 }
 
+/// Leaving out the option's value would otherwise cost the user a source file.
+void checkPagePlace(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored))
+    return;
+  if (const std::string held = readInput(path);
+      !held.empty() && !held.starts_with("<!DOCTYPE html>"))
+    throw DriverError("the profile's page would overwrite '{}', which is not a page", path);
+}
+
 RemarksByLine remarksByLine(const Session& session) {
   RemarksByLine remarks;
   for (const Diagnostic& remark : session.remarks) {
@@ -45,6 +55,7 @@ int buildAndProfile(Invocation invocation, const std::string& program, Session& 
   Settings& settings = invocation.settings;
   if (settings.code.platform->name != "sim6502")
     throw DriverError("only the target sim6502 can be profiled");
+  checkPagePlace(settings.profilePage);
   settings.code.debugInfo = true;
   for (Input& input : invocation.inputs)
     input.settings.code.debugInfo = true;

@@ -65,6 +65,8 @@ static void functions(void)
     CHECK(fmod(hidden(1e10), 7) == 4 && modf(hidden(3.25), &whole) == 0.25 && whole == 3);
     CHECK(frexp(hidden(48), &exponent) == 0.75 && exponent == 6);
     CHECK(ldexp(hidden(1), -149) == FLT_TRUE_MIN && isnan(sqrt(hidden(-1))));
+    CHECK(hidden(3) / 8 == 0.375 && hidden(3) / 0.25 == 12 && hidden(3 * FLT_TRUE_MIN) / 2 == 2 * FLT_TRUE_MIN);
+    CHECK(sqrt(hidden(16769025)) == 4095 && sqrt(hidden(4 * FLT_MIN)) == ldexp(1, -62));
     CHECK(sqrt(hidden(2)) == M_SQRT2 && hypot(hidden(3), 4) == 5 && pow(hidden(-3), 5) == -243);
     NEAR(exp(hidden(-10)), 4.53999298e-5);
     NEAR(log(hidden(1000)), 6.90775528);
