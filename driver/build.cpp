@@ -63,9 +63,19 @@ private:
       throw DriverError("more than one file would be written to '{}'", path);
   }
 
+  /// Debian's cl65 leaves each object beside its source, and makefiles remove or reuse them.
+  [[nodiscard]] bool leavesObjects() const {
+    return settings_.role == Role::Cl65 && settings_.stage == Stage::Link &&
+           !settings_.inspects() && session_.toolchain.flavour() == Flavour::Debian;
+  }
+
   /// Where the input's file of that stage goes: a temporary place unless the stage is the last.
   std::string productOf(const Input& input, Stage stage, std::string_view extension) {
     const std::string usual = withExtension(input.path, extension);
+    if (stage == Stage::Assemble && leavesObjects()) {
+      checkOutput(usual);
+      return usual;
+    }
     if (stage != settings_.stage)
       return session_.scratch().newPath(usual);
     const bool isShown = stage == Stage::Preprocess && settings_.role == Role::Brisk65;
@@ -96,7 +106,11 @@ private:
     if (settings_.stage == Stage::Link) {
       const std::string& object =
           linkOperands_.emplace_back(productOf(input, Stage::Assemble, ".o"));
-      sources_.emplace(object, loadUnit(input, withExtension(input.path, ".o"), session_));
+      Unit unit = loadUnit(input, withExtension(input.path, ".o"), session_);
+      if (leavesObjects())
+        assembleText(compileApart(unit, session_), object, input.settings, session_);
+      else
+        sources_.emplace(object, std::move(unit));
       return;
     }
     if (settings_.inspects()) {

@@ -64,24 +64,24 @@ FixedAddresses findFixedAddresses(const Module& module) {
   return fixed;
 }
 
-std::string guardsFor(const FixedAddresses& fixed) {
-  std::string text;
+std::string withGuards(const std::string& assembly, const FixedAddresses& fixed) {
+  std::string guards;
   long guardedPage = 0;
   // The lowest address in each page is the first that a growing program meets.
   for (const auto& entry : fixed.extents)
     if (const long address = entry.first; address / pageSize > guardedPage) {
       guardedPage = address / pageSize;
-      text +=
-          fmt::format(".assert ${0:04X} < * || ${0:04X} >= __BSS_RUN__ + __BSS_SIZE__, lderror, "
-                      "\"the program overflows memory area at ${0:04X}\"\n",
-                      address);
+      guards += fmt::format(".assert ${0:04X} < code_start && ${0:04X} < __BSS_RUN__ || "
+                            "${0:04X} >= __BSS_RUN__ + __BSS_SIZE__, lderror, "
+                            "\"the program overflows memory area at ${0:04X}\"\n",
+                            address);
     }
-  if (text.empty())
-    return text;
-  return "\n; The program must stay clear of the addresses that it uses by number.\n"
-         ".global __BSS_RUN__, __BSS_SIZE__\n"
-         ".segment \"CODE\"\n" +
-         text;
+  if (guards.empty())
+    return assembly;
+  return "code_start:\n" + assembly +
+         "\n; The program must stay clear of the addresses that it uses by number.\n"
+         ".global __BSS_RUN__, __BSS_SIZE__\n" +
+         guards;
 }
 
 } // namespace brisk

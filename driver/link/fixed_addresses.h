@@ -14,8 +14,8 @@ struct FixedAddresses {
 /// Looks at the instructions and the inline assembly. Optimised IR shows the most.
 FixedAddresses findFixedAddresses(const Module& module);
 
-/// Assertions that fail the link, as an overflow does, when one of the addresses lies between the
-/// program's code and the end of its BSS.
-std::string guardsFor(const FixedAddresses& fixed);
+/// Adds assertions that fail the link, as an overflow does, when one of the addresses lies in the
+/// BSS, or between the start of this code and the BSS.
+std::string withGuards(const std::string& assembly, const FixedAddresses& fixed);
 
 } // namespace brisk

@@ -7,6 +7,8 @@
 #include "driver/link/zero_page.h"
 #include "driver/options/option_table.h"
 
+#include <algorithm>
+
 namespace brisk {
 namespace {
 
@@ -42,7 +44,8 @@ std::string generateProgram(Compilation& compilation, const Program& program,
                             const Settings& settings) {
   const Platform& platform = *settings.code.platform;
   const FixedAddresses fixed = findFixedAddresses(compilation.module());
-  const ZeroPagePlan zeroPage = planZeroPage(program, compilation.module(), fixed);
+  const ZeroPagePlan zeroPage =
+      planZeroPage(program, compilation.module(), fixed, settings.zeroPage);
   const bool hasRamToSpare = mayGrow(settings) && hasAmpleRam(platform) && program.hasStockConfig();
   const std::string clearing = mayGrow(settings) ? clearingCode(program, compilation.module()) : "";
   std::string assembly =
@@ -53,7 +56,7 @@ std::string generateProgram(Compilation& compilation, const Program& program,
                             .isCodeWritable = settings.patchesCode && runsInRam(program)});
   assembly += clearing + restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
   if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
-    assembly += guardsFor(fixed);
+    assembly = withGuards(assembly, fixed);
   return assembly += requiredPadding(platform);
 }
 
@@ -72,6 +75,15 @@ bool makeSmaller(Settings& settings) {
     level = Level::Oz;
   }
   return true;
+}
+
+/// Gives up the config's zero page if that is what overflowed, as it can when alignment takes room
+/// that the plan counted as free. False when this is no cure.
+bool spareZeroPage(Settings& settings, const LinkerConfig& config,
+                   std::span<const Overflow> overflows) {
+  const LinkerConfig::Segment* home = config.findSegment("ZEROPAGE");
+  return home != nullptr && std::ranges::count(overflows, home->area, &Overflow::area) != 0 &&
+         std::exchange(settings.zeroPage.fillsConfig, false);
 }
 
 struct LinkOutcome {
@@ -109,15 +121,20 @@ void linkProgram(Program& program, Session& session) {
     settings.assemblerArguments.emplace_back("-g");
   const std::string object =
       session.scratch().newPath(withExtension(program.command().output, ".o"));
-  for (bool isRetry = false;; isRetry = true) {
+  for (bool isSmaller = false;;) {
     Compilation compilation(program.linkModules(), settings, session);
     program.checkDefinitions(compilation.module());
     const std::string assembly = generateProgram(compilation, program, settings);
     assembleText(assembly, object, settings, session);
     const LinkOutcome outcome = runLinker(program.commandWith(object), session);
-    if (outcome.overflowed() && makeSmaller(settings))
+    const std::vector<Overflow> overflows = findOverflows(outcome.messages);
+    if (spareZeroPage(settings, program.config(), overflows))
       continue;
-    if (isRetry && outcome.succeeded)
+    if (outcome.overflowed() && makeSmaller(settings)) {
+      isSmaller = true;
+      continue;
+    }
+    if (isSmaller && outcome.succeeded)
       session.note(fmt::format("the program was built smaller, with -O{}{}, to fit its memory",
                                spellingOf(settings.code.level.value_or(Level::O2)),
                                settings.pipeline.growthLimit == 0 ? " --growth=0" : ""));
@@ -127,7 +144,7 @@ void linkProgram(Program& program, Session& session) {
       removeOutput(program.command().output);
       throw;
     }
-    if (const auto overflows = findOverflows(outcome.messages); !overflows.empty())
+    if (!overflows.empty())
       reportOverflows(overflows, program, compilation.module(), assembly, session);
     return outcome.conclude();
   }

@@ -76,14 +76,17 @@ ZeroPageSet claimedByConfig(const LinkerConfig& config) {
 
 } // namespace
 
-ZeroPagePlan planZeroPage(const Program& program, const Module& module,
-                          const FixedAddresses& fixed) {
-  const ZeroPageOptions& options = program.settings().zeroPage;
+ZeroPagePlan planZeroPage(const Program& program, const Module& module, const FixedAddresses& fixed,
+                          const ZeroPageOptions& options) {
   ZeroPageSet avoided = options.reserved;
   for (const auto& [address, extent] : fixed.extents)
     avoided |= span(address, extent);
   // ROM routines that are called by address may be BASIC's, and need its zero page.
   bool mayBorrow = options.borrows && !fixed.isAnyCalled;
+  // Without cc65's start-up code, as in a module or a raw binary, the machine is someone else's.
+  mayBorrow &= std::ranges::any_of(program.foreignCode(), [](const Contribution* foreign) {
+    return std::ranges::count(foreign->exports, "__STARTUP__") != 0;
+  });
   ZeroPageSet usedByLibrary;
   std::map<std::string, long> sizes;
   for (const ObjectSegment& segment : interfaceOf(module).segments)
@@ -102,7 +105,8 @@ ZeroPagePlan planZeroPage(const Program& program, const Module& module,
   const ZeroPageSet granted = options.granted & outside & ~options.reserved;
   const ZeroPageSet borrowed = parseZeroPageSet(mayBorrow ? platform.spareZeroPage : "") & outside &
                                ~(avoided | usedByLibrary | granted);
-  ZeroPagePlan plan{freeInConfig(program.config(), sizes, avoided), rangesOf(granted)};
+  ZeroPagePlan plan{options.fillsConfig ? freeInConfig(program.config(), sizes, avoided) : 0,
+                    rangesOf(granted)};
   std::ranges::copy(rangesOf(borrowed), std::back_inserter(plan.granted));
   if (platform.restoresZeroPage)
     plan.restored = borrowed;

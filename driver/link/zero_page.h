@@ -18,8 +18,8 @@ struct ZeroPagePlan {
 };
 
 /// `module` is the optimised program.
-ZeroPagePlan planZeroPage(const Program& program, const Module& module,
-                          const FixedAddresses& fixed);
+ZeroPagePlan planZeroPage(const Program& program, const Module& module, const FixedAddresses& fixed,
+                          const ZeroPageOptions& options);
 
 /// Assembly that saves and restores what needs it among the first `usedCount` granted bytes.
 std::string restoringCode(const ZeroPagePlan& plan, unsigned usedCount);

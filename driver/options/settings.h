@@ -43,6 +43,7 @@ struct DependencyOptions {
 struct ZeroPageOptions {
   ZeroPageSet granted, reserved;
   bool borrows = true;
+  bool fillsConfig = true; ///< Whether to take what the linker config leaves free.
 };
 
 struct Settings {

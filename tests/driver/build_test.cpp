@@ -22,6 +22,16 @@ TEST_CASE("each stage leaves its own file and no other", "[build]") {
   CHECK(workspace.succeed("find . -type f ! -name a.c ! -name .keep") == "./" + product + "\n");
 }
 
+TEST_CASE("as cl65, a link leaves the objects that cl65 does", "[build]") {
+  const auto objectsLeftBy = [](const std::string& tool) {
+    Workspace workspace({{"sub/a.c", returnsSeven}, {"b.s", "nop\n"}});
+    workspace.succeed(tool + " -t sim6502 -o prog sub/a.c b.s");
+    CHECK(workspace.run("sim65 prog").status == 7);
+    return std::pair(workspace.has("sub/a.o"), workspace.has("b.o"));
+  };
+  CHECK(objectsLeftBy("brisk65-cl65") == objectsLeftBy("cl65"));
+}
+
 TEST_CASE("--run passes on the arguments and the exit status", "[build]") {
   Workspace workspace({{"a.c", "int main(int n, char** v) { return n * 10 + v[2][1] - '0'; }"}});
   CHECK(workspace.run("brisk65 --run a.c -- x -5").status == 35);

@@ -151,8 +151,12 @@ TEST_CASE("a program that overflows is built again, smaller", "[link]") {
   CHECK(outcome.status == 24);
   CHECK_THAT(outcome.errors, Contains("built smaller") && !Contains("overflows"));
 
-  workspace.write("b.c", fmt::format("char peek(void) {{ return *(char*){}; }}", 0x200 + room));
-  CHECK_THAT(workspace.run("brisk65 --run -O3 -u _peek a.c b.c").errors, Contains("built smaller"));
+  // One address is just past the small program, and the other is in the code of any.
+  for (const unsigned address : {0x200 + room, 0x250U}) {
+    workspace.write("b.c", fmt::format("char peek(void) {{ return *(char*){}; }}", address));
+    CHECK_THAT(workspace.run("brisk65 --run -O3 -u _peek a.c b.c").errors,
+               Contains("built smaller"));
+  }
 
   workspace.write("a.cfg", simulatorConfig("", 50));
   CHECK_THAT(workspace.fail("brisk65 -t sim6502 -o fast -C a.cfg a.c"), Contains("overflows"));

@@ -1,6 +1,7 @@
 // Which bytes of zero page a program touches, seen on the bus.
 #include "backend/core/simulator.h"
 #include "driver/cc65/zero_page_set.h"
+#include "tests/driver/c64.h"
 #include "tests/driver/workspace.h"
 
 #include <catch2/catch.hpp>
@@ -56,23 +57,14 @@ ZeroPageSet writtenOnSimulator(const std::string& options) {
   return written;
 }
 
-/// Runs the program as BASIC's SYS would, on a C64 whose ROM routines all return at once.
+/// Also checks that zero page is put back, but for the address that the program changes.
 ZeroPageSet writtenOnC64(const std::string& options, std::optional<std::uint8_t> changed = {}) {
-  constexpr std::uint16_t loadAddress = 0x0801, entry = 0x080D, kernal = 0xE000, basic = 0xA000;
-  constexpr std::uint8_t rts = 0x60, exitStatus = 0x90;
-  const std::string image = build("-t c64 " + options);
+  constexpr std::uint8_t exitStatus = 0x90;
   Core core;
   std::iota(core.memory.begin(), core.memory.begin() + zeroPageSize, 0);
-  std::copy(image.begin() + 2, image.end(), core.memory.begin() + loadAddress);
-  std::fill(core.memory.begin() + kernal, core.memory.end(), rts);
-  core.setWordAt(0x1FE, basic - 1);
-  core.registers.s = 0xFD;
-  core.registers.pc = entry;
-
   ZeroPageSet written;
   watchWrites(core, written);
-  while (core.registers.pc != basic && core.cycles < 1'000'000)
-    REQUIRE(core.step() != nullptr);
+  REQUIRE(test::runOnC64(core, build("-t c64 " + options), 1'000'000));
   CHECK(core.memory[exitStatus] == 0);
   for (unsigned address = 0; address < zeroPageSize; ++address)
     if (address != exitStatus && address != changed && core.memory[address] != address)
@@ -101,6 +93,27 @@ TEST_CASE("BASIC's zero page is borrowed, and put back", "[zero page]") {
 
 TEST_CASE("nothing is borrowed beside the user's assembly, or when forbidden", "[zero page]") {
   CHECK_FALSE(touches(writtenOnC64(GENERATE("a.s", "--no-borrow")), "$1C-$8F"));
+}
+
+TEST_CASE("a module borrows nothing from the program that loads it", "[zero page]") {
+  Workspace workspace({{"a.c", R"(
+    volatile unsigned long in;
+    unsigned long sum(void) {
+      unsigned long a = in, b = in, c = in, d = in, e = in, f = in;
+      while (in) { a += b; b += c; c += d; d += e; e += f; f += a; }
+      return a;
+    })"}});
+  const std::string command = "brisk65 -t c64 --emit=asm -u _sum a.c ";
+  CHECK_THAT(workspace.succeed(command + "-u __STARTUP__"), Catch::Contains(":= $1C"));
+  CHECK_THAT(workspace.succeed(command + "--module"), !Catch::Contains(":= $1C"));
+}
+
+TEST_CASE("zero page that alignment takes is done without", "[zero page]") {
+  Workspace workspace(
+      {{"a.c", hungryProgram},
+       {"a.s", ".segment \"LATE\": zeropage\n.res 200\n"},
+       {"a.cfg", test::simulatorConfig("LATE: load = ZP, type = zp, align = 32;")}});
+  workspace.succeed("brisk65 --run -C a.cfg a.c a.s");
 }
 
 TEST_CASE("granted zero page is used", "[zero page]") {
