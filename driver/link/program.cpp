@@ -48,6 +48,7 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
       foreignExports_.insert(contribution.exports.begin(), contribution.exports.end());
       continue;
     }
+    sourceImports_.insert(contribution.imports.begin(), contribution.imports.end());
     const CodeOptions& own = contribution.unit->settings.code;
     code = {own.platform, own.cpu, code.level ? code.level : own.level,
             code.debugInfo || own.debugInfo};
@@ -170,9 +171,10 @@ void Program::checkDefinitions(const Module& module) {
   Diagnostics diagnostics;
   for (const Global* global : module.globals()) {
     const std::string symbol = symbolOf(*global);
-    if (global->isDefined() || !global->isReferenced() || !assemblyOf(*global).empty())
+    // The libraries have not been searched for what a pass has come to call, such as memset.
+    if (global->isDefined() || !global->isReferenced() || !sourceImports_.contains(symbol))
       continue;
-    // ld65 itself defines symbols such as __BSS_RUN__, and the back end has routines of its own.
+    // ld65 itself defines symbols such as __BSS_RUN__.
     if (symbol.starts_with("__") || foreignExports_.contains(symbol) ||
         config_.names.contains(symbol) || command_.definitions.contains(symbol))
       continue;

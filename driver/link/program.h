@@ -44,7 +44,7 @@ private:
   std::vector<Contribution> contributions_;
   std::optional<std::size_t> place_;         ///< The contribution whose place the object takes.
   std::map<std::size_t, Unit> sourcesApart_; ///< By operand, until they are compiled.
-  std::set<std::string> foreignImports_, foreignExports_;
+  std::set<std::string> sourceImports_, foreignImports_, foreignExports_;
 };
 
 } // namespace brisk

@@ -133,6 +133,11 @@ TEST_CASE("a missing definition is shown where it is used", "[link]") {
   CHECK_FALSE(workspace.has("prog"));
 }
 
+TEST_CASE("a routine that only a pass calls is linked", "[link]") {
+  Workspace workspace({{"a.c", "int main(void) { int table[300] = {0}; return table[3]; }"}});
+  workspace.succeed("brisk65 -O0 --run a.c");
+}
+
 TEST_CASE("a program that overflows is built again, smaller", "[link]") {
   Workspace workspace({{"a.c", R"(
     volatile unsigned char in = 3, out[8];
