@@ -71,7 +71,8 @@ bool economise(const Program& program, const Frame& starved,
     return hasChanged;
   };
   return raise(PointerThrift::BetweenCalls, false) || raise(PointerThrift::EachAccess, true) ||
-         raise(PointerThrift::EachAccess, false);
+         raise(PointerThrift::ApartFromArguments, true) ||
+         raise(PointerThrift::ApartFromArguments, false);
 }
 
 } // namespace

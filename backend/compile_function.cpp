@@ -24,13 +24,16 @@ namespace {
 void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, PointerThrift thrift) {
   const MemoryOrder memory(program, bytes);
   goThroughVariables(bytes, memory, program.symbols);
-  reloadFromMemory(bytes, memory, program.bytePrice());
+  if (!bytes.keepsOrder)
+    reloadFromMemory(bytes, memory, program.bytePrice());
   copyPointers(bytes, thrift);
-  schedule(bytes, memory);
+  if (!bytes.keepsOrder)
+    schedule(bytes, memory);
   foldOperands(bytes, memory);
   const std::vector<BlockId> edgeBlocks = isolatePhis(bytes);
   const Liveness liveness(bytes);
-  assignResidences(bytes, liveness, memory, program.symbols);
+  if (!bytes.keepsOrder)
+    assignResidences(bytes, liveness, memory, program.symbols);
   assignHomes(bytes, liveness, program.symbols, frame, thrift);
   rejoinEdges(bytes, edgeBlocks);
 }
@@ -85,6 +88,8 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   Frame& frame = *program.functions[&function].frame;
 
   ByteFunction bytes;
+  bytes.frame = frame.index;
+  bytes.keepsOrder = thrift == PointerThrift::ApartFromArguments;
   Splitter(program, function, bytes).run();
   simplify(bytes);
   chooseHomes(program, bytes, frame, thrift);
@@ -106,7 +111,7 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   }
   compiled.code.source = &function;
   compiled.code.blocks = std::move(selection.blocks);
-  describeFrame(frame, bytes, liveness, compiled, program.symbols);
+  describeFrame(frame, bytes, Liveness(bytes), compiled, program.symbols);
   tidyFlow(compiled.code, program.symbols, program.bytePrice());
   if (mayPatch(program, function))
     patchOperands(program, compiled.code, frame);

@@ -71,6 +71,10 @@ Interface interfaceOf(const RuntimeRoutine& routine, const UnitCopy& unit) {
               : Place::in(registers[place.kind]));
     return places;
   };
+  for (const auto* places : {&routine.arguments, &routine.results})
+    for (const RuntimePlace& place : *places)
+      if (place.kind == RuntimePlace::Frame)
+        unit.frame->slots[0].interfaceBytes.insert(place.offset);
   const unsigned kept = (routine.changesX ? 0 : cpu::x) | (routine.changesY ? 0 : cpu::y);
   return {convert(routine.arguments), convert(routine.results),
           static_cast<cpu::Parts>(cpu::all & ~kept)};

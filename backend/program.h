@@ -8,6 +8,8 @@
 #include "backend/prepare/call_plan.h"
 #include "backend/runtime/routines.h"
 
+#include <set>
+
 namespace brisk::codegen {
 
 /// Static memory that one function needs. Its address is chosen last, for the whole program.
@@ -15,6 +17,8 @@ struct Slot {
   SymbolId symbol;
   LiveRange range;
   bool isInterface = false; ///< Callers read or write it.
+  /// Of a runtime unit's frame, the only bytes that callers touch. Empty stands for all.
+  std::set<unsigned> interfaceBytes;
 };
 
 struct Frame;
@@ -43,8 +47,9 @@ struct Frame {
 /// How freely a function may spend the zero page that its pointers cannot do without.
 enum class PointerThrift : std::uint8_t {
   None,
-  BetweenCalls, ///< No pointer stays in zero page across a call.
-  EachAccess,   ///< Each access copies its pointer there afresh.
+  BetweenCalls,       ///< No pointer stays in zero page across a call.
+  EachAccess,         ///< Each access copies its pointer there afresh.
+  ApartFromArguments, ///< And none does so while arguments or results are in their places.
 };
 
 struct CompiledFunction {

@@ -190,6 +190,9 @@ public:
 
   std::deque<ByteBlock> blocks;   ///< The entry is first. An unreachable one has no nodes.
   std::vector<NodeId> parameters; ///< For each byte of the arguments, or `noNode`.
+  unsigned frame = noNode;        ///< The index of its frame.
+  /// Operations stay as the splitter made them, with no access among a call's arguments.
+  bool keepsOrder = false;
 
 private:
   std::deque<Node> nodes_;

@@ -211,8 +211,10 @@ private:
     use.held |= given;
     for (unsigned index = *first; index < *first + claim.size; ++index)
       use.own[index].merge(slot.range);
-    if (slot.isInterface)
+    if (slot.isInterface && slot.interfaceBytes.empty())
       use.interface |= given;
+    for (const unsigned offset : slot.interfaceBytes)
+      use.interface.set(*first + offset);
     for (const unsigned callee : met)
       frames_[callee].besideInterface |= given;
     spread(frame.index, given, &FrameUse::below, &FrameUse::callers);

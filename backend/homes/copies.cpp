@@ -35,7 +35,7 @@ public:
       for (const NodeId id : std::exchange(function_.blocks[block].nodes, {})) {
         Node& node = function_[id];
         if (node.op == ByteOp::Call ||
-            (thrift_ == PointerThrift::EachAccess && node.origin != lastOrigin))
+            (thrift_ >= PointerThrift::EachAccess && node.origin != lastOrigin))
           local_.clear();
         lastOrigin = node.origin;
         if (node.isAccess() && node.addressing == Addressing::Indirect)

@@ -116,7 +116,7 @@ private:
     const Web& pointer = webs_[a];
     const Web& other = webs_[b];
     if (pointer.partner != noNode && thrift_ != PointerThrift::None &&
-        (thrift_ == PointerThrift::EachAccess || !other.range.spanned(calls_).empty()))
+        (thrift_ >= PointerThrift::EachAccess || !other.range.spanned(calls_).empty()))
       return;
     if (other.partner != noNode) {
       const NodeId partnerOfA = find(pointer.partner);

@@ -4,7 +4,7 @@
 /// from another entry state costs little once the two have converged.
 #pragma once
 
-#include "backend/select/recipes.h"
+#include "backend/select/moves.h"
 
 #include <unordered_map>
 
@@ -16,10 +16,8 @@ struct Effort {
   unsigned contracts;
   unsigned exits;
   float margin;
+  unsigned orders = 0; ///< The beam of the search for a better order.
 };
-
-/// Roughly what a state will gain or lose later, in the tariff's units.
-float outlookOf(const CpuState& state);
 
 /// Keeps the first of items that are sorted best first: up to `limit` of those that are the best
 /// for their X and Y, since an index pays off only later, and of the rest what still fits.
@@ -45,9 +43,7 @@ public:
     double cost;
   };
 
-  /// `wishes` are the constants worth keeping for later blocks.
-  BlockSearch(Scene& scene, BlockId block, std::span<const NodeId> liveOut,
-              std::vector<NodeId> wishes, Tariff tariff, Effort effort);
+  BlockSearch(Scene& scene, BlockId block, const Demand& demand, Tariff tariff, Effort effort);
 
   /// For each entry, the best states to end in.
   std::vector<std::vector<Ending>> explore(std::span<const CpuState> entries);
@@ -67,13 +63,9 @@ private:
     unsigned to;
     float cost;
   };
-  struct StateHash {
-    std::size_t operator()(const CpuState& state) const;
-  };
   struct Layer {
     std::unordered_map<CpuState, unsigned, StateHash> points;
-    std::vector<const Recipe*> recipes; ///< For the node that follows.
-    unsigned indexChoices = 0;          ///< Zero until the layer is first left.
+    std::optional<Moves> moves; ///< For the node that follows.
   };
 
   void setUsage(bool isEntering);
@@ -81,13 +73,11 @@ private:
   void prune(std::vector<unsigned>& beam, std::size_t limit) const;
   unsigned pointFor(unsigned depth, const CpuState& state);
   void expand(unsigned depth, unsigned point);
-  void forEachWay(unsigned depth, const CpuState& start, Code* code, auto&& visit);
-  void forgetDead(CpuState& state) const;
+  const Moves& movesAt(unsigned depth);
 
   Scene& scene_;
   const ByteBlock& block_;
-  std::span<const NodeId> liveOut_;
-  std::vector<NodeId> wishes_;
+  const Demand& demand_;
   Tariff tariff_;
   Effort effort_;
   std::vector<Layer> layers_;

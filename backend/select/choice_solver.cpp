@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace brisk::codegen {
 
@@ -19,16 +20,27 @@ void ChoiceSolver::addCosts(std::vector<unsigned> variables, std::vector<double>
 std::vector<unsigned> ChoiceSolver::solve(double mostWork) {
   for (unsigned variable = 0; variable < variables_.size(); ++variable)
     requeue(variable);
-  while (!queue_.empty()) {
+  const std::size_t variableCount = variables_.size();
+  for (bool isDiffused = false; !queue_.empty();) {
     unsigned variable = queue_.begin()->second;
-    const bool isAffordable = queue_.begin()->first <= mostWork || neighboursOf(variable).empty();
-    if (!isAffordable)
-      variable = std::ranges::max(neighboursOf(variable), {},
-                                  [&](unsigned other) { return variables_[other].work; });
-    const std::vector<unsigned> neighbours = neighboursOf(variable);
-    queue_.erase({variables_[variable].work, variable});
-    isAffordable ? eliminate(variable) : guess(variable);
-    for (const unsigned neighbour : neighbours)
+    std::vector<unsigned> involved = neighboursOf(variable);
+    if (queue_.begin()->first <= mostWork || involved.empty()) {
+      queue_.erase(queue_.begin());
+      eliminate(variable);
+    } else if (!std::exchange(isDiffused, true)) {
+      constexpr unsigned sweeps = 6;
+      for (unsigned sweep = 0; sweep < sweeps; ++sweep)
+        for (const auto& [work, remaining] : queue_)
+          diffuse(remaining);
+    } else {
+      involved.push_back(variable);
+      variable = std::ranges::max(involved, {},
+                                  [&](unsigned each) { return variables_[each].optionCount; });
+      involved = neighboursOf(variable);
+      queue_.erase({variables_[variable].work, variable});
+      halve(variable);
+    }
+    for (const unsigned neighbour : involved)
       requeue(neighbour);
   }
 
@@ -39,6 +51,7 @@ std::vector<unsigned> ChoiceSolver::solve(double mostWork) {
       combination = combination * variables_[neighbour].optionCount + choices[neighbour];
     choices[decision->variable] = decision->best[combination];
   }
+  choices.resize(variableCount);
   return choices;
 }
 
@@ -120,32 +133,70 @@ void ChoiceSolver::eliminate(unsigned variable) {
   decisions_.push_back(std::move(decision));
 }
 
-/// Takes the option that would be best if each table could have the rest its own way.
-void ChoiceSolver::guess(unsigned variable) {
-  const unsigned optionCount = variables_[variable].optionCount;
-  std::vector<Table> tables = takeTables(variable);
-  std::vector<double> sums(optionCount);
-  for (const Table& table : tables) {
-    const std::size_t stride = strideOf(table, variable);
-    std::vector<double> least(optionCount, HUGE_VAL);
-    for (std::size_t index = 0; index < table.costs.size(); ++index) {
-      double& entry = least[index / stride % optionCount];
-      entry = std::min(entry, table.costs[index]);
-    }
-    std::ranges::transform(sums, least, sums.begin(), std::plus());
-  }
-  const unsigned option = std::ranges::min_element(sums) - sums.begin();
+/// Visits the index of each entry, in order, and the variable's option there.
+void ChoiceSolver::forEachEntry(const Table& table, unsigned variable, auto&& visit) const {
+  const std::size_t stride = strideOf(table, variable);
+  for (std::size_t index = 0; index < table.costs.size();)
+    for (unsigned option = 0; option < variables_[variable].optionCount; ++option)
+      for (const std::size_t end = index + stride; index < end; ++index)
+        visit(index, option);
+}
 
-  for (Table& table : tables) {
-    const std::size_t stride = strideOf(table, variable);
-    std::vector<double> rest;
-    for (std::size_t index = 0; index < table.costs.size(); ++index)
-      if (index / stride % optionCount == option)
-        rest.push_back(table.costs[index]);
-    std::erase(table.variables, variable);
-    addCosts(std::move(table.variables), std::move(rest));
+std::vector<double> ChoiceSolver::leastCosts(const Table& table, unsigned variable) const {
+  std::vector<double> least(variables_[variable].optionCount, HUGE_VAL);
+  forEachEntry(table, variable, [&](std::size_t index, unsigned option) {
+    least[option] = std::min(least[option], table.costs[index]);
+  });
+  return least;
+}
+
+/// Shares each option's least costs equally among the variable's tables. No total changes, but each
+/// table learns something of those beyond it, which makes `halve` a better judge.
+void ChoiceSolver::diffuse(unsigned variable) {
+  const std::set<unsigned>& tables = variables_[variable].tables;
+  std::vector<std::vector<double>> leasts;
+  std::vector<double> sums(variables_[variable].optionCount);
+  for (const unsigned table : tables)
+    std::ranges::transform(sums, leasts.emplace_back(leastCosts(tables_[table], variable)),
+                           sums.begin(), std::plus());
+  auto least = leasts.begin();
+  for (const unsigned table : tables) {
+    std::vector<double>& costs = tables_[table].costs;
+    forEachEntry(tables_[table], variable, [&](std::size_t index, unsigned option) {
+      costs[index] =
+          sums[option] == HUGE_VAL
+              ? HUGE_VAL
+              : costs[index] - (*least)[option] + sums[option] / static_cast<double>(tables.size());
+    });
+    ++least;
   }
-  decisions_.push_back({variable, {}, {option}});
+}
+
+/// Puts a new variable in its place, with the options that would be best if each table could have
+/// the rest its own way.
+void ChoiceSolver::halve(unsigned variable) {
+  std::vector<Table> tables = takeTables(variable);
+  std::vector<double> sums(variables_[variable].optionCount);
+  for (const Table& table : tables)
+    std::ranges::transform(sums, leastCosts(table, variable), sums.begin(), std::plus());
+  std::vector<unsigned> kept(sums.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  std::ranges::stable_sort(kept, {}, [&](unsigned option) { return sums[option]; });
+  kept.resize((kept.size() + 1) / 2);
+  std::ranges::sort(kept);
+
+  const unsigned smaller = addVariable(kept.size());
+  for (Table& table : tables) {
+    std::vector<double> costs;
+    forEachEntry(table, variable, [&](std::size_t index, unsigned option) {
+      if (std::ranges::binary_search(kept, option))
+        costs.push_back(table.costs[index]);
+    });
+    std::ranges::replace(table.variables, variable, smaller);
+    addCosts(std::move(table.variables), std::move(costs));
+  }
+  decisions_.push_back({variable, {smaller}, std::move(kept)});
+  requeue(smaller);
 }
 
 } // namespace brisk::codegen

@@ -1,7 +1,8 @@
 /// Picks one option for each variable so that costs between pairs of them add up to the least.
 ///
 /// Variables are eliminated one by one, which is exact while the tables stay small, as they do
-/// for structured control flow. When none can go, the most tangled one is settled by a guess.
+/// for structured control flow. When none can go, one that is in the way loses the worse
+/// half of its options.
 #pragma once
 
 #include <set>
@@ -40,7 +41,11 @@ private:
   void requeue(unsigned variable);
   std::vector<Table> takeTables(unsigned variable);
   void eliminate(unsigned variable);
-  void guess(unsigned variable);
+  /// For each option, the least that the table can cost with it.
+  [[nodiscard]] std::vector<double> leastCosts(const Table& table, unsigned variable) const;
+  void forEachEntry(const Table& table, unsigned variable, auto&& visit) const;
+  void diffuse(unsigned variable);
+  void halve(unsigned variable);
 
   std::vector<Variable> variables_;
   std::vector<Table> tables_;

@@ -11,7 +11,7 @@ using enum Mnemonic;
 
 Scene::Scene(const Program& program, const ByteFunction& function, const Frame& frame)
     : program(program), function(function), frame(frame), carries(function.carries()),
-      hasRoomInZeroPage(program.hasRoomInZeroPage()) {
+      results(function.nodeCount()), hasRoomInZeroPage(program.hasRoomInZeroPage()) {
   usage.reserve(function.nodeCount());
   for (NodeId id = 0; id < function.nodeCount(); ++id) {
     const Node& node = function[id];
@@ -22,6 +22,10 @@ Scene::Scene(const Program& program, const ByteFunction& function, const Frame& 
       relation = {function.original(node.operands[0]), *step};
     usage.push_back({function.original(id), relation});
   }
+  for (const ByteBlock& block : function.blocks)
+    for (const NodeId id : block.nodes)
+      if (function[id].op == ByteOp::Result)
+        results[function[id].operands[0]].push_back(id);
 }
 
 bool Scene::isLikelyInZeroPage(SymbolOffset location) const {

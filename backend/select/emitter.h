@@ -34,6 +34,7 @@ struct Scene {
   const Frame& frame;
   std::vector<Usage> usage;
   std::vector<NodeId> carries;
+  std::vector<std::vector<NodeId>> results; ///< Of each call.
   bool hasRoomInZeroPage;
   unsigned index = 0;
 };

@@ -80,9 +80,8 @@ private:
         !emitter_.run(Mnemonic::Jsr, Mode::Absolute, node_.location))
       return false;
     emitter_.forgetFlags();
-    const std::vector<NodeId>& nodes = scene_.function.blocks[node_.block].nodes;
-    for (std::size_t next = scene_.index; scene_.function[nodes[next]].isAttached(); ++next)
-      emitter_.define(scene_.function[nodes[next]].reg.value(), nodes[next]);
+    for (const NodeId result : scene_.results[id_])
+      emitter_.define(scene_.function[result].reg.value(), result);
     return true;
   }
 

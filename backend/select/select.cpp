@@ -3,6 +3,7 @@
 #include "backend/select/block_search.h"
 #include "backend/select/choice_solver.h"
 #include "backend/select/edges.h"
+#include "backend/select/order_search.h"
 #include "backend/select/seeds.h"
 
 #include <algorithm>
@@ -12,16 +13,18 @@ namespace brisk::codegen {
 
 namespace {
 
-/// Hot code earns a wider search.
+/// Hot code earns a wider search. Estimates are often out by a factor of a hundred, so -O3, which
+/// may take its time, counts much more as hot.
 Effort effortFor(const Program& program, double frequency) {
   if (program.level == Level::O0)
     return {2, 1, 1, 2};
-  const double share = frequency / program.hottestFrequency;
-  if (program.level == Level::Oz || share < 0.002)
+  const bool isPatient = program.level == Level::O3;
+  const double share = frequency / program.hottestFrequency * (isPatient ? 50 : 1);
+  if (program.level == Level::Oz || share < 0.002 || frequency < 4)
     return {4, 3, 2, 2};
   if (share < 0.03)
-    return {8, 5, 3, 2.5F};
-  return {14, 10, 4, 3};
+    return {8, 5, 3, 2.5F, isPatient ? 16U : 0};
+  return {14, 10, 4, 3, isPatient ? 32U : 16};
 }
 
 unsigned indexIn(std::vector<CpuState>& states, const CpuState& state) {
@@ -34,7 +37,7 @@ unsigned indexIn(std::vector<CpuState>& states, const CpuState& state) {
 
 class Selector {
 public:
-  Selector(const Program& program, const ByteFunction& function, const Frame& frame,
+  Selector(const Program& program, ByteFunction& function, const Frame& frame,
            const Liveness& liveness)
       : program_(program), function_(function), liveness_(liveness),
         scene_(program, function, frame), plans_(function.blocks.size()) {
@@ -58,6 +61,12 @@ public:
         if (sweep == 0 || isStale(block))
           visit(block);
     choose();
+    const MemoryOrder memory(program_, function_);
+    bool isReordered = false;
+    for (const BlockId block : liveness_.order())
+      isReordered |= !function_.keepsOrder && reorder(block, memory);
+    if (isReordered)
+      choose();
     return {write(), plans_[0].contracts[plans_[0].chosenContract]};
   }
 
@@ -71,6 +80,7 @@ private:
   struct Plan {
     Tariff tariff;
     Effort effort;
+    Demand demand;
     std::optional<BlockSearch> search;
     std::vector<Incoming> incoming;
     std::vector<CpuState> seeds;
@@ -91,11 +101,10 @@ private:
     Plan& plan = plans_[id];
     plan.tariff = {block.frequency, program_.bytePrice()};
     plan.effort = effortFor(program_, block.frequency);
-    std::vector<NodeId> wishes;
+    plan.demand.liveOut = liveness_.liveOut(id);
     for (const BlockId successor : block.successors())
-      std::ranges::copy(wishes_[successor], std::back_inserter(wishes));
-    plan.search.emplace(scene_, id, liveness_.liveOut(id), std::move(wishes), plan.tariff,
-                        plan.effort);
+      std::ranges::copy(wishes_[successor], std::back_inserter(plan.demand.wishes));
+    plan.search.emplace(scene_, id, plan.demand, plan.tariff, plan.effort);
     for (const BlockId from : block.predecessors)
       plan.incoming.push_back({from, EdgeRepair(scene_, liveness_, from, id, wishes_[id])});
   }
@@ -197,9 +206,47 @@ private:
     return stores * plans_[0].tariff.unit();
   }
 
+  static void exploreNewContracts(Plan& plan) {
+    for (const auto& endings :
+         plan.search->explore(std::span(plan.contracts).subspan(plan.endings.size()))) {
+      auto& known = plan.endings.emplace_back();
+      for (const BlockSearch::Ending& ending : endings)
+        known.emplace_back(indexIn(plan.exits, ending.state), ending.cost);
+    }
+  }
+
+  /// Looks for a better order between the states that have been chosen around the block.
+  bool reorder(BlockId id, const MemoryOrder& memory) {
+    Plan& plan = plans_[id];
+    if (plan.effort.orders == 0)
+      return false;
+    ByteBlock& block = function_.blocks[id];
+    const auto exitCost = [&](const CpuState& exit) {
+      double cost = 0;
+      for (const BlockId successor : block.successors()) {
+        const Plan& next = plans_[successor];
+        const EdgeRepair& repair = std::ranges::find(next.incoming, id, &Incoming::from)->repair;
+        cost += repair.cost(repair.arrivalFrom(exit), next.contracts[next.chosenContract]);
+      }
+      return cost;
+    };
+    const auto ending = std::ranges::find(plan.endings[plan.chosenContract], plan.chosenExit,
+                                          &std::pair<unsigned, double>::first);
+    auto order = findBetterOrder(
+        scene_, memory,
+        {block, plan.demand, plan.tariff, plan.contracts[plan.chosenContract], exitCost,
+         ending->second + exitCost(plan.exits[plan.chosenExit]), plan.effort.orders});
+    if (!order)
+      return false;
+    block.nodes = std::move(*order);
+    plan.search.emplace(scene_, id, plan.demand, plan.tariff, plan.effort);
+    plan.endings.clear();
+    exploreNewContracts(plan);
+    return true;
+  }
+
   void visit(BlockId block) {
     Plan& plan = plans_[block];
-    const std::size_t explored = plan.contracts.size();
     for (const CpuState& seed : plan.seeds)
       indexIn(plan.contracts, seed);
     const std::vector<Candidate> candidates = candidatesFor(plan);
@@ -208,11 +255,7 @@ private:
     for (const Candidate& candidate : best)
       indexIn(plan.contracts, candidate.state);
 
-    for (const auto& endings : plan.search->explore(std::span(plan.contracts).subspan(explored))) {
-      auto& known = plan.endings.emplace_back();
-      for (const BlockSearch::Ending& ending : endings)
-        known.emplace_back(indexIn(plan.exits, ending.state), ending.cost);
-    }
+    exploreNewContracts(plan);
     plan.handicaps.assign(plan.exits.size(), HUGE_VAL);
     for (std::size_t contract = 0; contract < plan.contracts.size(); ++contract) {
       const double handicap =
@@ -243,7 +286,7 @@ private:
       for (Incoming& edge : plan.incoming)
         solver.addCosts({2 * block, 2 * edge.from + 1}, edgeCosts(plan, edge));
     }
-    const std::vector<unsigned> choices = solver.solve(60000);
+    const std::vector<unsigned> choices = solver.solve(15000);
     for (const BlockId block : liveness_.order()) {
       Plan& plan = plans_[block];
       plan.chosenContract = choices[2 * block];
@@ -335,7 +378,7 @@ private:
   }
 
   const Program& program_;
-  const ByteFunction& function_;
+  ByteFunction& function_;
   const Liveness& liveness_;
   Scene scene_;
   std::vector<std::vector<NodeId>> wishes_;
@@ -345,8 +388,8 @@ private:
 
 } // namespace
 
-Selection selectInstructions(const Program& program, const ByteFunction& function,
-                             const Frame& frame, const Liveness& liveness) {
+Selection selectInstructions(const Program& program, ByteFunction& function, const Frame& frame,
+                             const Liveness& liveness) {
   return Selector(program, function, frame, liveness).run();
 }
 

@@ -15,7 +15,8 @@ struct Selection {
   CpuState entry; ///< Which parameters arrive in registers.
 };
 
-Selection selectInstructions(const Program& program, const ByteFunction& function,
-                             const Frame& frame, const Liveness& liveness);
+/// May reorder the nodes of a block, which puts the positions in `liveness` out of date.
+Selection selectInstructions(const Program& program, ByteFunction& function, const Frame& frame,
+                             const Liveness& liveness);
 
 } // namespace brisk::codegen
