@@ -48,7 +48,17 @@ std::optional<std::uint64_t> sizeOfObject(const Value* object) {
 Evolution::Evolution(const Dominators& dominators, const Loops& loops, const Ranges* ranges)
     : Algebra(dominators), dominators_(&dominators), loops_(&loops), ranges_(ranges) {}
 
+void Evolution::settle(const Loop& loop) {
+  if (!settled_.insert(&loop).second)
+    return;
+  tripCount(loop);
+  for (Instruction* phi : loop.header()->phis())
+    if (isEvolving(phi->type()))
+      of(phi);
+}
+
 void Evolution::forget(const Loop& loop) {
+  settled_.erase(&loop);
   caches_.erase(&loop);
   tripCounts_.erase(&loop);
   for (const Loop* inner : loop.children())

@@ -77,6 +77,8 @@ public:
   /// Values met so far that differ from the expression by a constant. Some may since be erased.
   std::vector<Instruction*> relativesOf(Expr expr) { return relatives_[expr->variablePart->id]; }
 
+  /// Works out a loop's count and variables now, so that its body may then be changed.
+  void settle(const Loop& loop);
   /// Drops what is known about a loop and about the loops inside it.
   void forget(const Loop& loop);
 
@@ -134,6 +136,7 @@ private:
   std::unordered_map<const Loop*, Cache> caches_;
   std::unordered_map<const Loop*, TripCount> tripCounts_;
   std::unordered_map<unsigned, std::vector<Instruction*>> relatives_; ///< By variable part.
+  std::unordered_set<const Loop*> settled_;
   unsigned depth_ = 0;
 };
 

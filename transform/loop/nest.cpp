@@ -117,40 +117,84 @@ void Nest::missed(const Loop& loop, const std::string& remark) {
   context.diagnostics.remark(locationOf(loop), "{}", remark);
 }
 
+bool Nest::hasZeroPageData() {
+  if (!hasZeroPageData_)
+    hasZeroPageData_ = std::ranges::any_of(function.module().variables(), &Variable::isZeroPage);
+  return *hasZeroPageData_;
+}
+
 void Nest::refresh() {
   eraseUnreachableBlocks(function);
   makeCanonical(function);
   shape_ = std::make_unique<Shape>(function);
+  ++generation_;
 }
 
-void Nest::focusOn(const Loop& loop) {
+void Nest::focusOn(const std::vector<const Block*>& headers) {
   const auto isNew = [&](const Block* block) { return block->id() >= estimates_->blockCount; };
-  if (estimates_ && (isNew(loop.preheader()) || std::ranges::any_of(loop.blocks(), isNew))) {
+  const auto hasNewBlocks = [&](const Block* header) {
+    const Loop* loop = loops().loopOf(header);
+    return loop != nullptr &&
+           (isNew(loop->preheader()) || std::ranges::any_of(loop->blocks(), isNew));
+  };
+  if (estimates_ && std::ranges::any_of(headers, hasNewBlocks)) {
     shape_->evolution.reset();
     estimates_.reset();
   }
+  std::ignore = runs(function.entry());
 }
 
+namespace {
+
+/// The loops' headers, a sweep for each depth, the later in the function first.
+std::vector<std::vector<const Block*>> sweepsOf(const Nest& nest, Order order) {
+  std::vector<std::vector<const Block*>> sweeps;
+  for (const Block* block : nest.dominators().order()) {
+    const Loop* loop = nest.loops().loopOf(block);
+    if (loop == nullptr || loop->header() != block)
+      continue;
+    sweeps.resize(std::max<std::size_t>(sweeps.size(), loop->depth()));
+    sweeps[loop->depth() - 1].push_back(block);
+  }
+  for (std::vector<const Block*>& sweep : sweeps)
+    std::ranges::reverse(sweep);
+  if (order == Order::InnerFirst)
+    std::ranges::reverse(sweeps);
+  return sweeps;
+}
+
+/// Works out the loops around this one while their blocks are still as the analysis knows them.
+void settleSurroundings(Nest& nest, const Loop& loop) {
+  for (const Loop* outer = loop.parent(); outer != nullptr; outer = outer->parent())
+    nest.evolution().settle(*outer);
+}
+
+} // namespace
+
+/// What is known of a loop comes from the code that dominates it and from the loops around it.
+/// Going backwards, a change to one loop spoils neither for the next of its depth, so the analyses
+/// are renewed once a sweep rather than once a loop.
 Changed visitLoops(Function& function, PassContext& context, Order order,
                    const LoopVisitor& visit) {
   Changed changed = eraseUnreachableBlocks(function);
   changed |= makeCanonical(function);
   Nest nest(function, context);
-  std::vector<const Block*> headers;
-  for (const Loop& loop : nest.loops().all())
-    headers.push_back(loop.header());
-  if (order == Order::OuterFirst)
-    std::ranges::reverse(headers);
-
-  for (const Block* header : headers) {
-    const Loop* loop = nest.loops().loopOf(header);
-    if (loop == nullptr || loop->header() != header)
-      continue;
-    nest.focusOn(*loop);
-    if (visit(nest, *loop) == Changed::Yes) {
-      changed = Changed::Yes;
-      nest.refresh();
+  for (const std::vector<const Block*>& sweep : sweepsOf(nest, order)) {
+    nest.focusOn(sweep);
+    auto isStale = Changed::No;
+    for (const Block* header : sweep) {
+      const Loop* loop = nest.loops().loopOf(header);
+      if (loop == nullptr || loop->header() != header)
+        continue;
+      settleSurroundings(nest, *loop);
+      const unsigned generation = nest.generation();
+      isStale |= visit(nest, *loop);
+      if (nest.generation() != generation)
+        nest.refresh();
     }
+    if (isStale == Changed::Yes)
+      nest.refresh();
+    changed |= isStale;
   }
   return changed;
 }

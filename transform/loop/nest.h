@@ -49,23 +49,31 @@ public:
   void did(const Loop& loop, const std::string& event, const std::string& remark);
   void missed(const Loop& loop, const std::string& remark);
 
-  /// Call after changing the function. No `Loop` or expression survives.
+  [[nodiscard]] bool hasZeroPageData();
+
+  /// Renews the analyses after a change. No `Loop` or expression survives.
   void refresh();
-  /// Makes sure that the estimates cover the loop. Those for the rest of the function take too
+  /// How often that has happened.
+  [[nodiscard]] unsigned generation() const { return generation_; }
+  /// Makes sure that the estimates cover these loops. Those for the rest of the function take too
   /// long to renew after every change, and are not harmed by it.
-  void focusOn(const Loop& loop);
+  void focusOn(const std::vector<const Block*>& headers);
 
 private:
   struct Shape;
   struct Estimates;
   std::unique_ptr<Estimates> estimates_;
   std::unique_ptr<Shape> shape_;
+  unsigned generation_ = 0;
+  std::optional<bool> hasZeroPageData_;
 };
 
 enum class Order : std::uint8_t { InnerFirst, OuterFirst };
 using LoopVisitor = std::function<Changed(Nest&, const Loop&)>;
 
-/// Visits each loop that the function has at the start and still has when its turn comes.
+/// Visits each loop that the function has at the start and still has when its turn comes. The
+/// visitor may change only that loop, its preheader and its exits, add values further up, and
+/// rewrite the uses of its results.
 Changed visitLoops(Function& function, PassContext& context, Order order, const LoopVisitor& visit);
 
 } // namespace brisk::loop

@@ -2,8 +2,6 @@
 
 #include "transform/loop/passes.h"
 
-#include <algorithm>
-
 namespace brisk {
 
 namespace loop {
@@ -21,8 +19,7 @@ bool mayIndexFromBelow(Nest& nest, const Instruction& access) {
   if (!access.has(Flag::Private))
     return false;
   const Value* base = nest.evolution().baseOf(access.pointer());
-  return scev::sizeOfObject(base) >= 256 ||
-         std::ranges::none_of(nest.function.module().variables(), &Variable::isZeroPage);
+  return scev::sizeOfObject(base) >= 256 || !nest.hasZeroPageData();
 }
 
 PageLoop::PageLoop(const Loop& loop)
