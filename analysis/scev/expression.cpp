@@ -57,58 +57,45 @@ unsigned trailingZeros(Expr expr) {
   }
 }
 
-std::string label(const Value* value) {
-  if (value->is<Undefined>())
-    return "undef";
-  if (value->isConstant())
-    return "@" + value->name();
-  return value->name().empty() ? fmt::format("%{}", value->id())
-                               : fmt::format("%{}.{}", value->name(), value->id());
-}
-
-std::string label(const Loop& loop) {
-  const Block* header = loop.header();
-  return fmt::format("{}.{}", header->name.empty() ? "loop" : header->name, header->id());
-}
-
 namespace {
 
-std::string joined(Expr expr, std::string_view separator) {
+std::string joined(Expr expr, std::string_view separator, const LocalNames& names) {
   std::string text;
   for (const Expr operand : expr->operands)
-    text += fmt::format("{}{}", text.empty() ? "" : separator, toString(operand));
+    text += fmt::format("{}{}", text.empty() ? "" : separator, toString(operand, names));
   return text;
 }
 
-std::string chainToString(Expr recurrence) {
+std::string chainToString(Expr recurrence, const LocalNames& names) {
   const Expr step = recurrence->step();
-  return toString(recurrence->start()) + ",+," +
-         (step->recursIn(*recurrence->loop) ? chainToString(step) : toString(step));
+  return toString(recurrence->start(), names) + ",+," +
+         (step->recursIn(*recurrence->loop) ? chainToString(step, names) : toString(step, names));
 }
 
-std::string castToString(std::string_view name, Expr cast) {
-  return fmt::format("{}.i{}({})", name, cast->bits, toString(cast->operands[0]));
+std::string castToString(std::string_view name, Expr cast, const LocalNames& names) {
+  return fmt::format("{}.i{}({})", name, cast->bits, toString(cast->operands[0], names));
 }
 
 } // namespace
 
-std::string toString(Expr expr) {
+std::string toString(Expr expr, const LocalNames& names) {
   if (!expr)
     return "could not compute";
   switch (expr->kind) {
   case Kind::Constant: return expr->signedConstant().get_str();
-  case Kind::Unknown: return label(expr->value);
-  case Kind::Truncate: return castToString("trunc", expr);
-  case Kind::ZeroExtend: return castToString("zext", expr);
-  case Kind::SignExtend: return castToString("sext", expr);
-  case Kind::Sum: return "(" + joined(expr, " + ") + ")";
-  case Kind::Product: return "(" + joined(expr, " * ") + ")";
-  case Kind::Quotient: return "(" + joined(expr, " /u ") + ")";
-  case Kind::Recurrence: return fmt::format("{{{}}}<{}>", chainToString(expr), label(*expr->loop));
-  case Kind::UMin: return "umin(" + joined(expr, ", ") + ")";
-  case Kind::UMax: return "umax(" + joined(expr, ", ") + ")";
-  case Kind::SMin: return "smin(" + joined(expr, ", ") + ")";
-  case Kind::SMax: return "smax(" + joined(expr, ", ") + ")";
+  case Kind::Unknown: return names(expr->value);
+  case Kind::Truncate: return castToString("trunc", expr, names);
+  case Kind::ZeroExtend: return castToString("zext", expr, names);
+  case Kind::SignExtend: return castToString("sext", expr, names);
+  case Kind::Sum: return "(" + joined(expr, " + ", names) + ")";
+  case Kind::Product: return "(" + joined(expr, " * ", names) + ")";
+  case Kind::Quotient: return "(" + joined(expr, " /u ", names) + ")";
+  case Kind::Recurrence:
+    return fmt::format("{{{}}}<{}>", chainToString(expr, names), names(expr->loop->header()));
+  case Kind::UMin: return "umin(" + joined(expr, ", ", names) + ")";
+  case Kind::UMax: return "umax(" + joined(expr, ", ", names) + ")";
+  case Kind::SMin: return "smin(" + joined(expr, ", ", names) + ")";
+  case Kind::SMax: return "smax(" + joined(expr, ", ", names) + ")";
   }
   return {};
 }

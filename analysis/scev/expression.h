@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/loops.h"
+#include "ir/text/printer.h"
 
 #include <string>
 
@@ -94,10 +95,7 @@ std::optional<mpz_class> constantDifference(Expr a, Expr b);
 /// How many low bits are always zero.
 unsigned trailingZeros(Expr expr);
 
-/// How values and loops are named in print.
-std::string label(const Value* value);
-std::string label(const Loop& loop);
 /// Recurrences read `{start,+,step}<loop>`.
-std::string toString(Expr expr);
+std::string toString(Expr expr, const LocalNames& names);
 
 } // namespace brisk::scev

@@ -17,9 +17,9 @@ using scev::Expr;
 class Printer {
 public:
   Printer(const Function& function, bool showsValues)
-      : function_(function), showsValues_(showsValues), dominators_(function), loops_(dominators_),
-        ranges_(function, dominators_), evolution_(dominators_, loops_, &ranges_),
-        frequencies_(dominators_, loops_, evolution_) {}
+      : function_(function), showsValues_(showsValues), names_(function), dominators_(function),
+        loops_(dominators_), ranges_(function, dominators_),
+        evolution_(dominators_, loops_, &ranges_), frequencies_(dominators_, loops_, evolution_) {}
 
   std::string print() {
     std::string text;
@@ -36,10 +36,10 @@ private:
     const scev::TripCount trips = evolution_.tripCount(loop);
     std::string text = fmt::format(
         "{}loop {}{}: blocks {}, exits {}, about {:.0f} iterations a call\n", indent,
-        scev::label(loop), where.isKnown() ? fmt::format(" at line {}", where.line) : "",
+        names_(loop.header()), where.isKnown() ? fmt::format(" at line {}", where.line) : "",
         loop.blocks().size(), trips.exits.size(), frequencies_.of(loop.header()));
     text +=
-        fmt::format("{}  back edges taken: {}{}\n", indent, toString(trips.exact),
+        fmt::format("{}  back edges taken: {}{}\n", indent, toString(trips.exact, names_),
                     trips.most && !trips.constant() ? ", at most " + trips.most->get_str() : "");
     for (const Block* block : loop.blocks())
       if (showsValues_ && loops_.loopOf(block) == &loop)
@@ -51,8 +51,8 @@ private:
 
   std::string printValue(Instruction& value, const Loop& loop) {
     const Expr expr = evolution_.of(&value);
-    std::string text = scev::label(&value);
-    text += expr->value == &value ? " is unknown" : " = " + toString(expr);
+    std::string text = names_(&value);
+    text += expr->value == &value ? " is unknown" : " = " + toString(expr, names_);
     if (value.type().isInteger()) {
       const scev::Interval bounds = evolution_.bounds(expr, value.block());
       const scev::Interval read = bounds.read(expr->bits, !bounds.shiftInto(expr->bits, false));
@@ -60,12 +60,13 @@ private:
         text += fmt::format(", in [{}, {}]", read.low.get_str(), read.high.get_str());
     }
     if (const Expr last = evolution_.atScope(&value, loop.parent()))
-      text += ", ends as " + toString(last);
+      text += ", ends as " + toString(last, names_);
     return text;
   }
 
   const Function& function_;
   bool showsValues_;
+  LocalNames names_;
   Dominators dominators_;
   Loops loops_;
   Ranges ranges_;

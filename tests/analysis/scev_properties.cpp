@@ -221,8 +221,9 @@ void checkValue(Evolution& evolution, Instruction& instruction, const Run& run) 
     agrees &=
         run.evaluate(evolution.atIteration(expr, evolution.constant(16, run.iteration))) == actual;
   if (!agrees)
-    FAIL(label(&instruction) << " = " << toString(expr) << " in [" << bounds.low << ", "
-                             << bounds.high << "] is " << actual << " at " << run.iteration);
+    FAIL(printInstruction(instruction)
+         << " is " << toString(expr, LocalNames(instruction.function())) << " in [" << bounds.low
+         << ", " << bounds.high << "] is " << actual << " at " << run.iteration);
 }
 
 /// Runs the start of the loop, checking each value on the way. Returns whether the loop ended.
@@ -298,7 +299,7 @@ TEST_CASE("random loops do what their recurrences, bounds and counts say", "[sce
     Evolution evolution(dominators, loops, &ranges);
     const Loop& loop = loops.all()[0];
     const TripCount trips = evolution.tripCount(loop);
-    CAPTURE(made, toString(trips.exact));
+    CAPTURE(made, toString(trips.exact, LocalNames(shape.function)));
     counted += trips.exact ? 1 : 0;
 
     for (unsigned attempt = 0; attempt < 3; ++attempt) {
