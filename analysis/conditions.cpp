@@ -61,6 +61,25 @@ unsigned ordersOf(Op comparison) {
   }
 }
 
+/// Adds the constants that `value` is compared with, and their neighbours.
+void addStops(const Value* value, std::int64_t offset, unsigned depth,
+              std::vector<std::int64_t>& stops) {
+  constexpr std::size_t mostUsesRead = 16;
+  for (const Use use : value->uses().first(std::min(value->uses().size(), mostUsesRead))) {
+    const auto* user = use.user->as<Instruction>();
+    const auto* number = user->operandCount() == 2 ? user->operand(1)->as<Number>() : nullptr;
+    if (isComparison(user->op()) && number != nullptr)
+      for (const int nudge : {-1, 0, 1})
+        stops.push_back(static_cast<std::int64_t>(
+            static_cast<std::uint64_t>(number->toSigned()) - offset + nudge));
+    else if (depth != 0 && user->op() != Op::Shl && reversibleSource(user) == value)
+      addStops(user,
+               number != nullptr ? static_cast<std::int16_t>(offset + number->toUnsigned())
+                                 : offset,
+               depth - 1, stops);
+  }
+}
+
 } // namespace
 
 std::optional<bool> Condition::decides(Op comparison, const Value* a, const Value* b) const {
@@ -86,6 +105,12 @@ std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to) {
   if (exit.op() == Op::Switch && exit.blocks()[0] != &to && !exit.operand(0)->isConstant())
     return caseBounds(exit, to);
   return {};
+}
+
+std::vector<std::int64_t> wideningStops(const Value* value) {
+  std::vector<std::int64_t> stops;
+  addStops(value, 0, 2, stops);
+  return stops;
 }
 
 Value* reversibleSource(const Value* value) {

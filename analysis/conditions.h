@@ -28,6 +28,9 @@ std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to);
 /// `value` tells about that too. Null for anything else.
 Value* reversibleSource(const Value* value);
 
+/// The constants near those that `value` is compared with, where a range that grows should pause.
+std::vector<std::int64_t> wideningStops(const Value* value);
+
 class Conditions {
 public:
   explicit Conditions(const Dominators& dominators);

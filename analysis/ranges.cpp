@@ -33,24 +33,6 @@ Range rangeOfConstant(const Value* value) {
   return Range::full(bitsOf(value));
 }
 
-/// Adds the constants that `value` is compared with, and their neighbours.
-void addStops(const Value* value, std::int64_t offset, unsigned depth,
-              std::vector<std::int64_t>& stops) {
-  constexpr std::size_t mostUsesRead = 16;
-  for (const Use use : value->uses().first(std::min(value->uses().size(), mostUsesRead))) {
-    const auto* user = use.user->as<Instruction>();
-    const auto* number = user->operandCount() == 2 ? user->operand(1)->as<Number>() : nullptr;
-    if (isComparison(user->op()) && number != nullptr)
-      for (const int nudge : {-1, 0, 1})
-        stops.push_back(static_cast<std::int64_t>(WideInt{number->toSigned()} - offset + nudge));
-    else if (depth != 0 && user->op() != Op::Shl && reversibleSource(user) == value)
-      addStops(user,
-               number != nullptr ? static_cast<std::int16_t>(offset + number->toUnsigned())
-                                 : offset,
-               depth - 1, stops);
-  }
-}
-
 } // namespace
 
 /// Instructions are evaluated in reading order, and again whenever a range that they read
@@ -183,9 +165,7 @@ struct Ranges::Solution {
       return joined;
     if (state.changes >= mostWidenings)
       return Range::full(range.bits());
-    std::vector<std::int64_t> stops;
-    addStops(&phi, 0, 2, stops);
-    return state.range.widen(range, stops);
+    return state.range.widen(range, wideningStops(&phi));
   }
 
   Range evaluate(const Instruction& instruction) {

@@ -10,6 +10,8 @@ namespace {
 
 using facts::Role;
 
+constexpr int largestSplitRecord = 16;
+
 /// The block operation that does what a library call does, or null. Programs rely on cc65's
 /// memcpy working upwards, so a copy that may overlap itself stays a call.
 Instruction* operationFor(Instruction& call, const Aliases& aliases) {
@@ -73,13 +75,24 @@ bool keepsPointersWhole(Instruction& copy, const std::vector<Type>& pieces,
   return true;
 }
 
-Changed splitIntoScalars(Instruction& operation, const ProgramFacts& facts, int sizeLimit) {
+/// Ranges follow a struct's wide members only when they are copied one by one.
+int largestSplit(Level level, bool copiesWideMembers) {
+  if (level == Level::Oz)
+    return 2;
+  if (!copiesWideMembers)
+    return 6;
+  return level == Level::O3 ? largestSplitRecord : 8;
+}
+
+Changed splitIntoScalars(Instruction& operation, const ProgramFacts& facts, Level level) {
   const int size = Location::of(operation).size;
   const bool isCopy = operation.op() == Op::MemCopy;
   const auto* fill = operation.operand(1)->as<Number>();
-  if (size > sizeLimit || !operation.has(Flag::Private) || (!isCopy && fill == nullptr))
+  if (size > largestSplitRecord || !facts.isPrivate(operation) || (!isCopy && fill == nullptr))
     return Changed::No;
   const std::vector<Type> pieces = piecesOf(operation, size);
+  if (size > largestSplit(level, isCopy && std::ssize(pieces) < size))
+    return Changed::No;
   if (isCopy && !keepsPointersWhole(operation, pieces, facts))
     return Changed::No;
 
@@ -108,7 +121,6 @@ Changed splitIntoScalars(Instruction& operation, const ProgramFacts& facts, int 
 Changed simplifyBlockOperations(Module& module, PassContext& context) {
   const ProgramFacts facts(module);
   const Aliases aliases(facts);
-  const int sizeLimit = context.level == Level::Oz ? 2 : 6;
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions()) {
     for (Instruction* instruction : function->instructions()) {
@@ -120,7 +132,7 @@ Changed simplifyBlockOperations(Module& module, PassContext& context) {
         changed = Changed::Yes;
       }
       if (instruction->op() == Op::MemCopy || instruction->op() == Op::MemSet)
-        changed |= splitIntoScalars(*instruction, facts, sizeLimit);
+        changed |= splitIntoScalars(*instruction, facts, context.level);
     }
   }
   return changed;

@@ -1,5 +1,7 @@
 #include "analysis/attributes/values/assumed_ranges.h"
 
+#include "analysis/conditions.h"
+
 namespace brisk::facts {
 
 namespace {
@@ -9,13 +11,14 @@ namespace {
 struct Patience {
   unsigned growths, effort;
 };
-constexpr Patience forJoining{2, 1500};
-constexpr Patience forWidening{10, 4000};
+constexpr Patience forJoining{2, 4000};
+constexpr Patience forWidening{10, 14000};
 
 } // namespace
 
 /// Tells whether the input grew.
-bool AssumedRanges::cover(Input& input, const Range& assumed) const {
+bool AssumedRanges::cover(const Value& value, const Range& assumed) {
+  Input& input = inputs_[&value];
   const Range joined = input.range->join(assumed);
   if (joined == *input.range)
     return false;
@@ -25,7 +28,8 @@ bool AssumedRanges::cover(Input& input, const Range& assumed) const {
   if (input.range->isEmpty() || lasts(forJoining))
     input.range = joined;
   else
-    input.range = lasts(forWidening) ? input.range->widen(assumed) : Range::full(assumed.bits());
+    input.range = lasts(forWidening) ? input.range->widen(assumed, wideningStops(&value))
+                                     : Range::full(assumed.bits());
   ++input.growths;
   return true;
 }
@@ -33,7 +37,7 @@ bool AssumedRanges::cover(Input& input, const Range& assumed) const {
 void AssumedRanges::refresh(const Assume& assume) {
   bool isStale = !ranges_;
   for (const Value* input : asked_)
-    isStale |= cover(inputs_[input], assume(*input));
+    isStale |= cover(*input, assume(*input));
   if (!isStale)
     return;
   effort_ += function_->valueCount();

@@ -25,7 +25,7 @@ private:
     unsigned growths = 0;
   };
 
-  bool cover(Input& input, const Range& assumed) const;
+  bool cover(const Value& value, const Range& assumed);
 
   const Function* function_;
   Dominators dominators_;

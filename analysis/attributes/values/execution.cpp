@@ -6,6 +6,7 @@
 #include "analysis/attributes/program.h"
 #include "analysis/attributes/values/assumed_ranges.h"
 #include "analysis/attributes/values/exposure.h"
+#include "analysis/attributes/values/survival.h"
 
 #include <fmt/format.h>
 
@@ -118,12 +119,27 @@ private:
     solver_->tell<ValueSet>(sink, constants);
   }
 
-  void tell(const std::vector<Position>& sinks, Value* value, const Block* block) {
+  /// The part of an integer's range that can be seen after `user` has handed it on.
+  Range rangeHandedOn(const Value* value, const Instruction& user) {
+    if (user.op() != Op::Store)
+      return ranges().at(value, user.block());
+    const auto [known, isNew] = survived_.try_emplace(user.id());
+    if (isNew)
+      known->second = edgesSurvived(*solver_, user);
+    if (!known->second)
+      return ranges().at(value, user.block());
+    Range range = Range::empty(value->type().bits());
+    for (const Edge edge : *known->second)
+      range = range.join(ranges().onEdge(value, edge.from, edge.to));
+    return range;
+  }
+
+  void tell(const std::vector<Position>& sinks, Value* value, const Instruction& user) {
     if (sinks.empty())
       return;
     const AnyRange range =
-        value->type().isInteger() ? AnyRange(ranges().at(value, block)) : AnyRange::worst();
-    const Constants constants = assumeConstants(value, block);
+        value->type().isInteger() ? AnyRange(rangeHandedOn(value, user)) : AnyRange::worst();
+    const Constants constants = assumeConstants(value, user.block());
     for (const Position& sink : sinks)
       tell(sink, range, constants);
   }
@@ -150,7 +166,7 @@ private:
     for (const Instruction& instruction : block) {
       if (instruction.op() == Op::Return && instruction.operandCount() != 0)
         tell({Position::result(function()).during(position().context)}, instruction.operand(0),
-             &block);
+             instruction);
       if (isForAllCallers())
         write(instruction);
       if (instruction.op() != Op::Call)
@@ -176,7 +192,7 @@ private:
         else
           overwrite(*field, access);
       }
-      tell(stored, access.source, instruction.block());
+      tell(stored, access.source, instruction);
     }
   }
 
@@ -211,7 +227,7 @@ private:
           sinks.push_back(Position::value(*callee->argument(index)));
       if (isRunApart)
         sinks.push_back(Position::callArgument(call, index));
-      tell(sinks, call.arguments()[index], call.block());
+      tell(sinks, call.arguments()[index], call);
     }
     for (const Function* callee : callees)
       solver_->seed<Execution>(Position::function(*callee));
@@ -222,6 +238,7 @@ private:
   Solver* solver_ = nullptr;
   std::optional<AssumedRanges> ranges_;
   std::vector<Block*> dead_;
+  std::map<unsigned, std::optional<std::vector<Edge>>> survived_; ///< By store.
 };
 
 } // namespace
