@@ -10,9 +10,11 @@ namespace {
 using namespace layout;
 
 constexpr std::int64_t mostRows = 256;
-/// Cycles to fetch a row's address, and to add a base to a product instead.
+/// Cycles to fetch a row's address, and to add a base to a product instead. With no column to add,
+/// the product's low byte serves as the index.
 constexpr int lookUpCycles = 14;
 constexpr int addBaseCycles = 12;
+constexpr int addPageCycles = 7;
 /// The cycles that a byte of table must save in one run of the program.
 constexpr double cyclesPerByte = 8;
 
@@ -65,8 +67,9 @@ public:
     table.rows = std::max(table.rows, row.max + 1);
     if (std::ranges::none_of(table.accesses,
                              [&](const RowAccess& other) { return other.row.value == row.value; }))
-      table.saving +=
-          runsOf(row, block) * (cyclesToScale(row.scale, 2) + addBaseCycles - lookUpCycles);
+      table.saving += runsOf(row, block) *
+                      (cyclesToScale(row.scale, 2) +
+                       (rest.terms.empty() ? addPageCycles : addBaseCycles) - lookUpCycles);
     table.accesses.push_back({use, row, std::move(rest)});
   }
 

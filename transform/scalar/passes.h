@@ -24,6 +24,12 @@ Changed threadJumps(Function& function, PassContext& context);
 /// Makes `x >= 0 && x < n` one unsigned comparison.
 Changed mergeRangeTests(Function& function, PassContext& context);
 
+/// Makes a switch of a long chain of tests of one value, which a table can then dispatch.
+Changed formSwitches(Function& function, PassContext& context);
+
+/// Lets the cases of a switch that differ only in constants share their code, which looks those up.
+Changed tabulateSwitches(Module& module, PassContext& context);
+
 /// Replaces a computation by an equal one that dominates it.
 Changed numberValues(Function& function, PassContext& context);
 

@@ -1,5 +1,6 @@
 #include "analysis/demanded_bits.h"
 #include "analysis/ranges.h"
+#include "transform/scalar/orderings.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
@@ -36,6 +37,8 @@ public:
       changed |= dropCases(instruction, [&](const Number& value, const Block*) {
         return !operands_[0].contains(value.toUnsigned());
       });
+    } else if (compareSources(instruction, ranges_)) {
+      changed = Changed::Yes;
     } else if (Value* simpler = simplerForm(instruction)) {
       instruction.replaceAllUsesWith(simpler);
       changed = Changed::Yes;

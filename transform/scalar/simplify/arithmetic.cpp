@@ -1,6 +1,8 @@
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace {
@@ -56,6 +58,31 @@ Value* gatherConstants(Op op, Value* a, Value* b, Builder& builder) {
                         builder.binary(op, left->number, right->number));
 }
 
+/// `x * K op y * K` is `(x op y) * K`.
+Value* factorOut(Op op, Value* a, Value* b, Builder& builder) {
+  const auto left = matchOnlyUse(a, Op::Mul);
+  const auto right = matchOnlyUse(b, Op::Mul);
+  if (!left || !right || left->number != right->number)
+    return nullptr;
+  return builder.binary(Op::Mul, builder.binary(op, left->value, right->value), left->number);
+}
+
+bool isOnlySubscript(const Value& value) {
+  return std::ranges::all_of(value.uses(),
+                             [](Use use) { return match(use.user, Op::Gep) != nullptr; });
+}
+
+/// A constant that is added last to a subscript becomes part of the address.
+Value* addConstantLast(const Instruction& sum, Builder& builder) {
+  if (sum.operand(1)->isConstant() || !isOnlySubscript(sum))
+    return nullptr;
+  for (const unsigned side : {0, 1})
+    if (const auto inner = matchOnlyUse(sum.operand(side), Op::Add))
+      return builder.binary(Op::Add, builder.binary(Op::Add, inner->value, sum.operand(1 - side)),
+                            inner->number);
+  return nullptr;
+}
+
 Value* simplifyAdd(Value* a, Value* b, Builder& builder) {
   if (auto* addend = b->as<Number>())
     return addConstant(a, *addend, builder);
@@ -67,6 +94,8 @@ Value* simplifyAdd(Value* a, Value* b, Builder& builder) {
     if (const Instruction* inner = match(x, Op::Sub); inner != nullptr && inner->operand(1) == y)
       return inner->operand(0);
   }
+  if (Value* product = factorOut(Op::Add, a, b, builder))
+    return product;
   return gatherConstants(Op::Add, a, b, builder);
 }
 
@@ -112,6 +141,8 @@ Value* simplifySub(Value* a, Value* b, Builder& builder) {
     return builder.binary(Op::Sub, left->number, right->number);
   if (Value* remainder = remainderOf(a, b, builder))
     return remainder;
+  if (Value* product = factorOut(Op::Sub, a, b, builder))
+    return product;
   return gatherConstants(Op::Sub, a, b, builder);
 }
 
@@ -132,6 +163,10 @@ Value* simplifyMul(Value* a, Value* b, Builder& builder) {
     return negate(builder, a);
   if (const auto inner = matchOnlyUse(a, Op::Mul))
     return builder.binaryWith(Op::Mul, inner->value, inner->constant() * factor->value());
+  // Neighbouring rows then share one product.
+  if (const auto inner = matchOnlyUse(a, Op::Add); inner && a->type().bits() > 8)
+    return builder.binaryWith(Op::Add, builder.binary(Op::Mul, inner->value, b),
+                              inner->constant() * factor->value());
   if (const auto inner = matchOnlyUse(a, Op::Shl))
     return builder.binaryWith(Op::Mul, inner->value,
                               factor->value() << inner->number->toUnsigned());
@@ -161,7 +196,10 @@ Value* simplifyArithmetic(Instruction& operation, Builder& builder) {
   Value* a = operation.operand(0);
   Value* b = operation.operand(1);
   switch (operation.op()) {
-  case Op::Add: return simplifyAdd(a, b, builder);
+  case Op::Add: {
+    Value* simpler = simplifyAdd(a, b, builder);
+    return simpler != nullptr ? simpler : addConstantLast(operation, builder);
+  }
   case Op::Sub: return simplifySub(a, b, builder);
   case Op::Mul: return simplifyMul(a, b, builder);
   default: return simplifyDivision(operation.op(), a, b, builder);

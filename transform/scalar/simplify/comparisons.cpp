@@ -4,6 +4,8 @@
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace {
@@ -77,6 +79,33 @@ Value* equalityWithConstant(Op op, Value* a, Number& number, Builder& builder) {
              : nullptr;
 }
 
+/// A comparator's `(a > b) - (a < b)` is only ever compared with zero.
+Value* testThreeWay(Op op, Value* outcome, const Number& number, Builder& builder) {
+  const Instruction* difference = match(outcome, Op::Sub);
+  const auto testOf = [&](unsigned side) -> const Instruction* {
+    const Instruction* flag = match(difference->operand(side), Op::ZExt);
+    const auto* test = flag != nullptr ? flag->operand(0)->as<Instruction>() : nullptr;
+    return test != nullptr && isComparison(test->op()) ? test : nullptr;
+  };
+  const Instruction* above = difference != nullptr ? testOf(0) : nullptr;
+  const Instruction* below = above != nullptr ? testOf(1) : nullptr;
+  if (below == nullptr || !std::ranges::equal(above->operands(), below->operands()) ||
+      below->op() != swapped(above->op()) ||
+      (toUnsigned(above->op()) != Op::UGt && toUnsigned(above->op()) != Op::ULt))
+    return nullptr;
+  const unsigned bits = outcome->type().bits();
+  const auto holds = [&](int value) {
+    return *evaluateBinary(op, bits, wrapUnsigned(value, bits), number.value()) != 0;
+  };
+  if (holds(-1) == holds(0) && holds(0) == holds(1))
+    return builder.context().boolean(holds(0));
+  const Op unlikeZero = holds(1) == holds(-1)  ? Op::Ne
+                        : holds(1) != holds(0) ? above->op()
+                                               : below->op();
+  return builder.binary(holds(0) ? inverted(unlikeZero) : unlikeZero, above->operand(0),
+                        above->operand(1));
+}
+
 Value* compareWithConstant(Op op, Value* a, Number& number, Builder& builder) {
   const unsigned bits = a->type().bits();
   if (bits > 64)
@@ -89,6 +118,8 @@ Value* compareWithConstant(Op op, Value* a, Number& number, Builder& builder) {
       extension != nullptr && range.contains(number.toUnsigned()))
     return builder.binaryWith(extension->op() == Op::ZExt ? toUnsigned(op) : op,
                               extension->operand(0), number.value());
+  if (Value* direct = testThreeWay(op, a, number, builder))
+    return direct;
   return isCommutative(op) ? equalityWithConstant(op, a, number, builder)
                            : canonicalOrdering(op, a, number, builder);
 }

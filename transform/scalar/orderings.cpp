@@ -1,0 +1,105 @@
+#include "transform/scalar/orderings.h"
+
+#include "transform/utils/patterns.h"
+
+namespace brisk {
+
+namespace {
+
+struct Interval {
+  WideInt min, max;
+};
+
+Interval intervalOf(const Range& range, bool isSigned) {
+  return isSigned ? Interval{range.signedMin(), range.signedMax()}
+                  : Interval{range.unsignedMin(), range.unsignedMax()};
+}
+
+/// The exact result of `x op k`, for the operations that never fall as `x` rises.
+std::optional<WideInt> rising(Op op, WideInt x, std::int64_t k, bool isSigned) {
+  const bool isNegative = x < 0;
+  // A shift by whole bytes costs nothing, and leaves fewer to compare.
+  const bool isShort = k > 0 && k < 32 && k % 8 != 0;
+  switch (op) {
+  case Op::Add: return x + k;
+  case Op::Mul: return k > 0 ? std::optional(x * k) : std::nullopt;
+  case Op::Shl: return isShort ? std::optional(x * (WideInt{1} << k)) : std::nullopt;
+  case Op::LShr: return isShort && !isNegative ? std::optional(x >> k) : std::nullopt;
+  case Op::AShr: return isShort && isSigned ? std::optional(x >> k) : std::nullopt;
+  case Op::UDiv: return k > 0 && !isNegative ? std::optional(x / k) : std::nullopt;
+  case Op::SDiv: return k > 0 && isSigned ? std::optional(x / k) : std::nullopt;
+  default: return std::nullopt;
+  }
+}
+
+void become(Instruction& test, Op op, Value* a, Value* b) {
+  test.setOp(op);
+  test.setOperand(0, a);
+  test.setOperand(1, b);
+}
+
+bool undoConstant(Instruction& test, const Instruction& step, const Ranges& ranges, bool isSigned) {
+  Value* source = step.operand(0);
+  const Range range = ranges.at(source, test.block());
+  const auto result = [&](WideInt x) {
+    return rising(step.op(), x, step.operand(1)->as<Number>()->toSigned(), isSigned);
+  };
+  auto [low, high] = intervalOf(range, isSigned);
+  const Interval room = intervalOf(Range::full(range.bits()), isSignedComparison(test.op()));
+  if (range.isEmpty() || !result(low) || !result(high) || *result(low) < room.min ||
+      *result(high) > room.max)
+    return false;
+  const auto& limit = *test.operand(1)->as<Number>();
+  const bool isBelow = toUnsigned(test.op()) == Op::ULt;
+  const WideInt least =
+      (isSignedComparison(test.op()) ? WideInt{limit.toSigned()} : WideInt{limit.toUnsigned()}) +
+      (isBelow ? 0 : 1);
+  if (*result(low) >= least || *result(high) < least)
+    return false;
+  while (high - low > 1) {
+    const WideInt middle = low + (high - low) / 2;
+    (*result(middle) < least ? low : high) = middle;
+  }
+  const Op below = isSigned ? Op::SLt : Op::ULt;
+  become(test, isBelow ? below : swapped(below), source,
+         test.function().context().number(source->type(), static_cast<long>(isBelow ? high : low)));
+  return true;
+}
+
+bool undoDifference(Instruction& test, const Instruction& difference, const Ranges& ranges) {
+  const Range a = ranges.at(difference.operand(0), test.block());
+  const Range b = ranges.at(difference.operand(1), test.block());
+  const Range full = Range::full(a.bits());
+  const std::int64_t limit = test.operand(1)->as<Number>()->toSigned();
+  const bool isBelow = test.op() == Op::SLt;
+  // A difference of bytes may need no high byte once its sign is not wanted.
+  const bool pays = difference.hasOneUse() || (a.bits() > 8 && a.join(b).unsignedBits() <= 8);
+  if (!pays || (limit != 0 && limit != (isBelow ? 1 : -1)) ||
+      WideInt{a.signedMin()} - b.signedMax() < full.signedMin() ||
+      WideInt{a.signedMax()} - b.signedMin() > full.signedMax())
+    return false;
+  become(test,
+         limit == 0 ? test.op()
+         : isBelow  ? Op::SLe
+                    : Op::SGe,
+         difference.operand(0), difference.operand(1));
+  return true;
+}
+
+} // namespace
+
+bool compareSources(Instruction& test, const Ranges& ranges) {
+  const Op order = isComparison(test.op()) ? toUnsigned(test.op()) : Op::Eq;
+  if (order != Op::ULt && order != Op::UGt)
+    return false;
+  const auto* step = test.operand(0)->as<Instruction>();
+  if (step == nullptr || !test.operand(1)->is<Number>() || classOf(step->op()) > OpClass::Shift ||
+      step->type().bits() > 32)
+    return false;
+  if (step->op() == Op::Sub)
+    return isSignedComparison(test.op()) && undoDifference(test, *step, ranges);
+  return step->hasOneUse() && step->operand(1)->is<Number>() &&
+         (undoConstant(test, *step, ranges, false) || undoConstant(test, *step, ranges, true));
+}
+
+} // namespace brisk
