@@ -4,8 +4,10 @@
 #include "backend/arithmetic/lower_arithmetic.h"
 #include "backend/compile_function.h"
 #include "backend/conventions.h"
+#include "backend/finish/outline.h"
 #include "backend/homes/pointer_variables.h"
 #include "backend/output/assembly.h"
+#include "backend/prepare/pages.h"
 #include "backend/prepare/rewrites.h"
 #include "transform/pipeline.h"
 
@@ -43,7 +45,11 @@ double hottestFrequency(const Module& module, const SideTable<Global, double>& c
 }
 
 void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift) {
+  // Slots are then named so as to clash with none of them.
+  for (const Global* global : program.module.globals())
+    program.symbols.of(*global);
   choosePointerVariables(program);
+  if (!getenv("NOPAGE")) placeArraysInPages(program);
   for (const Function* function : program.plan.calleesFirst())
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {
@@ -104,7 +110,10 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
     const ZeroPagePlan zeroPage = planZeroPage(program);
     if (zeroPage.starved == nullptr) {
       context.counters["granted zero page bytes"] = zeroPage.grantedCount;
-      return writeAssembly(program, zeroPage, overlayFrames(program, zeroPage));
+      const Overlay overlay = overlayFrames(program, zeroPage);
+      if (context.level == Level::O2 || context.level == Level::Oz)
+        outlineRepeats(program, zeroPage, overlay);
+      return writeAssembly(program, zeroPage, overlay);
     }
     if (!economise(program, *zeroPage.starved, thrift))
       throw InternalError(fmt::format("no zero page is left for '{}'", zeroPage.starved->name));

@@ -165,12 +165,30 @@ constexpr auto forms = std::to_array<InstructionForm>({
     {Tya, Implied, 0x98, 2, y, a | nz, None},
 });
 
-constexpr std::size_t modeCount = static_cast<std::size_t>(Relative) + 1;
-constexpr std::size_t mnemonicCount = static_cast<std::size_t>(Tya) + 1;
+constexpr auto cmosForms = std::to_array<InstructionForm>({
+    {Adc, ZeroPageIndirect, 0x72, 5, a | carry, a | nz | carry | overflow, Read},
+    {And, ZeroPageIndirect, 0x32, 5, a, a | nz, Read},
+    {Cmp, ZeroPageIndirect, 0xd2, 5, a, nz | carry, Read},
+    {Dec, Accumulator, 0x3a, 2, a, a | nz, None},
+    {Eor, ZeroPageIndirect, 0x52, 5, a, a | nz, Read},
+    {Inc, Accumulator, 0x1a, 2, a, a | nz, None},
+    {Lda, ZeroPageIndirect, 0xb2, 5, 0, a | nz, Read},
+    {Ora, ZeroPageIndirect, 0x12, 5, a, a | nz, Read},
+    {Sbc, ZeroPageIndirect, 0xf2, 5, a | carry, a | nz | carry | overflow, Read},
+    {Sta, ZeroPageIndirect, 0x92, 5, a, 0, Write},
+    {Stz, ZeroPage, 0x64, 3, 0, 0, Write},
+    {Stz, ZeroPageX, 0x74, 4, x, 0, Write},
+    {Stz, Absolute, 0x9c, 4, 0, 0, Write},
+    {Stz, AbsoluteX, 0x9e, 5, x, 0, Write},
+});
+
+constexpr std::size_t modeCount = static_cast<std::size_t>(ZeroPageIndirect) + 1;
+constexpr std::size_t mnemonicCount = static_cast<std::size_t>(Stz) + 1;
 
 constexpr auto formsByName = [] {
   std::array<std::array<const InstructionForm*, modeCount>, mnemonicCount> table{};
-  for (const InstructionForm& form : forms)
+  for (const auto family : {std::span<const InstructionForm>(forms), {cmosForms}})
+   for (const InstructionForm& form : family)
     table[static_cast<std::size_t>(form.mnemonic)][static_cast<std::size_t>(form.mode)] = &form;
   return table;
 }();
@@ -185,7 +203,7 @@ constexpr auto formsByOpcode = [] {
 /// Three letters for each mnemonic, in order.
 constexpr std::string_view names =
     "adcandaslbccbcsbeqbitbmibnebplbrkbvcbvsclccldcliclvcmpcpxcpydecdexdeyeorincinxinyjmp"
-    "jsrldaldxldylsrnoporaphaphpplaplprolrorrtirtssbcsecsedseistastxstytaxtaytsxtxatxstya";
+    "jsrldaldxldylsrnoporaphaphpplaplprolrorrtirtssbcsecsedseistastxstytaxtaytsxtxatxstyastz";
 static_assert(names.size() == 3 * mnemonicCount);
 
 } // namespace

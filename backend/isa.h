@@ -12,6 +12,7 @@ enum class Mnemonic : std::uint8_t {
   Adc, And, Asl, Bcc, Bcs, Beq, Bit, Bmi, Bne, Bpl, Brk, Bvc, Bvs, Clc, Cld, Cli, Clv, Cmp, Cpx,
   Cpy, Dec, Dex, Dey, Eor, Inc, Inx, Iny, Jmp, Jsr, Lda, Ldx, Ldy, Lsr, Nop, Ora, Pha, Php, Pla,
   Plp, Rol, Ror, Rti, Rts, Sbc, Sec, Sed, Sei, Sta, Stx, Sty, Tax, Tay, Tsx, Txa, Txs, Tya,
+  Stz, // Only CMOS processors have it.
 };
 // clang-format on
 
@@ -29,6 +30,7 @@ enum class Mode : std::uint8_t {
   IndirectX, ///< (zp,X)
   IndirectY, ///< (zp),Y
   Relative,
+  ZeroPageIndirect, ///< (zp), which only CMOS processors have.
 };
 
 /// Sets of the processor's parts.
@@ -50,8 +52,9 @@ struct InstructionForm {
   MemoryAccess access; ///< To the operand.
 };
 
+/// Those of the first, NMOS, 6502.
 std::span<const InstructionForm> instructionForms();
-/// Null when the 6502 has no such instruction.
+/// Null when there is no such instruction, even among the CMOS ones that the selector uses.
 const InstructionForm* findForm(Mnemonic mnemonic, Mode mode);
 std::string_view nameOf(Mnemonic mnemonic);
 /// Of an instruction, in bytes.

@@ -66,6 +66,13 @@ struct UnitCopy {
   std::vector<SymbolId> tables;
 };
 
+/// Instructions that several places in a segment call.
+struct SharedRun {
+  SymbolId label;
+  std::string segment;
+  Code code;
+};
+
 struct Program {
   const Module& module;
   const Target& target;
@@ -83,6 +90,8 @@ struct Program {
   std::deque<UnitCopy> units;
   /// Pages that shadow the hardware stack, where recursive functions save their values.
   std::vector<SymbolId> shadowPages;
+  unsigned pagedSize = 0; ///< Of the block that holds the arrays with a `pageOffset`.
+  std::deque<SharedRun> sharedRuns;
 
   Frame& addFrame(Region region, std::string name);
   /// Adds a slot that is live throughout the frame's function.

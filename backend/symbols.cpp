@@ -1,7 +1,5 @@
 #include "backend/symbols.h"
 
-#include "ir/function.h"
-
 #include <algorithm>
 #include <cctype>
 
@@ -61,6 +59,13 @@ std::string labelOf(const Global& global) {
   // A name that is not C's could collide with one that is, but never without the underscore.
   if (identifier == global.name())
     return "_" + identifier;
+  // Passes name their work with dots, which become two underscores where that is unambiguous.
+  std::string doubled;
+  for (const char letter : global.name())
+    doubled += letter == '.' ? "__" : std::string(1, letter);
+  if (std::isalpha(static_cast<unsigned char>(doubled[0])) != 0 && doubled == asIdentifier(doubled) &&
+      identifier.find("__") == std::string::npos)
+    return doubled;
   return "g" + std::to_string(global.id()) + "_" + identifier;
 }
 

@@ -1,14 +1,17 @@
 /// Addresses before they have numbers: everything that generated code can name.
 #pragma once
 
-#include "ir/global.h"
+#include "ir/function.h"
 #include "ir/graph.h"
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 
 namespace brisk::codegen {
+
+inline constexpr unsigned pageSize = 256;
 
 /// `Here` is the address of the instruction that names it.
 enum class SymbolId : std::uint32_t { None, Here };
@@ -43,6 +46,7 @@ struct Symbol {
   const Global* global = nullptr;
   unsigned frame = noNode;        ///< The index of the frame that it is a slot of.
   bool isPointerVariable = false; ///< Accesses may go through it.
+  std::optional<unsigned> pageOffset; ///< From the start of the paged block, for an array there.
 };
 
 class Symbols {
@@ -73,6 +77,13 @@ private:
 
 /// The label of a global, with cc65's leading underscore where foreign code can see it.
 std::string labelOf(const Global& global);
+/// Whether it starts out all zero and may change, and so belongs in BSS.
+inline bool isBlank(const Variable& variable) {
+  return variable.bytes().empty() && variable.relocations().empty() && !variable.isReadOnly;
+}
+inline std::string segmentOf(const Function& function) {
+  return function.segment.empty() ? "CODE" : function.segment;
+}
 /// Where a guarded function starts once its guard has been passed.
 inline std::string bodyLabelOf(const Global& function) { return "body" + labelOf(function); }
 /// A C name or a hint with everything but letters and digits turned into underscores.

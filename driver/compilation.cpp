@@ -67,6 +67,7 @@ Compilation::Compilation(std::unique_ptr<Module> module, const Settings& setting
 
 std::string Compilation::generate(Target target) {
   const auto timer = session_.statistics.time("back end");
+  target.cpu = settings_.code.cpuName();
   target.isCmos = hasCmosInstructions(settings_.code.cpuName());
   target.debugInfo = settings_.code.debugInfo;
   std::string assembly = generateAssembly(*module_, target, context_);

@@ -65,8 +65,8 @@ std::vector<unsigned> chainBlocks(const MachineFunction& function, double bytePr
 /// This moves runs of blocks nearer to the branches and jumps that lead to them, by true cost.
 class Refinement {
 public:
-  Refinement(const MachineFunction& function, const std::vector<int>& sizes, double bytePrice)
-      : blocks_(function.blocks), sizes_(sizes), bytePrice_(bytePrice), starts_(blocks_.size()) {}
+  Refinement(const MachineFunction& function, const std::vector<int>& sizes, double bytePrice, bool hasBra)
+      : blocks_(function.blocks), sizes_(sizes), bytePrice_(bytePrice), hasBra_(hasBra), starts_(blocks_.size()) {}
 
   std::vector<PlacedBlock> improve(Order order) {
     order_ = std::move(order);
@@ -77,6 +77,7 @@ public:
         hasImproved |= work_ < mostWork && bringTogether(from, to);
     }
     place(order_);
+    relayBranches();
     return placed_;
   }
 
@@ -107,7 +108,7 @@ private:
       invert(placed);
     if (placed.jump == following)
       placed.jump = noNode;
-    placed.jumpsByBranch = placed.taken != noNode && placed.jump != noNode;
+    placed.jumpsByBranch = (hasBra_ || placed.taken != noNode) && placed.jump != noNode;
     return placed;
   }
 
@@ -134,12 +135,36 @@ private:
           invert(placed);
         else
           placed.isLong = true;
-      } else if (placed.jumpsByBranch && !reaches(afterBranch + 2, placed.jump)) {
+      } else if (placed.jumpsByBranch && !reaches(afterBranch + (placed.taken != noNode ? 2 : 0), placed.jump)) {
         hasGrown = true;
         placed.jumpsByBranch = false;
       }
     }
     return hasGrown;
+  }
+
+  /// This only shortens code, so what was in reach stays so.
+  void relayBranches() {
+    std::map<unsigned, std::vector<PlacedBlock*>> byTarget;
+    for (PlacedBlock& placed : placed_)
+      byTarget[placed.farTarget()].push_back(&placed);
+    for (PlacedBlock& placed : placed_) {
+      const MachineBlock& block = blocks_[placed.block];
+      const double chance = placed.taken == block.taken ? block.takenChance : 1 - block.takenChance;
+      if (!placed.isLong || placed.isRelay || block.frequency * (2 * chance - 1) > 3 * bytePrice_)
+        continue;
+      const int from = starts_[placed.block] + sizes_[placed.block] + 2;
+      const auto endOf = [&](const PlacedBlock* other) { return starts_[other->block] + sizes_[other->block] + other->exitSize(); };
+      const std::vector<PlacedBlock*>& others = byTarget[placed.taken];
+      const auto relay = std::ranges::find_if(others, [&](const PlacedBlock* other) {
+        return other != &placed && other->relay == noNode && std::abs(endOf(other) - 3 - from) <= 127;
+      });
+      if (relay == others.end())
+        continue;
+      (*relay)->isRelay = true;
+      placed.relay = (*relay)->block;
+      placed.isLong = false;
+    }
   }
 
   [[nodiscard]] double costOf(const PlacedBlock& placed) const {
@@ -219,6 +244,7 @@ private:
   const std::vector<MachineBlock>& blocks_;
   const std::vector<int>& sizes_;
   double bytePrice_;
+  bool hasBra_;
   Order order_;
   double cost_ = 0;
   std::vector<PlacedBlock> placed_;
@@ -228,6 +254,12 @@ private:
 
 } // namespace
 
+unsigned PlacedBlock::farTarget() const {
+  if (jump != noNode)
+    return jumpsByBranch || isLong ? noNode : jump;
+  return isLong ? taken : noNode;
+}
+
 int PlacedBlock::exitSize() const {
   const int branchSize = isLong ? 5 : 2;
   const int jumpSize = jumpsByBranch ? 2 : 3;
@@ -235,8 +267,8 @@ int PlacedBlock::exitSize() const {
 }
 
 std::vector<PlacedBlock> layOut(const MachineFunction& function, const std::vector<int>& sizes,
-                                double bytePrice) {
-  return Refinement(function, sizes, bytePrice).improve(chainBlocks(function, bytePrice));
+                                double bytePrice, bool hasBra) {
+  return Refinement(function, sizes, bytePrice, hasBra).improve(chainBlocks(function, bytePrice));
 }
 
 } // namespace brisk::codegen

@@ -122,8 +122,10 @@ private:
       instruction.label = labels.emplace_back(program_.symbols.add(
           {SymbolKind::Label,
            fmt::format("@{}_patch{}", name.empty() ? "t" : asIdentifier(name), ++labelCount_)}));
-      if (instruction.mode == Mode::Absolute || instruction.mode == Mode::IndirectY)
-        instruction.mode = reader.goesThrough() ? Mode::AbsoluteY : Mode::Immediate;
+      if (instruction.mode == Mode::Absolute)
+        instruction.mode = Mode::Immediate;
+      else if (!instruction.holdsPointer)
+        instruction.mode = instruction.mode == Mode::IndirectY ? Mode::AbsoluteY : Mode::Absolute;
       instruction.operand = {};
     }
     for (const Reference& other : others) {

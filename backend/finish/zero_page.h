@@ -23,6 +23,8 @@ struct ZeroPagePlan {
   std::vector<ZeroPageByte> reentrantBytes;
   /// Set when a pointer of this frame found no room. Nothing else in the plan then holds.
   const Frame* starved = nullptr;
+
+  [[nodiscard]] bool holds(SymbolOffset location, const Symbols& symbols) const;
 };
 
 /// cc65's `sreg`, `regsave`, `ptr1` to `ptr4` and `tmp1` to `tmp4`, which any call may change.

@@ -8,8 +8,6 @@ namespace brisk::codegen {
 
 namespace {
 
-constexpr unsigned pageSize = 256;
-
 class Saver {
 public:
   Saver(ByteFunction& function, Program& program, const Frame& frame)

@@ -11,8 +11,8 @@ public:
   CodeWriter(Listing& listing, const MachineFunction& function)
       : listing_(listing), function_(function), isTarget_(function.blocks.size()) {}
 
-  void write(double bytePrice) {
-    const std::vector<PlacedBlock> layout = layOut(function_, codeSizes(), bytePrice);
+  void write(const Program& program) {
+    const std::vector<PlacedBlock> layout = layOut(function_, codeSizes(), program.bytePrice(), program.target.isCmos);
     for (const PlacedBlock& placed : layout)
       markTargets(placed);
     for (const PlacedBlock& placed : layout)
@@ -58,6 +58,8 @@ private:
   }
 
   [[nodiscard]] Mode modeOf(const MachineInstruction& instruction) const {
+    if (instruction.label != SymbolId::None)
+      return instruction.mode;
     return shortestMode(instruction, listing_.isInZeroPage(instruction.operand));
   }
 
@@ -79,15 +81,26 @@ private:
       else if (skipped != 0 && --skipped == 0)
         listing_.line(":");
     }
+    writeExit(exit);
+  }
+
+  void writeExit(const PlacedBlock& exit) {
+    const auto relayLabel = [&](unsigned block) { return labelOf(block) + "_jump"; };
+    const auto writeJump = [&](unsigned target) {
+      if (exit.isRelay)
+        listing_.line("{}:", relayLabel(exit.block));
+      listing_.statement("jmp {}", labelOf(target));
+    };
     if (exit.isLong) {
       listing_.statement("{} *+5", nameOf(oppositeBranch(exit.branch)));
-      listing_.statement("jmp {}", labelOf(exit.taken));
+      writeJump(exit.taken);
     } else if (exit.taken != noNode) {
-      listing_.statement("{} {}", nameOf(exit.branch), labelOf(exit.taken));
+      listing_.statement("{} {}", nameOf(exit.branch), exit.relay != noNode ? relayLabel(exit.relay) : labelOf(exit.taken));
     }
-    if (exit.jump != noNode)
-      listing_.statement("{} {}", exit.jumpsByBranch ? nameOf(oppositeBranch(exit.branch)) : "jmp",
-                         labelOf(exit.jump));
+    if (exit.jumpsByBranch)
+      listing_.statement("{} {}", exit.taken != noNode ? nameOf(oppositeBranch(exit.branch)) : "bra", labelOf(exit.jump));
+    else if (exit.jump != noNode)
+      writeJump(exit.jump);
   }
 
   [[nodiscard]] std::string operandOf(const MachineInstruction& instruction) const {
@@ -112,6 +125,7 @@ private:
     case Mode::AbsoluteX: return " " + address + ",x";
     case Mode::ZeroPageY:
     case Mode::AbsoluteY: return " " + address + ",y";
+    case Mode::ZeroPageIndirect:
     case Mode::Indirect: return " (" + address + ")";
     case Mode::IndirectY: return " (" + address + "),y";
     default: return " " + address;
@@ -147,8 +161,8 @@ private:
 
 } // namespace
 
-void writeCode(Listing& listing, const MachineFunction& function, double bytePrice) {
-  CodeWriter(listing, function).write(bytePrice);
+void writeCode(Listing& listing, const MachineFunction& function, const Program& program) {
+  CodeWriter(listing, function).write(program);
 }
 
 } // namespace brisk::codegen

@@ -5,6 +5,6 @@
 
 namespace brisk::codegen {
 
-void writeCode(Listing& listing, const MachineFunction& function, double bytePrice);
+void writeCode(Listing& listing, const MachineFunction& function, const Program& program);
 
 } // namespace brisk::codegen

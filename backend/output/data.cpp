@@ -13,7 +13,7 @@ std::string segmentOf(const Variable& variable) {
     return "ZEROPAGE";
   if (variable.isReadOnly)
     return "RODATA";
-  return variable.bytes().empty() && variable.relocations().empty() ? "BSS" : "DATA";
+  return isBlank(variable) ? "BSS" : "DATA";
 }
 
 /// As numbers, since ca65 would translate the characters of a string a second time.
@@ -27,10 +27,8 @@ void writeBytes(Listing& listing, const Variable& variable, std::size_t start, s
     listing.statement(".byte {}", numbers.substr(1));
   }
   // A config may fill a segment's gaps with something other than zero.
-  const bool isBlank =
-      variable.bytes().empty() && variable.relocations().empty() && !variable.isReadOnly;
   if (explicitEnd < end)
-    listing.statement(".res {}{}", end - explicitEnd, isBlank ? "" : ",$00");
+    listing.statement(".res {}{}", end - explicitEnd, isBlank(variable) ? "" : ",$00");
 }
 
 void writeAddress(Listing& listing, Relocation relocation, const Value* address) {

@@ -86,10 +86,7 @@ std::string Listing::spell(ZeroPageByte byte) {
 }
 
 bool Listing::isInZeroPage(SymbolOffset location) const {
-  if (location.symbol == SymbolId::None)
-    return program_.symbols.isZeroPage(location);
-  return location.offset >= 0 && location.offset < 256 &&
-         (program_.symbols.isZeroPage(location) || zeroPage_.addresses.contains(location.symbol));
+  return zeroPage_.holds(location, program_.symbols);
 }
 
 } // namespace brisk::codegen

@@ -209,6 +209,8 @@ bool Emitter::storeAt(NodeId value, SymbolOffset location, Register through) {
     consume(value);
     return save(value);
   }
+  if (value == 0 && through == A && scene_->program.target.isCmos)
+    return run(Stz, Mode::Absolute, location);
   const bool succeeds = fetch(through, value) && run(storeFrom[through], Mode::Absolute, location);
   pinned_ &= ~partOf(through);
   return succeeds;
@@ -288,6 +290,8 @@ bool Emitter::runAt(Mnemonic mnemonic, const Node& access) {
     }
     location = node(address[1]).home.value();
   }
+  if (mode == Mode::IndirectY && address[0] == 0 && scene_->program.target.isCmos)
+    return run(mnemonic, Mode::ZeroPageIndirect, location);
   const cpu::Parts wasPinned = pinned_;
   if (findForm(mnemonic, mode) == nullptr || !fetch(index, address[0]))
     return false;

@@ -60,6 +60,7 @@ bool isAgainstOther(const Node& node) { return node.operands[1] != 0; }
 bool isDirect(const Node& node) { return node.addressing == Addressing::Direct; }
 bool isNotDirect(const Node& node) { return !isDirect(node); }
 
+bool storesZeroIndexed(const Node& node) { return node.operands[0] == 0 && !isDirect(node); }
 bool isPatched(const Node& node) { return node.patchCycles.has_value(); }
 bool isNotPatched(const Node& node) { return !isPatched(node); }
 
@@ -169,6 +170,19 @@ void addIndexRecipes(std::vector<Recipe>& table, Register reg) {
       });
 }
 
+void addCmosRecipes(std::vector<Recipe>& table) {
+  using enum ByteOp;
+  const std::size_t first = table.size();
+  table.insert(table.end(),
+      {
+          {Add, stepsBy<1>, {fetch(A, 0), onA(Inc), result(A)}},
+          {Add, stepsBy<-1>, {fetch(A, 0), onA(Dec), result(A)}},
+          {Store, storesZeroIndexed, {atAddress(Stz)}},
+      });
+  for (Recipe& recipe : std::span(table).subspan(first))
+    recipe.needsCmos = true;
+}
+
 std::vector<Recipe> makeTable() {
   using enum ByteOp;
   const Step arrange{Action::Arrange};
@@ -183,6 +197,7 @@ std::vector<Recipe> makeTable() {
       {Unreachable, always, {}},
   };
   addAccumulatorRecipes(table);
+  addCmosRecipes(table);
   for (const Register reg : registers) {
     addRegisterRecipes(table, reg);
     if (reg != A)
@@ -208,7 +223,7 @@ std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId id) {
 
   std::vector<const Recipe*> found;
   for (const Recipe& recipe : table) {
-    if (recipe.op != node.op || !recipe.suits(node) ||
+    if (recipe.op != node.op || !recipe.suits(node) || (recipe.needsCmos && !scene.program.target.isCmos) ||
         (needsCarry && !recipe.has(Action::CarryOut)))
       continue;
     const bool isInPlace = recipe.has(Action::ResultInPlace);

@@ -47,6 +47,7 @@ struct Recipe {
   ByteOp op;
   bool (*suits)(const Node&);
   std::vector<Step> steps;
+  bool needsCmos = false;
 
   [[nodiscard]] bool has(Action action) const;
 };

@@ -87,6 +87,14 @@ std::optional<SymbolOffset> Splitter::staticAddress(const Value* pointer) {
   return std::nullopt;
 }
 
+Bytes Splitter::addressBytes(SymbolOffset address) {
+  const NodeId high = function_.symbolByte(address, AddressPart::High);
+  if (address.symbol != SymbolId::None)
+    if (const auto offset = program_.symbols[address.symbol].pageOffset)
+      return {(*offset + address.offset) % pageSize, high};
+  return {function_.symbolByte(address, AddressPart::Low), high};
+}
+
 Bytes Splitter::gepValue(const Instruction& gep) {
   const AddressOffset layout = offsetOf(gep);
   Offset& offset = offsets_[&gep];
@@ -115,8 +123,7 @@ Bytes Splitter::gepValue(const Instruction& gep) {
   }
   Bytes sum;
   if (const auto address = staticAddress(base))
-    sum = {function_.symbolByte(*address + constant, AddressPart::Low),
-           function_.symbolByte(*address + constant, AddressPart::High)};
+    sum = addressBytes(*address + constant);
   else
     sum = addWords(builder_, bytes(base), bytesOf(constant, 2));
   for (const Offset* term : terms) {
@@ -273,9 +280,7 @@ std::optional<Splitter::Operand> Splitter::pageIndexed(const Reach& outer, const
 
   Bytes pointer;
   if (address) {
-    const SymbolOffset start = *address + (inner.constant - bias);
-    pointer = {function_.symbolByte(start, AddressPart::Low),
-               function_.symbolByte(start, AddressPart::High)};
+    pointer = addressBytes(*address + (inner.constant - bias));
   } else {
     pointer = bytes(inner.base);
   }

@@ -54,6 +54,7 @@ private:
   };
   void placeLocals();
   std::optional<SymbolOffset> staticAddress(const Value* pointer);
+  Bytes addressBytes(SymbolOffset address);
   Bytes gepValue(const Instruction& gep);
   [[nodiscard]] ScaledIndex peelConstant(ScaledIndex term, int& constant) const;
   [[nodiscard]] bool isHoisted(const Instruction& instruction) const;

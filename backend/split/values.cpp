@@ -82,8 +82,7 @@ Bytes Splitter::bytes(const Value* value) {
   if (value->is<Undefined>())
     return bytesOf(0, size);
   if (const auto address = staticAddress(value))
-    return {function_.symbolByte(*address, AddressPart::Low),
-            function_.symbolByte(*address, AddressPart::High)};
+    return addressBytes(*address);
   if (const std::optional<int> offset = stackLocals_[value])
     return addWords(builder_, stack_.pointer(), bytesOf(*offset, 2));
   return values_[value];
