@@ -64,7 +64,7 @@ SideTable<Global, double> estimateCallCounts(const Module& module, const Program
     for (const unsigned node : component)
       entries += counts[functions[node]];
     const bool isCycle =
-        component.size() > 1 || std::ranges::count(graph[component[0]], component[0]) != 0;
+        component.size() > 1 || std::ranges::contains(graph[component[0]], component[0]);
     const double calls = std::min(entries * (isCycle ? recursionFactor : 1), mostCalls);
     for (const unsigned node : component)
       for (const CallEdge& edge : edges[node])

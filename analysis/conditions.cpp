@@ -70,8 +70,8 @@ void addStops(const Value* value, std::int64_t offset, unsigned depth,
     const auto* number = user->operandCount() == 2 ? user->operand(1)->as<Number>() : nullptr;
     if (isComparison(user->op()) && number != nullptr)
       for (const int nudge : {-1, 0, 1})
-        stops.push_back(static_cast<std::int64_t>(
-            static_cast<std::uint64_t>(number->toSigned()) - offset + nudge));
+        stops.push_back(static_cast<std::int64_t>(static_cast<std::uint64_t>(number->toSigned()) -
+                                                  offset + nudge));
     else if (depth != 0 && user->op() != Op::Shl && reversibleSource(user) == value)
       addStops(user,
                number != nullptr ? static_cast<std::int16_t>(offset + number->toUnsigned())

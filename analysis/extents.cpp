@@ -19,7 +19,7 @@ void ByteSpan::cover(const ByteSpan& other) {
 struct Extents::Shape {
   explicit Shape(const Function& function)
       : dominators(function), loops(dominators), ranges(function, dominators),
-        evolution(dominators, loops, &ranges),        frequencies(dominators, loops, evolution) {
+        evolution(dominators, loops, &ranges), frequencies(dominators, loops, evolution) {
     for (const Block* block : dominators.order())
       if (block->last()->op() == Op::Return)
         returns.push_back(block);
@@ -109,7 +109,8 @@ private:
     const scev::Expr offset =
         evolution.of(use.user->operand(use.index), block) - evolution.of(root_, block);
     const ByteSpan allowed = valuesOf(offset, block);
-    extent_.possible.cover({allowed.begin + part->possible.begin, allowed.end + part->possible.end});
+    extent_.possible.cover(
+        {allowed.begin + part->possible.begin, allowed.end + part->possible.end});
     const auto met = sweep(offset, [&](const Loop& loop) { return leastRuns(block, loop); });
     if (met && part->certain.size() != 0 && isCertain(block))
       extent_.certain.cover({met->begin + part->certain.begin, met->end + part->certain.end});

@@ -45,8 +45,8 @@ bool isData(const Value* value, unsigned depth = 0) {
   return depth < 4 &&
          (classOf(source->op()) == OpClass::Cast || source->op() == Op::Or ||
           source->op() == Op::Shl) &&
-         std::ranges::any_of(source->operands(),
-                             [&](const Value* each) { return isData(each, depth + 1); });
+         std::ranges::any_of(
+             source->operands(), [&](const Value* each) { return isData(each, depth + 1); });
 }
 
 /// A loop that goes on only while its data matches other data, or is in order with it, soon ends.
@@ -143,7 +143,7 @@ Chances chancesFrom(const Block* block, const Loops& loops, double leaves) {
   }
   scaleTo(leaving.empty() ? 1 : 1 - leaves, staying);
   scaleTo(staying.empty() ? 1 : leaves, leaving);
-  staying.insert(staying.end(), leaving.begin(), leaving.end());
+  staying.append_range(leaving);
   return staying;
 }
 

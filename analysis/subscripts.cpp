@@ -52,7 +52,7 @@ std::vector<Condition> conditionsFromStores(const Block& block) {
     const auto [index, scale] = subscript->term;
     const std::int64_t room = subscript->size - subscript->constant;
     if (scale <= 0 || room <= 0 || room > INT16_MAX || match(index, Op::ZExt) != nullptr ||
-        std::ranges::count(conditions, index, &Condition::subject) != 0)
+        std::ranges::contains(conditions, index, &Condition::subject))
       continue;
     // A store just past the end
     // often does no harm, so it is allowed for where that keeps a count of elements in a byte.

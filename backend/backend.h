@@ -13,7 +13,7 @@ struct ZeroPageRange {
 };
 
 struct Target {
-  std::string cpu = "6502"; ///< As ca65 names it. Inline assembly may use all that it has.
+  std::string cpu = "6502";        ///< As ca65 names it. Inline assembly may use all that it has.
   std::string stackPointer = "sp"; ///< `c_sp` in cc65's git head.
   /// Bytes that the linker config leaves free in the ZEROPAGE segment.
   unsigned freeZeroPage = 0;

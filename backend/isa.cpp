@@ -188,8 +188,8 @@ constexpr std::size_t mnemonicCount = static_cast<std::size_t>(Stz) + 1;
 constexpr auto formsByName = [] {
   std::array<std::array<const InstructionForm*, modeCount>, mnemonicCount> table{};
   for (const auto family : {std::span<const InstructionForm>(forms), {cmosForms}})
-   for (const InstructionForm& form : family)
-    table[static_cast<std::size_t>(form.mnemonic)][static_cast<std::size_t>(form.mode)] = &form;
+    for (const InstructionForm& form : family)
+      table[static_cast<std::size_t>(form.mnemonic)][static_cast<std::size_t>(form.mode)] = &form;
   return table;
 }();
 

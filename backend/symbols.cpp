@@ -63,8 +63,8 @@ std::string labelOf(const Global& global) {
   std::string doubled;
   for (const char letter : global.name())
     doubled += letter == '.' ? "__" : std::string(1, letter);
-  if (std::isalpha(static_cast<unsigned char>(doubled[0])) != 0 && doubled == asIdentifier(doubled) &&
-      identifier.find("__") == std::string::npos)
+  if (std::isalpha(static_cast<unsigned char>(doubled[0])) != 0 &&
+      doubled == asIdentifier(doubled) && identifier.find("__") == std::string::npos)
     return doubled;
   return "g" + std::to_string(global.id()) + "_" + identifier;
 }

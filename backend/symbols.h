@@ -44,8 +44,8 @@ struct Symbol {
   /// Sure to be in zero page. Memory placement puts many more there.
   bool isZeroPage = false;
   const Global* global = nullptr;
-  unsigned frame = noNode;        ///< The index of the frame that it is a slot of.
-  bool isPointerVariable = false; ///< Accesses may go through it.
+  unsigned frame = noNode;            ///< The index of the frame that it is a slot of.
+  bool isPointerVariable = false;     ///< Accesses may go through it.
   std::optional<unsigned> pageOffset; ///< From the start of the paged block, for an array there.
 };
 

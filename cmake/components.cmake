@@ -47,6 +47,9 @@ function(add_parser target name)
     DEPENDS ${source}
     VERBATIM)
   target_sources(${target} PRIVATE ${GENERATED}/${name}.cpp ${GENERATED}/${name}.h)
+  # Bison's skeleton counts errors whether or not anything asks.
+  set_source_files_properties(${GENERATED}/${name}.cpp
+                              PROPERTIES COMPILE_OPTIONS -Wno-unused-but-set-variable)
 endfunction()
 
 # Writes <name>.inc, with one row {"file name", "text"} for each file that matches the pattern.

@@ -26,7 +26,7 @@ InputKind kindOf(const Input& input) {
     return Source;
   const std::string extension = lowered(std::filesystem::path(input.path).extension().string());
   for (const auto& [kind, list] : extensions)
-    if (std::ranges::count(split(list, " "), extension) != 0)
+    if (std::ranges::contains(split(list, " "), extension))
       return kind;
   throw DriverError("cannot tell from its extension what kind of file '{}' is", input.path);
 }

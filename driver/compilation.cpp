@@ -28,7 +28,7 @@ PipelineOptions pipelineFor(const Module& original, const Settings& settings,
                        meaning = settings.checksMeaning
                                      ? meaningToKeep(original, session)
                                      : std::nullopt](std::string_view pass, const Module& module) {
-    if (std::ranges::count(wanted, pass) + std::ranges::count(wanted, "all") != 0)
+    if (std::ranges::count(wanted, pass) + std::ranges::contains(wanted, "all"))
       fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
     if (const std::string change = meaning ? meaning->differenceFrom(module) : ""; !change.empty())
       throw InternalError(fmt::format("pass '{}' changes the meaning: {}", pass, change));
@@ -55,8 +55,8 @@ void checkFrames(const Module& module, Diagnostics& diagnostics) {
 } // namespace
 
 Compilation::Compilation(std::unique_ptr<Module> module, const Settings& settings, Session& session)
-    : module_(std::move(module)), settings_(settings),
-      session_(session), context_{settings.code.level.value_or(Level::O2), diagnostics_} {
+    : module_(std::move(module)), settings_(settings), session_(session),
+      context_{settings.code.level.value_or(Level::O2), diagnostics_} {
   if (settings.pipeline.verify)
     if (const auto fault = verify(*module_))
       throw InternalError("before the first pass: " + fault->message);

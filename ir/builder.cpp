@@ -33,8 +33,8 @@ Value* Builder::select(Value* condition, Value* ifTrue, Value* ifFalse) {
 }
 
 Value* Builder::gep(Type elementType, Value* pointer, const std::vector<Value*>& indices) {
-  std::vector<Value*> operands{pointer};
-  operands.insert(operands.end(), indices.begin(), indices.end());
+  std::vector<Value*> operands(std::from_range, indices);
+  operands.insert(operands.begin(), pointer);
   const Type selected = offsetOf(elementType, indices).selected;
   assert(selected);
   return foldOrAdd(Op::Gep, context().types.pointer(selected), operands, elementType);

@@ -140,7 +140,7 @@ LoopForest findNaturalLoops(const Graph& graph, const DominatorTree& dominators)
         forest.loops[inner].parent = loop;
         node = headers[inner];
       }
-      work.insert(work.end(), predecessors[node].begin(), predecessors[node].end());
+      work.append_range(predecessors[node]);
     }
   }
   for (const unsigned node : order)

@@ -40,8 +40,8 @@ Type TypeGraph::structure(const std::vector<Type>& members) {
 
 Type TypeGraph::function(Type result, const std::vector<Type>& parameters, bool variadic,
                          Convention convention) {
-  std::vector<Type> parts{result};
-  parts.insert(parts.end(), parameters.begin(), parameters.end());
+  std::vector<Type> parts(std::from_range, parameters);
+  parts.insert(parts.begin(), result);
   return table_->intern(
       {.kind = TypeKind::Function, .convention = convention, .isVariadic = variadic}, parts);
 }

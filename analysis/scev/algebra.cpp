@@ -16,7 +16,7 @@ std::vector<Expr> flattened(Kind kind, const std::vector<Expr>& operands) {
   std::vector<Expr> flat;
   for (const Expr operand : operands) {
     if (operand->kind == kind)
-      flat.insert(flat.end(), operand->operands.begin(), operand->operands.end());
+      flat.append_range(operand->operands);
     else
       flat.push_back(operand);
   }

@@ -191,7 +191,7 @@ TypeTree TypeTree::product(const TypeTree& other, bool keepsEither,
     });
   };
   TypeTree result = Maker::build(ShapePair{&root_, &other.root_}, make);
-  result.pools_.insert(result.pools_.end(), pools_.begin(), pools_.end());
+  result.pools_.append_range(pools_);
   for (const auto& pool : other.pools_)
     if (std::ranges::find(pools_, pool) == pools_.end())
       result.pools_.push_back(pool);
@@ -251,9 +251,8 @@ TypeTree TypeTree::canonical(int size) const {
     });
     representative[shape] = equal != distinct.end() ? *equal : distinct.emplace_back(shape);
   }
-  const TypeTree minimal = top.rewritten([&](Cell cell) {
-    return Cell{cell.kind, representative[cell.pointee]};
-  });
+  const TypeTree minimal =
+      top.rewritten([&](Cell cell) { return Cell{cell.kind, representative[cell.pointee]}; });
   std::vector<Cell> cells(size);
   for (int offset = 0; offset < size; ++offset)
     cells[offset] = minimal.root_.at(offset);

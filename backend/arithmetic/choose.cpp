@@ -137,7 +137,7 @@ private:
     std::vector<const Library::Item*> seen;
     for (const Candidate& candidate : candidates)
       for (const Library::Item* item : candidate.price.needs)
-        if (std::ranges::count(seen, item) == 0) {
+        if (!std::ranges::contains(seen, item)) {
           seen.push_back(item);
           interest_[item->global] += weight;
         }

@@ -37,11 +37,11 @@ unsigned workingBytes(Op op, const Range& a, const Range& b, const Range& result
 
 Price Emitter::price() const {
   Price total;
-  const std::function<void(const Library::Item*)> include = [&](const Library::Item* item) {
-    if (item == nullptr || std::ranges::count(total.needs, item) != 0)
+  const auto include = [&](this const auto& self, const Library::Item* item) -> void {
+    if (item == nullptr || std::ranges::contains(total.needs, item))
       return;
     total.needs.push_back(item);
-    std::ranges::for_each(item->needs, include);
+    std::ranges::for_each(item->needs, self);
   };
   for (const Charge& charge : charges_) {
     if (charge.instruction->isErased())

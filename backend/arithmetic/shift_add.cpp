@@ -49,7 +49,7 @@ Term multiplyByDigits(Emitter& emit, const Term& value, const Digits& digits) {
 std::vector<Digits> factorsOf(std::uint64_t number, unsigned bits) {
   std::vector<Digits> best;
   int fewest = nonAdjacentForm(number, bits).count();
-  for (unsigned place = 1; place < std::bit_width(number); ++place) {
+  for (unsigned place = 1; std::cmp_less(place, std::bit_width(number)); ++place) {
     const std::uint64_t power = std::uint64_t{1} << place;
     for (const Digits factor : {Digits{power + 1, 0}, Digits{power, 1}}) {
       const std::uint64_t divisor = factor.plus - factor.minus;

@@ -113,8 +113,7 @@ std::optional<Strategy> tabulated(const Problem& problem) {
 Strategy outlined(const Problem& problem, const Strategy& strategy) {
   const bool divides = problem.op == Op::UDiv || problem.op == Op::SDiv;
   std::string name = fmt::format("{}{}_{}", nameOf(problem.op), problem.a.bits(), strategy.name);
-  std::ranges::replace_if(
-      name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   return {strategy.name, [=](Emitter& emit, const Term& a, const Term& b) {
             const std::vector<unsigned> pieces(divides ? 2 : 1, problem.bytes());
             TypeGraph& types = emit.builder().context().types;

@@ -91,7 +91,7 @@ void ByteFunction::pruneEdges() {
   for (BlockId id = 0; id < blocks.size(); ++id) {
     ByteBlock& block = blocks[id];
     for (unsigned index = block.predecessors.size(); index-- > 0;) {
-      if (std::ranges::count(blocks[block.predecessors[index]].targets, id) != 0)
+      if (std::ranges::contains(blocks[block.predecessors[index]].targets, id))
         continue;
       block.predecessors.erase(block.predecessors.begin() + index);
       for (const NodeId phi : block.phis)

@@ -209,7 +209,7 @@ void removeDeadNodes(ByteFunction& function) {
     const NodeId id = work.back();
     work.pop_back();
     if (std::exchange(isLive[id], 1) == 0)
-      work.insert(work.end(), function[id].operands.begin(), function[id].operands.end());
+      work.append_range(function[id].operands);
   }
   for (ByteBlock& block : function.blocks)
     for (auto* list : {&block.phis, &block.nodes})

@@ -65,8 +65,10 @@ std::vector<unsigned> chainBlocks(const MachineFunction& function, double bytePr
 /// This moves runs of blocks nearer to the branches and jumps that lead to them, by true cost.
 class Refinement {
 public:
-  Refinement(const MachineFunction& function, const std::vector<int>& sizes, double bytePrice, bool hasBra)
-      : blocks_(function.blocks), sizes_(sizes), bytePrice_(bytePrice), hasBra_(hasBra), starts_(blocks_.size()) {}
+  Refinement(const MachineFunction& function, const std::vector<int>& sizes, double bytePrice,
+             bool hasBra)
+      : blocks_(function.blocks), sizes_(sizes), bytePrice_(bytePrice), hasBra_(hasBra),
+        starts_(blocks_.size()) {}
 
   std::vector<PlacedBlock> improve(Order order) {
     order_ = std::move(order);
@@ -135,7 +137,8 @@ private:
           invert(placed);
         else
           placed.isLong = true;
-      } else if (placed.jumpsByBranch && !reaches(afterBranch + (placed.taken != noNode ? 2 : 0), placed.jump)) {
+      } else if (placed.jumpsByBranch &&
+                 !reaches(afterBranch + (placed.taken != noNode ? 2 : 0), placed.jump)) {
         hasGrown = true;
         placed.jumpsByBranch = false;
       }
@@ -154,10 +157,13 @@ private:
       if (!placed.isLong || placed.isRelay || block.frequency * (2 * chance - 1) > 3 * bytePrice_)
         continue;
       const int from = starts_[placed.block] + sizes_[placed.block] + 2;
-      const auto endOf = [&](const PlacedBlock* other) { return starts_[other->block] + sizes_[other->block] + other->exitSize(); };
+      const auto endOf = [&](const PlacedBlock* other) {
+        return starts_[other->block] + sizes_[other->block] + other->exitSize();
+      };
       const std::vector<PlacedBlock*>& others = byTarget[placed.taken];
       const auto relay = std::ranges::find_if(others, [&](const PlacedBlock* other) {
-        return other != &placed && other->relay == noNode && std::abs(endOf(other) - 3 - from) <= 127;
+        return other != &placed && other->relay == noNode &&
+               std::abs(endOf(other) - 3 - from) <= 127;
       });
       if (relay == others.end())
         continue;

@@ -24,10 +24,13 @@ public:
     unsigned skipped = 0;
     for (const MachineInstruction& instruction : block.code) {
       const bool isZeroPage = zeroPage_.holds(instruction.operand, program_.symbols);
-      items_.push_back({&instruction, isMovable(instruction) && block.table.empty() ? kindOf(instruction) : noNode,
-                        static_cast<int>(sizeOf(shortestMode(instruction, isZeroPage))),
-                        block.frequency, skipped != 0});
-      skipped = instruction.mode == Mode::Relative ? 1 + instruction.operand.offset : std::max(skipped, 1U) - 1;
+      items_.push_back(
+          {&instruction,
+           isMovable(instruction) && block.table.empty() ? kindOf(instruction) : noNode,
+           static_cast<int>(sizeOf(shortestMode(instruction, isZeroPage))), block.frequency,
+           skipped != 0});
+      skipped = instruction.mode == Mode::Relative ? 1 + instruction.operand.offset
+                                                   : std::max(skipped, 1U) - 1;
     }
     items_.emplace_back();
   }
@@ -84,9 +87,12 @@ private:
     if (const auto byte = zeroPage_.addresses.find(symbol); byte != zeroPage_.addresses.end())
       place = {1, byte->second.source, offset + byte->second.offset};
     else if (const auto cell = overlay_.offsets.find(symbol); cell != overlay_.offsets.end())
-      place = {2, static_cast<unsigned>(program_.frames[program_.symbols[symbol].frame].region), offset + cell->second};
-    const Mode mode = shortestMode(instruction, zeroPage_.holds(instruction.operand, program_.symbols));
-    return kinds_.try_emplace({instruction.mnemonic, mode, instruction.part, place}, kinds_.size()).first->second;
+      place = {2, static_cast<unsigned>(program_.frames[program_.symbols[symbol].frame].region),
+               offset + cell->second};
+    const Mode mode =
+        shortestMode(instruction, zeroPage_.holds(instruction.operand, program_.symbols));
+    return kinds_.try_emplace({instruction.mnemonic, mode, instruction.part, place}, kinds_.size())
+        .first->second;
   }
 
   /// The runs at `starts` are alike for `length` instructions.
@@ -99,7 +105,8 @@ private:
       }
     }
     // A call can only end a run, where it becomes a jump and takes no more of the stack.
-    if (length == longestRun || (length > 0 && leaves(items_[starts[0] + length - 1].instruction->mnemonic)))
+    if (length == longestRun ||
+        (length > 0 && leaves(items_[starts[0] + length - 1].instruction->mnemonic)))
       return;
     std::map<unsigned, std::vector<unsigned>> byNext;
     for (const unsigned start : starts)
@@ -111,7 +118,9 @@ private:
 
   /// What sharing would gain, and the places that are still free and worth it.
   [[nodiscard]] std::pair<double, std::vector<unsigned>> appraise(const Repeat& repeat) const {
-    const auto runAt = [&](unsigned start) { return std::span(items_).subspan(start, repeat.length); };
+    const auto runAt = [&](unsigned start) {
+      return std::span(items_).subspan(start, repeat.length);
+    };
     int size = 0;
     for (const Item& item : runAt(repeat.starts[0]))
       size += item.size;
@@ -121,7 +130,8 @@ private:
     double gain = -program_.bytePrice() * (size + (endsItself ? 0 : 1));
     std::vector<unsigned> sites;
     for (const unsigned start : repeat.starts) {
-      const double saving = program_.bytePrice() * (size - callSize) - cycles * items_[start].frequency;
+      const double saving =
+          program_.bytePrice() * (size - callSize) - cycles * items_[start].frequency;
       if (saving <= 0 || items_[start + repeat.length].isSkipped ||
           (!sites.empty() && start < sites.back() + repeat.length) ||
           std::ranges::any_of(runAt(start), &Item::isTaken))
@@ -133,18 +143,25 @@ private:
   }
 
   void share(const std::vector<unsigned>& sites, unsigned length, const std::string& segment) {
-    SharedRun& shared = program_.sharedRuns.emplace_back(SharedRun{
-        program_.symbols.add({SymbolKind::Label, "shared" + std::to_string(program_.sharedRuns.size())}), segment});
+    SharedRun& shared = program_.sharedRuns.emplace_back(
+        SharedRun{program_.symbols.add(
+                      {SymbolKind::Label, "shared" + std::to_string(program_.sharedRuns.size())}),
+                  segment});
     for (const Item& item : std::span(items_).subspan(sites[0], length))
       shared.code.push_back(*item.instruction);
     Mnemonic& last = shared.code.back().mnemonic;
-    const Mnemonic call = last == Mnemonic::Rts || last == Mnemonic::Jmp ? Mnemonic::Jmp : Mnemonic::Jsr;
+    const Mnemonic call =
+        last == Mnemonic::Rts || last == Mnemonic::Jmp ? Mnemonic::Jmp : Mnemonic::Jsr;
     if (last == Mnemonic::Jsr)
       last = Mnemonic::Jmp;
     else if (!leaves(last))
       shared.code.push_back({Mnemonic::Rts});
     for (const unsigned start : sites) {
-      items_[start].call = {call, Mode::Absolute, {shared.label}, AddressPart::Whole, items_[start].instruction->source};
+      items_[start].call = {call,
+                            Mode::Absolute,
+                            {shared.label},
+                            AddressPart::Whole,
+                            items_[start].instruction->source};
       for (Item& item : std::span(items_).subspan(start, length))
         item.isTaken = true;
     }
@@ -165,7 +182,8 @@ private:
   const Overlay& overlay_;
   std::vector<Item> items_;
   std::vector<std::pair<MachineBlock*, std::size_t>> blocks_; ///< With their first items.
-  std::map<std::tuple<Mnemonic, Mode, AddressPart, std::tuple<int, unsigned, int>>, unsigned> kinds_;
+  std::map<std::tuple<Mnemonic, Mode, AddressPart, std::tuple<int, unsigned, int>>, unsigned>
+      kinds_;
   std::vector<Repeat> repeats_;
   std::priority_queue<std::pair<double, std::size_t>> queue_; ///< Of repeats, by gain.
 };
@@ -175,7 +193,8 @@ private:
 void outlineRepeats(Program& program, const ZeroPagePlan& zeroPage, const Overlay& overlay) {
   std::map<std::string, Outliner> bySegment;
   for (const Function* function : program.plan.calleesFirst()) {
-    Outliner& outliner = bySegment.try_emplace(segmentOf(*function), program, zeroPage, overlay).first->second;
+    Outliner& outliner =
+        bySegment.try_emplace(segmentOf(*function), program, zeroPage, overlay).first->second;
     // Its assembly may know how deep the stack is.
     if (!function->has(Trait::Assembly)) {
       MachineFunction& code = program.functions[function].code;

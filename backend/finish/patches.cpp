@@ -79,7 +79,7 @@ public:
     double gainWithoutHome = perReader;
     for (const Reference& reference : references) {
       const bool isHost =
-          std::ranges::count(hosts, reference.instruction, &Reference::instruction) != 0;
+          std::ranges::contains(hosts, reference.instruction, &Reference::instruction);
       gainWithoutHome +=
           isHost ? gainOf(reference) - perReader : -nearChance * price(reference, 1, 1);
     }
@@ -99,7 +99,7 @@ public:
           code.back().operand.offset = static_cast<int>(repeats->second.size());
         code.push_back(instruction);
         if (repeats != repeats_.end())
-          std::ranges::copy(repeats->second, std::back_inserter(code));
+          code.append_range(repeats->second);
       }
       block.code = std::move(code);
     }
@@ -160,17 +160,17 @@ void pricePatches(const Program& program, ByteFunction& function, const Liveness
     std::vector<std::pair<NodeId, BlockId>> accesses;
   };
   std::map<SymbolId, Pointer> pointers;
-  const auto noteAccesses = [&](NodeId id, BlockId block, auto&& recurse) -> void {
+  const auto noteAccesses = [&](this const auto& self, NodeId id, BlockId block) -> void {
     const Node& node = function[id];
     if (node.isAccess() && node.addressing == Addressing::Indirect)
       pointers[function[node.address()[1]].home->symbol].accesses.emplace_back(id, block);
     for (const NodeId operand : node.operands)
       if (function[operand].isFolded)
-        recurse(operand, block, recurse);
+        self(operand, block);
   };
   for (const NodeId id : liveness.nodes()) {
     const Node& node = function[id];
-    noteAccesses(id, node.block, noteAccesses);
+    noteAccesses(id, node.block);
     if (!node.home || node.op == ByteOp::Phi)
       continue;
     Pointer& pointer = pointers[node.home->symbol];

@@ -224,15 +224,15 @@ private:
   }
 
   /// Adds the bytes to a set of this frame, and of every frame that `onward` leads to.
-  void spread(unsigned start, const ByteSet& bytes, ByteSet FrameUse::*set,
-              std::set<unsigned> FrameUse::*onward) {
+  void spread(unsigned start, const ByteSet& bytes, ByteSet FrameUse::* set,
+              std::set<unsigned> FrameUse::* onward) {
     for (std::vector<unsigned> work{start}; !work.empty();) {
       FrameUse& frame = frames_[work.back()];
       work.pop_back();
       if ((bytes & ~(frame.*set)).none())
         continue;
       frame.*set |= bytes;
-      work.insert(work.end(), (frame.*onward).begin(), (frame.*onward).end());
+      work.append_range((frame.*onward));
     }
   }
 

@@ -30,7 +30,7 @@ Liveness::Liveness(const ByteFunction& function)
       function.forEachInput(node, [&](NodeId input) {
         const bool isLate = readsLate && std::ranges::count(function[node].operands, input) >
                                              (input == function[node].operands[0] ? 1 : 0);
-        const bool isHidden = readsLate && std::ranges::count(function[node].operands, input) == 0;
+        const bool isHidden = readsLate && !std::ranges::contains(function[node].operands, input);
         needs[input].push_back({id, position + (isLate || isHidden ? 2 : 1)});
       });
     }

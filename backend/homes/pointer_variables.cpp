@@ -52,7 +52,7 @@ void sinkStores(ByteFunction& function, ByteBlock& block, const MemoryOrder& mem
         break;
       if (!other.isAccess() || other.addressing != Addressing::Indirect)
         continue;
-      if (std::ranges::count(other.address().subspan(1), node.operands[0]) != 0)
+      if (std::ranges::contains(other.address().subspan(1), node.operands[0]))
         break;
       last = next;
     }

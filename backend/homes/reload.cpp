@@ -77,7 +77,7 @@ private:
   [[nodiscard]] bool staysInRegister(NodeId value, const std::vector<Read>& reads) const {
     const BlockId home = function_[value].block;
     const std::vector<NodeId>& tested = function_.terminator(home).operands;
-    return std::ranges::count(tested, value) != 0 &&
+    return std::ranges::contains(tested, value) &&
            !std::ranges::any_of(reads, [&](const Read& read) {
              const Node& user = function_[read.user];
              return read.block == home && user.isPure();
@@ -113,11 +113,11 @@ private:
     for (const Read& read : reads) {
       if (read.block == node.block && !isPhi && function_[read.user].op != ByteOp::Phi)
         isUsedAtHome = true;
-      else if (std::ranges::count(later, read.block, &Read::block) == 0)
+      else if (!std::ranges::contains(later, read.block, &Read::block))
         later.push_back(read);
       const Node& user = function_[read.user];
       if (later.size() > mostReloads ||
-          (user.isAccess() && std::ranges::count(user.address(), value) != 0))
+          (user.isAccess() && std::ranges::contains(user.address(), value)))
         return;
     }
     if (reads.empty() && (isPhi || (node.op == ByteOp::Load && !node.isShared)))
@@ -127,7 +127,7 @@ private:
       std::ranges::replace(function_[second.user].operands, value, addLoad(value, second));
       return;
     }
-    if (later.empty() || std::ranges::count(later, noNode, &Read::source) != 0 ||
+    if (later.empty() || std::ranges::contains(later, noNode, &Read::source) ||
         staysInRegister(value, reads))
       return;
     const bool isLoad = node.op == ByteOp::Load;

@@ -240,7 +240,7 @@ private:
           if (!isIndexStep(part))
             place(producerOf(part));
     for (const NodeId earlier : items_[id].after)
-      if (std::ranges::count(node.operands, earlier) == 0)
+      if (!std::ranges::contains(node.operands, earlier))
         place(earlier);
     if (node.op == ByteOp::Store)
       for (const NodeId part : node.address())

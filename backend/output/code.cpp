@@ -12,7 +12,8 @@ public:
       : listing_(listing), function_(function), isTarget_(function.blocks.size()) {}
 
   void write(const Program& program) {
-    const std::vector<PlacedBlock> layout = layOut(function_, codeSizes(), program.bytePrice(), program.target.isCmos);
+    const std::vector<PlacedBlock> layout =
+        layOut(function_, codeSizes(), program.bytePrice(), program.target.isCmos);
     for (const PlacedBlock& placed : layout)
       markTargets(placed);
     for (const PlacedBlock& placed : layout)
@@ -95,10 +96,13 @@ private:
       listing_.statement("{} *+5", nameOf(oppositeBranch(exit.branch)));
       writeJump(exit.taken);
     } else if (exit.taken != noNode) {
-      listing_.statement("{} {}", nameOf(exit.branch), exit.relay != noNode ? relayLabel(exit.relay) : labelOf(exit.taken));
+      listing_.statement("{} {}", nameOf(exit.branch),
+                         exit.relay != noNode ? relayLabel(exit.relay) : labelOf(exit.taken));
     }
     if (exit.jumpsByBranch)
-      listing_.statement("{} {}", exit.taken != noNode ? nameOf(oppositeBranch(exit.branch)) : "bra", labelOf(exit.jump));
+      listing_.statement("{} {}",
+                         exit.taken != noNode ? nameOf(oppositeBranch(exit.branch)) : "bra",
+                         labelOf(exit.jump));
     else if (exit.jump != noNode)
       writeJump(exit.jump);
   }

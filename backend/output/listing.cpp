@@ -13,10 +13,7 @@ std::string inert(std::string_view text, std::string_view forbidden = {}) {
   std::ranges::replace(plain, '\t', ' ');
   std::ranges::replace_if(
       plain,
-      [&](char letter) {
-        return letter < ' ' || letter > '~' || forbidden.find(letter) != std::string_view::npos;
-      },
-      '?');
+      [&](char letter) { return letter < ' ' || letter > '~' || forbidden.contains(letter); }, '?');
   return plain.erase(0, plain.find_first_not_of(' '));
 }
 

@@ -171,7 +171,7 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
     for (const unsigned node : members) {
       FunctionPlan& plan = plans_[functions[node]];
       plan.component = component;
-      plan.isRecursive = members.size() > 1 || std::ranges::count(calls[node], node) != 0;
+      plan.isRecursive = members.size() > 1 || std::ranges::contains(calls[node], node);
       order_.push_back(functions[node]);
     }
   }
@@ -203,7 +203,7 @@ void CallPlan::placeDepthChecks(const std::vector<Function*>& functions, const G
       work.pop_back();
       const FunctionPlan& other = plans_[functions[node]];
       if (other.component == plan.component && reached.insert(node).second && !other.checksDepth)
-        std::ranges::copy(calls[node], std::back_inserter(work));
+        work.append_range(calls[node]);
     }
     plan.checksDepth = reached.contains(candidate);
     unchecked[plan.component] += plan.checksDepth ? 0 : 1;

@@ -10,9 +10,9 @@ namespace {
 constexpr unsigned smallestArray = 40;
 
 bool mayPlace(const Program& program, const Variable& variable) {
-  return variable.isDefined() && variable.linkage == Linkage::Internal && variable.segment.empty() &&
-         isBlank(variable) && !variable.isZeroPage() && variable.valueType().size() >= smallestArray &&
-         !program.facts.isShared(&variable);
+  return variable.isDefined() && variable.linkage == Linkage::Internal &&
+         variable.segment.empty() && isBlank(variable) && !variable.isZeroPage() &&
+         variable.valueType().size() >= smallestArray && !program.facts.isShared(&variable);
 }
 
 } // namespace
@@ -28,7 +28,8 @@ void placeArraysInPages(Program& program) {
   unsigned top = 0;
   unsigned used = 0;
   for (Symbol* array : arrays) {
-    const auto gap = std::ranges::find_if(ends, [&](unsigned end) { return array->size <= -end % pageSize; });
+    const auto gap =
+        std::ranges::find_if(ends, [&](unsigned end) { return array->size <= -end % pageSize; });
     if (gap != ends.end()) {
       array->pageOffset = std::exchange(*gap, *gap + array->size);
     } else {

@@ -43,7 +43,7 @@ Places inFrame(unsigned offset, unsigned count) {
 }
 
 Places operator+(Places first, const Places& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

@@ -42,7 +42,7 @@ Code BlockSearch::write(const CpuState& entry, const CpuState& exit) {
         best = trial;
       }
     });
-    code.insert(code.end(), best.begin(), best.end());
+    code.append_range(best);
   }
   setUsage(false);
   return code;

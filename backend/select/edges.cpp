@@ -7,8 +7,8 @@ namespace brisk::codegen {
 EdgeRepair::EdgeRepair(const Scene& scene, const Liveness& liveness, BlockId from, BlockId to,
                        std::span<const NodeId> wishes)
     : scene_(scene), from_(scene.function.blocks[from]), to_(to),
-      terminator_(scene.function.terminator(from)), liveIn_(liveness.liveIn(to)),
-      wishes_(wishes), tariff_{from_.frequency * from_.chanceOf(to), scene.program.bytePrice()} {
+      terminator_(scene.function.terminator(from)), liveIn_(liveness.liveIn(to)), wishes_(wishes),
+      tariff_{from_.frequency * from_.chanceOf(to), scene.program.bytePrice()} {
   const ByteBlock& target = scene.function.blocks[to];
   for (const NodeId phi : target.phis)
     phis_[scene.function[phi].operands[target.indexOf(from)]] = phi;

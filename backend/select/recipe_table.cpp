@@ -173,12 +173,11 @@ void addIndexRecipes(std::vector<Recipe>& table, Register reg) {
 void addCmosRecipes(std::vector<Recipe>& table) {
   using enum ByteOp;
   const std::size_t first = table.size();
-  table.insert(table.end(),
-      {
-          {Add, stepsBy<1>, {fetch(A, 0), onA(Inc), result(A)}},
-          {Add, stepsBy<-1>, {fetch(A, 0), onA(Dec), result(A)}},
-          {Store, storesZeroIndexed, {atAddress(Stz)}},
-      });
+  table.insert(table.end(), {
+                                {Add, stepsBy<1>, {fetch(A, 0), onA(Inc), result(A)}},
+                                {Add, stepsBy<-1>, {fetch(A, 0), onA(Dec), result(A)}},
+                                {Store, storesZeroIndexed, {atAddress(Stz)}},
+                            });
   for (Recipe& recipe : std::span(table).subspan(first))
     recipe.needsCmos = true;
 }
@@ -223,7 +222,8 @@ std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId id) {
 
   std::vector<const Recipe*> found;
   for (const Recipe& recipe : table) {
-    if (recipe.op != node.op || !recipe.suits(node) || (recipe.needsCmos && !scene.program.target.isCmos) ||
+    if (recipe.op != node.op || !recipe.suits(node) ||
+        (recipe.needsCmos && !scene.program.target.isCmos) ||
         (needsCarry && !recipe.has(Action::CarryOut)))
       continue;
     const bool isInPlace = recipe.has(Action::ResultInPlace);

@@ -131,7 +131,7 @@ std::vector<std::vector<NodeId>> wishedConstants(const ByteFunction& function,
           ofBlocks[block].push_back(value);
       });
     if (const unsigned loop = loops.innermost[block]; loop != noNode)
-      std::ranges::copy(ofBlocks[block], std::back_inserter(ofLoops[loop]));
+      ofLoops[loop].append_range(ofBlocks[block]);
   }
   std::ranges::for_each(ofLoops, tidy);
   constexpr std::size_t mostPerLoop = 32;

@@ -103,7 +103,7 @@ private:
     plan.effort = effortFor(program_, block.frequency);
     plan.demand.liveOut = liveness_.liveOut(id);
     for (const BlockId successor : block.successors())
-      std::ranges::copy(wishes_[successor], std::back_inserter(plan.demand.wishes));
+      plan.demand.wishes.append_range(wishes_[successor]);
     plan.search.emplace(scene_, id, plan.demand, plan.tariff, plan.effort);
     for (const BlockId from : block.predecessors)
       plan.incoming.push_back({from, EdgeRepair(scene_, liveness_, from, id, wishes_[id])});
@@ -293,7 +293,7 @@ private:
       plan.chosenExit = choices[2 * block + 1];
       // Two guesses may have settled on an exit that the contract does not lead to.
       const auto& endings = plan.endings[plan.chosenContract];
-      if (std::ranges::count(endings, plan.chosenExit, &std::pair<unsigned, double>::first) == 0)
+      if (!std::ranges::contains(endings, plan.chosenExit, &std::pair<unsigned, double>::first))
         plan.chosenExit = endings[0].first;
     }
   }
@@ -330,7 +330,7 @@ private:
         const auto position =
             edge.repair.write(arrival, plans_[id].contracts[plans_[id].chosenContract], code);
         if (position == EdgeRepair::Position::EndOfSource) {
-          std::ranges::copy(code, std::back_inserter(blocks[edge.from].code));
+          blocks[edge.from].code.append_range(code);
         } else if (position == EdgeRepair::Position::StartOfTarget) {
           blocks[id].code.insert(blocks[id].code.begin(), code.begin(), code.end());
         } else {

@@ -332,7 +332,7 @@ NodeId Splitter::access(const Operand& operand, unsigned byte, std::optional<Nod
     }
   } else {
     node.operands.push_back(builder_.add(operand.index, (operand.bias + byte) & 255, 0).value);
-    node.operands.insert(node.operands.end(), operand.pointer.begin(), operand.pointer.end());
+    node.operands.append_range(operand.pointer);
   }
   return builder_.append(std::move(node));
 }

@@ -70,7 +70,7 @@ Bytes Splitter::receiveStandardArguments() {
   }
   if (!type.isVariadic() && !isMain(source_))
     stack_.release(pushed);
-  all.insert(all.end(), last.begin(), last.end());
+  all.append_range(last);
   return all;
 }
 
@@ -116,7 +116,7 @@ Bytes Splitter::splitCall(const Instruction& instruction) {
   const auto allArguments = [&] {
     Bytes all;
     for (const Value* argument : instruction.arguments())
-      std::ranges::copy(bytes(argument), std::back_inserter(all));
+      all.append_range(bytes(argument));
     return all;
   };
   if (const Function* routine = instruction.directCallee(); routine && routine->has(Trait::Runtime))
@@ -154,7 +154,7 @@ Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
     arguments.push_back(bytes(argument));
   const Bytes address = bytes(instruction.callee());
 
-  Interface interface { {}, standardPlaces(program_, byteCount(type.result())) };
+  Interface interface{{}, standardPlaces(program_, byteCount(type.result()))};
   Bytes unpushed;
   if (passesLastInRegisters(type)) {
     unpushed = arguments.back();

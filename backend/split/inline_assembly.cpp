@@ -17,7 +17,7 @@ constexpr unsigned registerByteCount = 5;
 Bytes Splitter::callAssembly(const Instruction& instruction, CallSite site) {
   std::vector<Place> places = standardPlaces(program_, registerByteCount - 1);
   places.push_back(Place::in(Y));
-  Interface interface { places, places };
+  Interface interface{places, places};
   Bytes inputs(registerByteCount, undefinedByte);
   for (unsigned index = 0; index < registerByteCount; ++index) {
     if (const Value* input = instruction.arguments()[index]; input->is<Undefined>())

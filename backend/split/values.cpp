@@ -146,7 +146,7 @@ Bytes Splitter::compute(const Instruction& instruction) {
                                      .block = builder_.block,
                                      .origin = &instruction,
                                      .byteIndex = index}));
-    std::ranges::copy(parts, std::back_inserter(function_.blocks[builder_.block].phis));
+    function_.blocks[builder_.block].phis.append_range(parts);
     return parts;
   }
   case Op::Gep: return gepValue(instruction);

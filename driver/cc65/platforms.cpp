@@ -98,13 +98,13 @@ bool hasAmpleRam(const Platform& platform) {
   constexpr std::string_view ample[] = {"apple2", "apple2enh", "atari",   "atarixl",
                                         "atmos",  "c128",      "c64",     "cx16",
                                         "plus4",  "sim6502",   "sim65c02"};
-  return std::ranges::count(ample, platform.name) != 0;
+  return std::ranges::contains(ample, platform.name);
 }
 
 bool hasCmosInstructions(std::string_view cpu) {
   // Not the 65CE02's family, whose `stz` and `(zp)` involve a Z register.
   constexpr std::string_view cmos[] = {"65sc02", "65c02", "w65c02", "65816", "huc6280"};
-  return std::ranges::count(cmos, lowered(cpu)) != 0;
+  return std::ranges::contains(cmos, lowered(cpu));
 }
 
 CharacterMap characterMapOf(CharacterSet characters) {

@@ -93,7 +93,7 @@ Flavour Toolchain::flavour() const {
   const std::string path = std::ranges::min(libraries);
   const std::string bytes = readInput(path);
   const bool isHead = std::ranges::any_of(readLibrary(path, bytes), [](const ObjectFile& member) {
-    return std::ranges::count(member.exports(), stackPointerOf(Flavour::Head)) != 0;
+    return std::ranges::contains(member.exports(), stackPointerOf(Flavour::Head));
   });
   return flavour_.emplace(isHead ? Flavour::Head : Flavour::Debian);
 }

@@ -182,7 +182,7 @@ std::string FormatCalls::definitions() const {
   std::string text;
   for (const std::string_view sink : {"TO_FILES", "TO_STRINGS", "TO_SCREEN"})
     text +=
-        fmt::format("#define {} {:d}\n", sink, std::ranges::count(calls_, sink, &Call::sink) != 0);
+        fmt::format("#define {} {:d}\n", sink, std::ranges::contains(calls_, sink, &Call::sink));
   return text + "#line 1\n";
 }
 

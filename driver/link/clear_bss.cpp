@@ -50,7 +50,7 @@ done:   rts
 /// Only the last library is sure to be searched after the module's object is read.
 bool takesStockZerobss(const Program& program) {
   return std::ranges::any_of(program.foreignCode(), [&](const Contribution* each) {
-    return each->isStock && each->isMember && std::ranges::count(each->exports, "zerobss") != 0 &&
+    return each->isStock && each->isMember && std::ranges::contains(each->exports, "zerobss") &&
            each->operand + 1 == program.command().operands.size();
   });
 }

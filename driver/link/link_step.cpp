@@ -82,7 +82,7 @@ bool makeSmaller(Settings& settings) {
 bool spareZeroPage(Settings& settings, const LinkerConfig& config,
                    std::span<const Overflow> overflows) {
   const LinkerConfig::Segment* home = config.findSegment("ZEROPAGE");
-  return home != nullptr && std::ranges::count(overflows, home->area, &Overflow::area) != 0 &&
+  return home != nullptr && std::ranges::contains(overflows, home->area, &Overflow::area) &&
          std::exchange(settings.zeroPage.fillsConfig, false);
 }
 
@@ -91,7 +91,7 @@ struct LinkOutcome {
   std::string messages;
 
   [[nodiscard]] bool overflowed() const {
-    return !succeeded && messages.find("overflows memory area") != std::string::npos;
+    return !succeeded && messages.contains("overflows memory area");
   }
 
   void conclude() const {

@@ -20,7 +20,7 @@ LinkerConfig readConfig(const LinkCommand& command) {
 bool shareNamedSegment(const Contribution& unit, const Contribution& foreign) {
   return std::ranges::any_of(foreign.segments, [&](const ObjectSegment& segment) {
     return segment.size != 0 && isNamedSegment(segment.name) &&
-           std::ranges::count(unit.segments, segment.name, &ObjectSegment::name) != 0;
+           std::ranges::contains(unit.segments, segment.name, &ObjectSegment::name);
   });
 }
 
@@ -141,7 +141,7 @@ std::unique_ptr<Module> Program::linkModules() {
 
 bool Program::isForeignImport(const std::string& symbol) const {
   return symbol == "_main" || foreignImports_.contains(symbol) || config_.names.contains(symbol) ||
-         std::ranges::count(command_.forcedImports, symbol) != 0;
+         std::ranges::contains(command_.forcedImports, symbol);
 }
 
 void Program::internalise(Module& module) const {
@@ -206,7 +206,7 @@ LinkCommand Program::commandWith(const std::string& object) {
   prepend(object);
   // Interrupt wrappers save the runtime's bytes from the start of zero page, so ours must follow.
   const auto runtime = std::ranges::find_if(contributions_, [](const Contribution& contribution) {
-    return contribution.isMember && std::ranges::count(contribution.exports, "sreg") != 0;
+    return contribution.isMember && std::ranges::contains(contribution.exports, "sreg");
   });
   if (foreignImports_.contains("__ZP_START__") && runtime != contributions_.end() &&
       runtime->operand >= operand) {
@@ -218,7 +218,7 @@ LinkCommand Program::commandWith(const std::string& object) {
   LinkCommand command = command_;
   command.operands.clear();
   for (const auto& operands : replacements)
-    command.operands.insert(command.operands.end(), operands.begin(), operands.end());
+    command.operands.append_range(operands);
   return command;
 }
 

@@ -115,9 +115,7 @@ std::string_view assemblyOf(const Global& global) {
 
 Interface interfaceOf(const Module& module) {
   // Any generated code may use the zero page of cc65's runtime.
-  Interface interface {
-    .imports = { "sreg" }
-  };
+  Interface interface{.imports = {"sreg"}};
   std::map<std::string, std::size_t> sizes;
   for (const Global* global : module.globals()) {
     if (!global->isDefined()) {

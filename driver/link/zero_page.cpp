@@ -85,14 +85,14 @@ ZeroPagePlan planZeroPage(const Program& program, const Module& module, const Fi
   bool mayBorrow = options.borrows && !fixed.isAnyCalled;
   // Without cc65's start-up code, as in a module or a raw binary, the machine is someone else's.
   mayBorrow &= std::ranges::any_of(program.foreignCode(), [](const Contribution* foreign) {
-    return std::ranges::count(foreign->exports, "__STARTUP__") != 0;
+    return std::ranges::contains(foreign->exports, "__STARTUP__");
   });
   ZeroPageSet usedByLibrary;
   std::map<std::string, long> sizes;
   for (const ObjectSegment& segment : interfaceOf(module).segments)
     sizes[segment.name] += segment.size;
   for (const Contribution* foreign : program.foreignCode()) {
-    mayBorrow &= foreign->isStock && std::ranges::count(foreign->exports, "__sys") == 0;
+    mayBorrow &= foreign->isStock && !std::ranges::contains(foreign->exports, "__sys");
     for (const ObjectSegment& segment : foreign->segments) {
       sizes[segment.name] += segment.size;
       usedByLibrary |= segment.fixedAccesses;
@@ -107,7 +107,7 @@ ZeroPagePlan planZeroPage(const Program& program, const Module& module, const Fi
                                ~(avoided | usedByLibrary | granted);
   ZeroPagePlan plan{options.fillsConfig ? freeInConfig(program.config(), sizes, avoided) : 0,
                     rangesOf(granted)};
-  std::ranges::copy(rangesOf(borrowed), std::back_inserter(plan.granted));
+  plan.granted.append_range(rangesOf(borrowed));
   if (platform.restoresZeroPage)
     plan.restored = borrowed;
   return plan;

@@ -38,7 +38,7 @@ void appendList(Settings& settings, Value list) {
 }
 
 /// Hands the option to one of cc65's tools.
-Action forward(Command Settings::*arguments, const std::string& name) {
+Action forward(Command Settings::* arguments, const std::string& name) {
   return [=](Settings& settings, Value value) {
     (settings.*arguments).push_back(name);
     if (!value.empty())

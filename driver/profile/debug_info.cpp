@@ -12,7 +12,7 @@ namespace {
 class Record {
 public:
   explicit Record(std::string_view fields) {
-    while (fields.find('=') != std::string_view::npos) {
+    while (fields.contains('=')) {
       const std::string key(fields.substr(0, fields.find('=')));
       fields.remove_prefix(key.size() + 1);
       const bool isQuoted = fields.starts_with('"');

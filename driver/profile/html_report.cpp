@@ -16,7 +16,7 @@ constexpr double leastPercentOpen = 1;
 std::string escaped(std::string_view text) {
   std::string safe;
   for (const char character : text)
-    safe += std::string_view("&<>\"{").find(character) != std::string_view::npos
+    safe += std::string_view("&<>\"{").contains(character)
                 ? fmt::format("&#{};", static_cast<int>(character))
                 : std::string(1, character);
   return safe;

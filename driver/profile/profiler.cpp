@@ -43,7 +43,7 @@ RemarksByLine remarksByLine(const Session& session) {
     if (!remark.where.isKnown())
       continue;
     auto& messages = remarks[{session.context.sources.name(remark.where.file), remark.where.line}];
-    if (std::ranges::count(messages, remark.message) == 0)
+    if (!std::ranges::contains(messages, remark.message))
       messages.push_back(remark.message);
   }
   return remarks;

@@ -11,7 +11,7 @@ namespace brisk {
 using Command = std::vector<std::string>;
 
 inline Command& operator+=(Command& command, const Command& more) {
-  command.insert(command.end(), more.begin(), more.end());
+  command.append_range(more);
   return command;
 }
 

@@ -61,7 +61,7 @@ std::optional<Piece> offsetOf(Checker& c, const Expr& argument) {
   if (reference == nullptr || reference->symbol->kind != SymbolKind::Automatic)
     c.error(argument.where, "'%o' needs a local variable or a parameter");
   else if (definition.signature.isVariadic &&
-           std::ranges::count(definition.parameters, reference->symbol) != 0)
+           std::ranges::contains(definition.parameters, reference->symbol))
     c.error(argument.where, "a variadic function's parameters have no fixed offset");
   else
     return FrameOffset{reference->symbol};

@@ -133,7 +133,7 @@ Specifiers combined(Checker& c, Specifiers first, const Specifiers& second) {
   first.qualifiers = first.qualifiers | second.qualifiers;
   first.isInline |= second.isInline;
   first.attributes = first.attributes | second.attributes;
-  first.keywords.insert(first.keywords.end(), second.keywords.begin(), second.keywords.end());
+  first.keywords.append_range(second.keywords);
   if (second.type) {
     first.type = second.type;
     first.isTypedefName = second.isTypedefName;

@@ -18,7 +18,7 @@ struct Demand {
 /// Invalid when it is no conversion that C knows.
 CType typeWantedBy(Checker& c, std::string_view conversion) {
   const char letter = conversion.back();
-  if (std::string_view("aAeEfFgG").find(letter) != std::string_view::npos)
+  if (std::string_view("aAeEfFgG").contains(letter))
     return c.types.arithmetic(Rank::Double);
   if (letter == 's' || letter == 'p' || letter == 'n')
     return c.types.pointerTo(letter == 's' ? c.charType() : c.types.voidType());
@@ -55,7 +55,7 @@ std::vector<Demand> demandsOf(Checker& c, std::string_view format) {
 void checkFormat(Checker& c, const Call& call) {
   const Symbol* callee = directCallee(call);
   const std::size_t named = call.callee->type.pointee().signature().parameters.size();
-  if (callee == nullptr || named == 0 || std::ranges::count(printers, callee->name) == 0)
+  if (callee == nullptr || named == 0 || !std::ranges::contains(printers, callee->name))
     return;
   const Expr* format = call.arguments[named - 1];
   while (const auto* conversion = format->as<Conversion>())

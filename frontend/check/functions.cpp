@@ -46,7 +46,7 @@ void settleOldStyleParameters(Checker& c, OpenFunction& function) {
     Symbol* parameter = c.scopes.findInCurrent(name.text);
     if (parameter == nullptr)
       parameter = declareParameter(c, {{.where = name.where}, {.name = name}});
-    else if (std::ranges::count(parameters, parameter) != 0)
+    else if (std::ranges::contains(parameters, parameter))
       c.reportRedefinition(name, parameter->where);
     parameters.push_back(parameter);
     arriving.push_back(c.types.promoted(parameter->type));
@@ -107,7 +107,7 @@ Nesting beginOldStyleFunction(Checker& c, Declared head) {
 
 Symbol* declareOldStyleParameter(Checker& c, Declared parameter) {
   const Name name = parameter.declarator.name;
-  if (std::ranges::count(c.function->oldStyleNames, name.text, &Name::text) == 0)
+  if (!std::ranges::contains(c.function->oldStyleNames, name.text, &Name::text))
     c.error(name.where, "'{}' is not in the list of parameters", name.text);
   return declareParameter(c, std::move(parameter));
 }

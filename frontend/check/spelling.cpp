@@ -62,7 +62,7 @@ std::string suggestion(std::string_view misspelt, std::span<const std::string_vi
 std::string_view headerDeclaring(std::string_view name) {
   const std::string word = " " + std::string(name) + " ";
   for (const auto& [header, names] : commonNames)
-    if (names.find(word) != std::string_view::npos)
+    if (names.contains(word))
       return header;
   return {};
 }

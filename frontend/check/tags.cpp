@@ -45,7 +45,7 @@ CType defineTag(Checker& c, TagKind kind, Name name) {
 /// In cc65 a bit-field is unsigned unless it says otherwise.
 CType bitFieldType(Checker& c, CType type, const Specifiers& specifiers) {
   const bool saysSigned =
-      std::ranges::count(specifiers.keywords, "signed") != 0 ||
+      std::ranges::contains(specifiers.keywords, "signed") ||
       (type.isEnum() ? type.arithmetic().hasNegativeEnumerator : specifiers.isTypedefName);
   if (saysSigned || !type.isSigned())
     return type;

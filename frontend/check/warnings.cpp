@@ -178,7 +178,7 @@ void checkWidening(Checker& c, const Expr& value, CType to) {
 
 void checkRemapping(Checker& c, char character, SourceLocation where) {
   const auto isRemapped = [&](const StringLiteral* text) {
-    return text->source.find(character) != std::string::npos;
+    return text->source.contains(character);
   };
   if (c.standsInForDebian() && std::erase_if(c.pooledStrings, isRemapped) != 0)
     c.warn("cc65-charmap", where,

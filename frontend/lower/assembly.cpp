@@ -15,7 +15,7 @@ Instruction* callAssembly(Builder& builder, std::string text, RegisterValues reg
   std::vector<Value*> arguments(registers.begin(), registers.end());
   std::ranges::replace(arguments, nullptr, context.undefined(builder.integerType(8)));
   std::vector<Type> parameters(arguments.size(), builder.integerType(8));
-  arguments.insert(arguments.end(), globals.begin(), globals.end());
+  arguments.append_range(globals);
   parameters.resize(arguments.size(), context.bytePointer());
   const Type type = context.types.function(builder.integerType(RegisterByteCount * 8), parameters);
   Function& callee =
@@ -36,7 +36,7 @@ void FunctionLowering::layOutFrame() {
   std::vector<const Symbol*> objects(definition_.parameters.begin(), definition_.parameters.end());
   if (definition_.signature.isVariadic)
     objects.clear();
-  objects.insert(objects.end(), definition_.locals.begin(), definition_.locals.end());
+  objects.append_range(definition_.locals);
   std::uint64_t size = 0;
   for (auto object = objects.rbegin(); object != objects.rend(); ++object)
     if ((*object)->kind == SymbolKind::Automatic)
@@ -119,7 +119,7 @@ void FunctionLowering::executeRun(Run run) {
 
   std::vector<Value*> globals;
   const auto operandFor = [&](Value* global) {
-    if (std::ranges::count(globals, global) == 0)
+    if (!std::ranges::contains(globals, global))
       globals.push_back(global);
     return fmt::format("%{{{}}}", std::ranges::find(globals, global) - globals.begin());
   };

@@ -10,7 +10,7 @@ namespace brisk::c {
 namespace {
 
 bool isAmong(const AssemblyLine& line, std::string_view mnemonics) {
-  return line.mnemonic.size() == 3 && mnemonics.find(line.mnemonic) != std::string_view::npos;
+  return line.mnemonic.size() == 3 && mnemonics.contains(line.mnemonic);
 }
 
 bool isBranch(const AssemblyLine& line) { return isAmong(line, "bcc bcs beq bmi bne bpl bvc bvs"); }
@@ -167,7 +167,7 @@ RunEffects effectsOf(Run run) {
         continue;
       if (word != target)
         effects.unreachableLabel = word;
-      else if (std::ranges::count(effects.exits, word) == 0)
+      else if (!std::ranges::contains(effects.exits, word))
         effects.exits.push_back(word);
     }
   }

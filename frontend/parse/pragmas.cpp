@@ -138,7 +138,7 @@ void rodataName(PragmaReader& reader) { setSegment(reader, reader.c.settings.rod
 void dataName(PragmaReader& reader) { setSegment(reader, reader.c.settings.data, "DATA"); }
 void bssName(PragmaReader& reader) { setSegment(reader, reader.c.settings.bss, "BSS"); }
 
-template <Setting<bool> Settings::*setting>
+template <Setting<bool> Settings::* setting>
 void setFlag(PragmaReader& reader) {
   reader.update(reader.c.settings.*setting, &PragmaReader::flag);
 }

@@ -35,7 +35,7 @@ bool separatesStatements(const Token& token) {
 void Scanner::reportUnexpected(Parser::symbol_kind_type found,
                                std::span<const Parser::symbol_kind_type> expected) {
   const Token& token = tokens_[latest_];
-  const auto expects = [&](auto kind) { return std::ranges::count(expected, kind) != 0; };
+  const auto expects = [&](auto kind) { return std::ranges::contains(expected, kind); };
   const auto* likeliest =
       std::ranges::find_if(expectations, expects, [](const auto& row) { return row.first; });
   const std::string_view wanted =

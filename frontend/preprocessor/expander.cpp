@@ -36,8 +36,7 @@ TokenList pragmaTokens(PreprocessorState& state, SourceLocation where, std::span
                              ? std::ranges::find(line, "(", &Token::text)
                              : line.end();
   TokenList tokens = unpainted({line.begin(), arguments});
-  std::ranges::copy(Expander(state, unpainted({arguments, line.end()}), {}, depth + 1).rest(),
-                    std::back_inserter(tokens));
+  tokens.append_range(Expander(state, unpainted({arguments, line.end()}), {}, depth + 1).rest());
   for (PaintableToken& token : tokens) {
     token.isPainted = true;
     token.startsLine = false;

@@ -145,7 +145,7 @@ std::vector<std::string_view> Record::memberNames() const {
       names.push_back(member.name);
     } else if (member.type.isRecord()) {
       const auto inner = member.type.record().memberNames();
-      names.insert(names.end(), inner.begin(), inner.end());
+      names.append_range(inner);
     }
   }
   return names;

@@ -9,8 +9,8 @@ namespace {
 class Flattener {
 public:
   Flattener(const Function& function, const Memory& memory)
-      : function_(function),
-        memory_(memory), code_{.function = &function, .firstConstant = function.valueCount()} {}
+      : function_(function), memory_(memory),
+        code_{.function = &function, .firstConstant = function.valueCount()} {}
 
   Code run() {
     for (const Instruction* instruction : function_.instructions())

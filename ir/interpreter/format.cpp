@@ -66,7 +66,7 @@ private:
     const unsigned size = length();
     const std::string letter = take(1);
     const auto isOneOf = [&](std::string_view letters) {
-      return !letter.empty() && letters.find(letter) != std::string_view::npos;
+      return !letter.empty() && letters.contains(letter);
     };
 
     if (isOneOf("di"))

@@ -81,7 +81,7 @@ std::vector<unsigned> coarsestStablePartition(const Graph& graph, std::vector<un
   for (unsigned splitter = 0; splitter < partition.classCount(); ++splitter) {
     edges.clear();
     for (const unsigned node : partition.nodesOf(splitter))
-      edges.insert(edges.end(), incoming[node].begin(), incoming[node].end());
+      edges.append_range(incoming[node]);
     std::ranges::sort(edges, {}, &IncomingEdge::index);
     for (std::size_t next = 0; next < edges.size(); ++next) {
       partition.mark(edges[next].source);

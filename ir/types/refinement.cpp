@@ -178,7 +178,7 @@ private:
     dropRetiredNodes(kept);
     std::vector<TableNode*> nodes = kept.nodes;
     if (&changed != &kept)
-      nodes.insert(nodes.end(), changed.nodes.begin(), changed.nodes.end());
+      nodes.append_range(changed.nodes);
     const std::vector<unsigned> classes = bisimilarityOf(nodes, changed, kept);
 
     const std::size_t retiredBefore = retired_.size();

@@ -22,7 +22,7 @@ mpz_class evaluateRoutine(const Function& routine, const Numbers& arguments) {
   const auto isNamed = [&](const char* start) { return routine.name().starts_with(start); };
   const auto factor = [&](unsigned index, const char* signMark) {
     const unsigned bits = routine.valueType().parameters()[index].bits();
-    const bool isSigned = routine.name().find(signMark) != std::string::npos;
+    const bool isSigned = routine.name().contains(signMark);
     return isSigned ? wrapSigned(arguments[index], bits) : arguments[index];
   };
   if (isNamed("__multiply"))

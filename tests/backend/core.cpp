@@ -31,7 +31,7 @@ std::vector<BusAccess> operandAccesses(Core& core) {
 bool suitsRandomCode(const InstructionForm& form) {
   using enum Mnemonic;
   const std::array unsuitable{Brk, Jmp, Jsr, Rti, Rts, Sed, Txs, Pha, Php, Pla, Plp};
-  return std::ranges::count(unsuitable, form.mnemonic) == 0 &&
+  return !std::ranges::contains(unsuitable, form.mnemonic) &&
          !(form.mnemonic == Rol && form.mode == Mode::AbsoluteX);
 }
 

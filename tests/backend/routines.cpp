@@ -146,7 +146,7 @@ void checkFloats(
   CAPTURE(routine.name);
   Bench bench(routine);
   std::mt19937 random(3);
-  const bool takesInteger = routine.name.find("from") != std::string::npos;
+  const bool takesInteger = routine.name.contains("from");
   for (unsigned trial = 0; trial < trials; ++trial) {
     const std::uint32_t a = takesInteger ? randomOperand(random, 4) : randomFloat(random);
     const std::uint32_t b = trial % 8 == 0 ? a ^ (random() & 0x80000003) : randomFloat(random);

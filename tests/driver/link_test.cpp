@@ -19,7 +19,7 @@ const Workspace::Files twoFiles = {
 /// Runs `prog`, and tells from the map whether `twice` was left as a function for all to see.
 bool exportsTwice(Workspace& workspace) {
   CHECK(workspace.run("sim65 prog").status == 42);
-  return workspace.read("map").find("_twice") != std::string::npos;
+  return workspace.read("map").contains("_twice");
 }
 
 } // namespace

@@ -85,7 +85,8 @@ Changed inlineInRounds(Module& module, double eagerness, PassContext& context) {
   const long before = sizeOf(module);
   const long limit = before + context.growthBudget / 2;
   unsigned rounds = 0;
-  while (rounds < mostRounds && inlineBest(module, limit - sizeOf(module), eagerness, context) == Changed::Yes)
+  while (rounds < mostRounds &&
+         inlineBest(module, limit - sizeOf(module), eagerness, context) == Changed::Yes)
     ++rounds;
   context.growthBudget -= sizeOf(module) - before;
   return rounds == 0 ? Changed::No : Changed::Yes;

@@ -38,7 +38,7 @@ std::vector<Callee> calleesFirst(const Module& module) {
   for (const std::vector<unsigned>& cycle : stronglyConnectedComponents(calls))
     for (const unsigned node : cycle)
       order.push_back(
-          {functions[node], cycle.size() > 1 || std::ranges::count(calls[node], node) != 0});
+          {functions[node], cycle.size() > 1 || std::ranges::contains(calls[node], node)});
   return order;
 }
 

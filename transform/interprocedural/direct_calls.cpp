@@ -40,7 +40,7 @@ std::optional<TableCall> asTableCall(const Instruction& call,
   for (std::int64_t offset = (address.constant % scale + scale) % scale; offset < size;
        offset += scale) {
     Value* entry = readConstant(*table, offset, load->type());
-    if (std::ranges::count(callees, entry) != 0)
+    if (std::ranges::contains(callees, entry))
       found.entries.emplace_back((offset - address.constant) / scale, entry->as<Function>());
   }
   return found.entries.empty() ? std::nullopt : std::optional(found);

@@ -55,11 +55,11 @@ Changed pruneSwitches(const Finding& finding) {
   for (const Use use : finding.value->uses()) {
     Instruction* choice = match(use.user, Op::Switch);
     for (unsigned index = choice != nullptr ? choice->operandCount() - 1 : 0; index != 0; --index) {
-      if (std::ranges::count(possible, choice->operand(index)) != 0)
+      if (std::ranges::contains(possible, choice->operand(index)))
         continue;
       const Block* target = choice->blocks()[index];
       choice->removePair(index);
-      if (std::ranges::count(choice->blocks(), target) == 0)
+      if (!std::ranges::contains(choice->blocks(), target))
         target->removePhiInputs(choice->block());
       changed = Changed::Yes;
     }

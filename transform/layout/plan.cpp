@@ -128,8 +128,7 @@ std::optional<Obstacle> Plan::spreadPhases() {
     std::optional<Phases>& held = holders_[transfer.holder];
     const Phases joined = held ? join(*held, from->phases) : from->phases;
     if (std::exchange(held, joined) != joined)
-      pending.insert(pending.end(), leaving[transfer.holder].begin(),
-                     leaving[transfer.holder].end());
+      pending.append_range(leaving[transfer.holder]);
   }
   return std::nullopt;
 }

@@ -313,7 +313,7 @@ private:
           test.setOperand(side, sibling->piece->at(end - sibling->origin.start));
           return;
         }
-        const bool mayBeSame = std::ranges::count(others, target.piece, &Target::piece) != 0;
+        const bool mayBeSame = std::ranges::contains(others, target.piece, &Target::piece);
         const bool isSettledLater = side == 0 && test.operand(1)->isConstant();
         if (!isSettledLater && (!isCommutative(test.op()) || !mayBeSame))
           refuse(target.origin, std::min(target.origin.start, sibling->origin.start));
@@ -345,7 +345,7 @@ Changed splitMembers(Module& module, PassContext& context) {
     std::vector<Division> refused;
     for (Division& division : divisions) {
       if (inspector.hasRefused(division)) {
-        std::ranges::copy(division.useWhole(), std::back_inserter(unused));
+        unused.append_range(division.useWhole());
         refused.push_back(division);
         continue;
       }

@@ -152,17 +152,20 @@ private:
 
   /// Whether knowing that the value is invariant lets later passes count, index or unswitch.
   bool steersLoop(const Value& value, unsigned depth = 0) const {
-    return depth < 3 && std::ranges::any_of(value.uses(), [&](Use use) {
-             const auto* user = use.user->as<Instruction>();
-             if (!loop_.contains(user->block()))
-               return false;
-             if (user->isTerminator())
-               return user->op() == Op::Switch ||
-                      std::ranges::any_of(user->blocks(), [&](Block* target) {
-                        return !loop_.contains(target) || isInvariant(&value);
-                      });
-             return user->op() == Op::Gep || (isPure(user->op()) && steersLoop(*user, depth + 1));
-           });
+    return depth < 3 && std::ranges::any_of(
+                            value.uses(),
+                            [&](Use use) {
+                              const auto* user = use.user->as<Instruction>();
+                              if (!loop_.contains(user->block()))
+                                return false;
+                              if (user->isTerminator())
+                                return user->op() == Op::Switch ||
+                                       std::ranges::any_of(user->blocks(), [&](Block* target) {
+                                         return !loop_.contains(target) || isInvariant(&value);
+                                       });
+                              return user->op() == Op::Gep ||
+                                     (isPure(user->op()) && steersLoop(*user, depth + 1));
+                            });
   }
 
   /// What is moved is kept in zero page, and costs three cycles a byte to read from there.

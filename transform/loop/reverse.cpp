@@ -73,7 +73,7 @@ private:
     const auto* next = phi.incoming(loop_.latch())->as<Instruction>();
     constexpr std::array commuting{Op::Add, Op::And, Op::Or, Op::Xor};
     return next != nullptr && phi.hasOneUse() && phi.uses()[0].user == next &&
-           std::ranges::count(commuting, next->op()) != 0 &&
+           std::ranges::contains(commuting, next->op()) &&
            std::ranges::all_of(next->uses(), [&](Use use) {
              return use.user == &phi || !loop_.contains(use.user->as<Instruction>()->block());
            });
@@ -101,7 +101,7 @@ private:
     for (const Instruction* value : instructionsOf(loop_))
       for (const Use use : value->uses())
         if (!loop_.contains(use.user->as<Instruction>()->block()) &&
-            std::ranges::count(totals, value) == 0)
+            !std::ranges::contains(totals, value))
           return "a value from its last iteration is used afterwards";
     for (auto first = accesses_.begin(); first != accesses_.end(); ++first)
       if (std::any_of(first, accesses_.end(),

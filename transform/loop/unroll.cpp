@@ -171,9 +171,9 @@ Changed unrollLoopsFully(Function& function, PassContext& context) {
       std::vector<const Block*> around;
       for (const Loop* outer = loop.parent(); outer != nullptr; outer = outer->parent())
         around.push_back(outer->header());
-      if (std::ranges::count(waiting, loop.header()) != 0 || unrollFully(nest, loop) == Changed::No)
+      if (std::ranges::contains(waiting, loop.header()) || unrollFully(nest, loop) == Changed::No)
         return Changed::No;
-      waiting.insert(waiting.end(), around.begin(), around.end());
+      waiting.append_range(around);
       hasUnrolled = true;
       return Changed::Yes;
     });

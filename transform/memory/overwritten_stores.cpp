@@ -20,8 +20,8 @@ bool isWrite(const Instruction& instruction) {
 class ReaderSearch {
 public:
   ReaderSearch(const Aliases& aliases, const Dominators& dominators, const Instruction& write)
-      : aliases_(&aliases), dominators_(&dominators),
-        location_(Location::of(write)), pending_{write.next()} {}
+      : aliases_(&aliases), dominators_(&dominators), location_(Location::of(write)),
+        pending_{write.next()} {}
 
   bool findsNone() {
     while (!pending_.empty()) {

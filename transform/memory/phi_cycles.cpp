@@ -55,7 +55,7 @@ Changed removePhiCycles(Function& function, PassContext& context) {
   Changed changed = eraseUnreachableBlocks(function);
   std::vector<Instruction*> phis;
   for (const Block* block : function.blocks())
-    std::ranges::copy(block->phis(), std::back_inserter(phis));
+    phis.append_range(block->phis());
   return changed |= counted(context, "phis of one value removed", removeCyclesAmong(phis));
 }
 

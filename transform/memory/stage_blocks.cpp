@@ -38,7 +38,7 @@ std::vector<Value*> pointersEntering(const Loop& loop) {
           continue;
         while (match(root, Op::Gep) != nullptr && offsetOf(*root->as<Instruction>()).terms.empty())
           root = root->as<Instruction>()->operand(0);
-        if (!root->isConstant() && std::ranges::count(roots, root) == 0)
+        if (!root->isConstant() && !std::ranges::contains(roots, root))
           roots.push_back(root);
       }
     }
@@ -102,7 +102,7 @@ private:
       pending.pop_back();
       if (std::ranges::none_of(pointersEntering(loop),
                                [&](Value* root) { return tryToStage(loop, root); }))
-        pending.insert(pending.end(), loop.children().begin(), loop.children().end());
+        pending.append_range(loop.children());
     }
   }
 

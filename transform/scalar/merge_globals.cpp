@@ -102,8 +102,8 @@ std::vector<Global*> mergeConstants(const Module& module) {
     std::ranges::reverse(bytes);
     constants.emplace_back(std::move(bytes), variable);
   }
-  std::ranges::stable_sort(
-      constants, std::greater{}, [](const auto& each) -> const auto& { return each.first; });
+  std::ranges::stable_sort(constants, std::greater{},
+                           [](const auto& each) -> const auto& { return each.first; });
   std::vector<Global*> dropped;
   for (std::size_t longer = 0, index = 1; index < constants.size(); ++index) {
     const auto& [host, kept] = constants[longer];

@@ -14,7 +14,7 @@ std::size_t hashOf(const Instruction& instruction) {
   std::size_t hash =
       static_cast<std::size_t>(isComparison(instruction.op()) ? Op::Eq : instruction.op());
   for (const Value* operand : instruction.operands())
-    hash += std::hash<const Value*>{}(operand)*0x9e3779b97f4a7c15;
+    hash += std::hash<const Value*>{}(operand) * 0x9e3779b97f4a7c15;
   return instruction.op() == Op::Phi ? hash + instruction.block()->id() : hash;
 }
 

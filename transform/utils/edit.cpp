@@ -23,7 +23,7 @@ Changed eraseIfDead(Value* value) {
     if (instruction == nullptr || instruction->isErased() || !instruction->isUnused() ||
         instruction->hasSideEffects())
       continue;
-    std::ranges::copy(instruction->operands(), std::back_inserter(candidates));
+    candidates.append_range(instruction->operands());
     instruction->erase();
     changed = Changed::Yes;
   }

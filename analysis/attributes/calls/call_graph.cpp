@@ -17,9 +17,8 @@ namespace {
 bool transfersControl(std::string text) {
   std::ranges::transform(text, text.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
-  return std::ranges::any_of(std::array{"jsr", "jmp", "brk", "rts"}, [&](const char* word) {
-    return text.find(word) != std::string::npos;
-  });
+  return std::ranges::any_of(std::array{"jsr", "jmp", "brk", "rts"},
+                             [&](const char* word) { return text.contains(word); });
 }
 
 } // namespace
@@ -80,9 +79,9 @@ std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
   CallTargets targets = targetsOf(call);
   std::vector<Function*>& all = targets.entered;
   if (targets.mayExit)
-    all.insert(all.end(), exitHandlers_.begin(), exitHandlers_.end());
+    all.append_range(exitHandlers_);
   if (targets.mayCallBack)
-    all.insert(all.end(), shared_.begin(), shared_.end());
+    all.append_range(shared_);
   std::ranges::sort(all, {}, &Function::id);
   all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
@@ -139,7 +138,7 @@ void CallGraph::findCycles(const std::vector<Function*>& functions) {
         continue;
       bottomUp_.push_back(functions[node]);
       isRecursive_[functions[node]] =
-          component.size() > 1 || std::ranges::count(graph[node], node) != 0;
+          component.size() > 1 || std::ranges::contains(graph[node], node);
     }
   }
 }

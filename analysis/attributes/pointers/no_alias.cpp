@@ -28,7 +28,7 @@ const Value* originOf(const Value* pointer) {
 bool haveNoObjectInCommon(const Pointees& a, const Pointees& b) {
   return !a.mayBeOutside && !b.mayBeOutside &&
          std::ranges::none_of(a.targets, [&](const Pointee& target) {
-           return std::ranges::count(b.targets, target.object, &Pointee::object) != 0;
+           return std::ranges::contains(b.targets, target.object, &Pointee::object);
          });
 }
 
@@ -64,7 +64,7 @@ public:
 
 private:
   bool areInputsApart(const Instruction& a, const Instruction& b) {
-    if (std::ranges::count(assumed_, std::pair(&a, &b)) != 0)
+    if (std::ranges::contains(assumed_, std::pair(&a, &b)))
       return true;
     assumed_.emplace_back(&a, &b);
     return assumed_.size() <= mostPairsAssumed &&

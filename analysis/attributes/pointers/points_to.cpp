@@ -82,8 +82,9 @@ std::string PointsTo::describe(const Program& /*program*/) const {
 Pointees askPointees(Solver& solver, const Value* pointer, Purpose purpose) {
   const Value* base = baseOf(pointer);
   std::optional<Pointees> evident = evidentPointees(solver.program().objects, base);
-  return followOffsets(evident ? std::move(*evident)
-                               : withoutNeedlessTargets(solver.ask<PointsTo>(Position::value(*base))),
+  return followOffsets(evident
+                           ? std::move(*evident)
+                           : withoutNeedlessTargets(solver.ask<PointsTo>(Position::value(*base))),
                        pointer, purpose);
 }
 

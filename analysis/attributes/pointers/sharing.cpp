@@ -81,7 +81,8 @@ void share(Solver& solver, const Pointees& pointees, const SharingCause& cause) 
 }
 
 bool isShared(const Solver& solver, const Object* object) {
-  return object->isSeenShared || solver.settled<Sharing>(Position::object(*object->value)).isShared();
+  return object->isSeenShared ||
+         solver.settled<Sharing>(Position::object(*object->value)).isShared();
 }
 
 } // namespace brisk::facts

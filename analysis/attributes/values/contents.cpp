@@ -84,7 +84,7 @@ std::string spell(const AnyRange& state) {
 std::string spell(const Constants& constants) {
   std::vector<std::string> parts;
   for (const Value* member : constants.members)
-    if (std::string part = describe(*member); std::ranges::count(parts, part) == 0)
+    if (std::string part = describe(*member); !std::ranges::contains(parts, part))
       parts.push_back(std::move(part));
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -133,7 +133,7 @@ BitSet exposedBy(Solver& solver, const Instruction& call) {
   CallTargets targets = graph.targetsOf(call);
   // What unknown code calls back reads no private variable that anything writes.
   if (targets.mayExit)
-    std::ranges::copy(graph.exitHandlers(), std::back_inserter(targets.entered));
+    targets.entered.append_range(graph.exitHandlers());
   BitSet exposed;
   for (const Function* callee : targets.entered)
     exposed.join(solver.ask<Exposed>(Position::function(*callee)));

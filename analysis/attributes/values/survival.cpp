@@ -82,7 +82,7 @@ private:
       return touches(solver_, solver_.settled<MemoryEffects>(Position::site(instruction)).reads,
                      starts_);
     const auto isWritten = [&](const FieldUses::Use& read) {
-      return std::ranges::count(written_.uses, read.field, &FieldUses::Use::field) != 0;
+      return std::ranges::contains(written_.uses, read.field, &FieldUses::Use::field);
     };
     return std::ranges::any_of(accessesOf(instruction), [&](const Access& access) {
       return access.reads &&

@@ -31,8 +31,8 @@ public:
     const DemandedBits demanded = wantedBitsIn(solver, function);
     const auto tell = [&](const Position& source, const Value& value) {
       const unsigned bytes = (static_cast<unsigned>(std::bit_width(demanded.of(&value))) + 7) / 8;
-      const bool isPart = value.type().isInteger() && value.type().size() <= 8 &&
-                          bytes < value.type().size();
+      const bool isPart =
+          value.type().isInteger() && value.type().size() <= 8 && bytes < value.type().size();
       solver.tell<WantedBytes>(source, isPart ? RisingInteger{bytes} : RisingInteger::worst());
     };
     for (const Argument* argument : function.arguments())

@@ -36,9 +36,7 @@ std::vector<Instruction*> freedBy(const Slice& slice) {
   std::vector<Instruction*> freed = slice.members;
   for (std::size_t before = 0; std::exchange(before, freed.size()) != freed.size();) {
     const std::vector<Instruction*> assumed = freed;
-    const auto isFreed = [&](const Value* value) {
-      return std::ranges::count(assumed, value) != 0;
-    };
+    const auto isFreed = [&](const Value* value) { return std::ranges::contains(assumed, value); };
     const bool keepsPhi = std::ranges::any_of(slice.members, [&](const Instruction* member) {
       return member->op() == Op::Phi && !isFreed(member);
     });
@@ -239,7 +237,7 @@ Block* install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
 
 /// Running it for the table proved that it ends, which no later pass may be able to.
 void bypassLoop(const std::vector<Block*>& loop, Block* after) {
-  const auto isInside = [&](const Block* block) { return std::ranges::count(loop, block) != 0; };
+  const auto isInside = [&](const Block* block) { return std::ranges::contains(loop, block); };
   const auto isUserInside = [&](Use use) { return isInside(use.user->as<Instruction>()->block()); };
   for (const Block* block : loop)
     for (const Instruction& instruction : *block)

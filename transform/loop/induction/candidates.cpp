@@ -18,7 +18,7 @@ public:
 
   void run() {
     for (Instruction* phi : loop_.header()->phis())
-      if (std::ranges::count(problem_.moving, phi) != 0)
+      if (std::ranges::contains(problem_.moving, phi))
         add({evolution_.of(phi), phi->type().isPointer() ? evolution_.baseOf(phi) : nullptr});
     problem_.originals = problem_.candidates.size();
 
@@ -52,7 +52,7 @@ private:
   void add(const Candidate& candidate) {
     std::vector<Candidate>& all = problem_.candidates;
     if (all.size() < limit_ && candidate.expr->recursIn(loop_) &&
-        std::ranges::count(all, candidate) == 0)
+        !std::ranges::contains(all, candidate))
       all.push_back(candidate);
   }
 

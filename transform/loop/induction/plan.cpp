@@ -30,7 +30,7 @@ Pressure pressureIn(const Problem& problem) {
   bool indexesTable = false;
   for (const Instruction* access : instructionsOf(problem.loop)) {
     if (!isAccess(*access) || problem.nest.isSeldom(access->block(), problem.loop) ||
-        std::ranges::count(problem.moving, access->pointer()) != 0)
+        std::ranges::contains(problem.moving, access->pointer()))
       continue;
     const SplitAddress address = splitAddress(access->pointer());
     const bool isStatic = address.base->isConstant() || match(address.base, Op::Alloca) != nullptr;
@@ -148,7 +148,7 @@ private:
   }
 
   [[nodiscard]] bool isReady(const Supply& supply) const {
-    return std::ranges::count(ready_, supply.rest) != 0;
+    return std::ranges::contains(ready_, supply.rest);
   }
 
   [[nodiscard]] bool isDerived(std::size_t need, const Choice& choice) const {
@@ -315,7 +315,7 @@ std::vector<Set> neighboursOf(const Set& set, std::size_t candidates) {
       neighbours.push_back(smaller);
     }
     for (std::size_t added = 0; added < candidates; ++added)
-      if (std::ranges::count(set, added) == 0)
+      if (!std::ranges::contains(set, added))
         neighbours.emplace_back(smaller).push_back(added);
   }
   return neighbours;

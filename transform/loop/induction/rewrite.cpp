@@ -164,9 +164,9 @@ private:
   /// What only the old values used goes with them, lest an outer loop take it for a need.
   void eraseOldValues() {
     std::vector<Value*> orphans;
-    replaced_.insert(replaced_.end(), problem_.moving.begin(), problem_.moving.end());
+    replaced_.append_range(problem_.moving);
     for (Instruction* value : replaced_) {
-      orphans.insert(orphans.end(), value->operands().begin(), value->operands().end());
+      orphans.append_range(value->operands());
       value->erase();
     }
     for (Value* orphan : orphans)

@@ -139,7 +139,7 @@ private:
       const Expr row = address - index;
       if (!evolution_.isInvariant(row, loop_))
         continue;
-      if (std::ranges::count(rows_, row) == 0)
+      if (!std::ranges::contains(rows_, row))
         rows_.push_back(row);
       if (mayIndexFromBelow(nest_, access))
         return;

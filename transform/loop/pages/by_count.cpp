@@ -38,7 +38,7 @@ Walk walkOf(Nest& nest, const Loop& loop) {
     if (walk.pointers == 0 || std::abs(stride) > std::abs(walk.stride))
       walk.stride = stride;
     walk.mayBias = walk.mayBias && mayIndexFromBelow(nest, *access);
-    if (std::ranges::count(seen, address->variablePart) == 0) {
+    if (!std::ranges::contains(seen, address->variablePart)) {
       seen.push_back(address->variablePart);
       ++walk.pointers;
     }
