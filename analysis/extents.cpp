@@ -43,6 +43,7 @@ public:
 
   std::optional<Extent> run() {
     reach(root_);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
     for (std::size_t next = 0; next < derived_.size(); ++next)
       for (const Use use : derived_[next]->uses())
         if (!follow(use))

@@ -49,8 +49,8 @@ void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift
   for (const Global* global : program.module.globals())
     program.symbols.of(*global);
   choosePointerVariables(program);
-  if (!getenv("NOPAGE"))
-    placeArraysInPages(program);
+
+  placeArraysInPages(program);
   for (const Function* function : program.plan.calleesFirst())
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {

@@ -64,7 +64,7 @@ std::string labelOf(const Global& global) {
   for (const char letter : global.name())
     doubled += letter == '.' ? "__" : std::string(1, letter);
   if (std::isalpha(static_cast<unsigned char>(doubled[0])) != 0 &&
-      doubled == asIdentifier(doubled) && identifier.find("__") == std::string::npos)
+      doubled == asIdentifier(doubled) && !identifier.contains("__"))
     return doubled;
   return "g" + std::to_string(global.id()) + "_" + identifier;
 }

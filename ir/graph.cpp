@@ -1,6 +1,7 @@
 #include "ir/graph.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -58,9 +59,9 @@ std::vector<std::vector<unsigned>> stronglyConnectedComponents(const Graph& grap
 
   seen.assign(graph.size(), 0);
   std::vector<std::vector<unsigned>> components;
-  for (auto node = order.rbegin(); node != order.rend(); ++node)
-    if (seen[*node] == 0)
-      appendPostorder(graph, *node, seen, components.emplace_back());
+  for (const unsigned node : std::views::reverse(order))
+    if (seen[node] == 0)
+      appendPostorder(graph, node, seen, components.emplace_back());
   return components;
 }
 
@@ -114,17 +115,17 @@ LoopForest findNaturalLoops(const Graph& graph, const DominatorTree& dominators)
   LoopForest forest{{}, std::vector(graph.size(), noNode)};
   std::vector<unsigned> headers;
   const std::vector<unsigned>& order = dominators.order();
-  for (auto header = order.rbegin(); header != order.rend(); ++header) {
+  for (const unsigned header : std::views::reverse(order)) {
     std::vector<unsigned> work;
-    for (const unsigned from : predecessors[*header])
-      if (dominators.dominates(*header, from))
+    for (const unsigned from : predecessors[header])
+      if (dominators.dominates(header, from))
         work.push_back(from);
     if (work.empty())
       continue;
     const unsigned loop = forest.loops.size();
     forest.loops.emplace_back();
-    headers.push_back(*header);
-    forest.innermost[*header] = loop;
+    headers.push_back(header);
+    forest.innermost[header] = loop;
     while (!work.empty()) {
       unsigned node = work.back();
       work.pop_back();

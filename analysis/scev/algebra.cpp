@@ -314,6 +314,7 @@ Expr Algebra::binomial(Expr top, unsigned bottom, unsigned bits) {
   const unsigned twos = mpz_scan1(factorial.get_mpz_t(), 0);
   const unsigned wide = bits + (twos + 7) / 8 * 8;
   std::vector<Expr> factors;
+  factors.reserve(bottom);
   for (unsigned index = 0; index < bottom; ++index)
     factors.push_back(resize(top, wide) - index);
   const Expr halved = quotient(product(factors), constant(wide, mpz_class(1) << twos));

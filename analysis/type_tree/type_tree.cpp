@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace brisk {
@@ -271,8 +272,8 @@ TypeTree TypeTree::onlyAnything() const {
   const std::vector<const Shape*> shapes = shapesBelow(root_);
   for (bool grew = true; grew;) {
     grew = false;
-    for (auto shape = shapes.rbegin(); shape != shapes.rend(); ++shape)
-      if (hasCell(**shape, isKept) && leadToAnything.insert(*shape).second)
+    for (auto shape : std::views::reverse(shapes))
+      if (hasCell(*shape, isKept) && leadToAnything.insert(shape).second)
         grew = true;
   }
   return rewritten([&](Cell cell) { return isKept(cell) ? cell : Cell{}; });

@@ -79,7 +79,7 @@ public:
        double allowance)
       : chosen(sites.size()), budget(allowance), sites_(sites), candidates_(candidates),
         favoursSpeed_(favoursSpeed), hottestFirst_(sites.size()) {
-    std::iota(hottestFirst_.begin(), hottestFirst_.end(), 0);
+    std::ranges::iota(hottestFirst_, 0);
     std::ranges::stable_sort(hottestFirst_, std::greater(),
                              [&](std::size_t i) { return sites[i].runs; });
   }

@@ -66,6 +66,7 @@ Answer digitTables(Emitter& emit, const Term& dividend, const Term& divisor) {
   const std::uint64_t by = divisor.range.unsignedMin();
   const auto lookUp = [&](Op op, const Term& index, unsigned count, unsigned scale) {
     std::vector<std::uint64_t> entries;
+    entries.reserve(count);
     for (std::uint64_t i = 0; i < count; ++i)
       entries.push_back(op == Op::UDiv ? i * scale / by : i * scale % by);
     return emit.lookUp(fmt::format("{}_table", nameOf(op)), index, entries, 1);
@@ -103,6 +104,7 @@ Answer searchThresholds(Emitter& emit, const Term& dividend, const Term& divisor
   Term quotient = emit.constant(1, 0);
   for (unsigned step = 0; step < steps; ++step) {
     std::vector<std::uint64_t> limits;
+    limits.reserve(1U << step);
     for (std::uint64_t known = 0; known < 1U << step; ++known)
       limits.push_back(
           std::min(dividend.range.unsignedMin() / ((2 * known + 1) << (steps - 1 - step)),

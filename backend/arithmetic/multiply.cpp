@@ -135,6 +135,7 @@ Product byteTables(unsigned bytes) {
   return [=](Emitter& emit, const Term& value, const Term& factor) {
     const unsigned count = value.bytes() == 1 ? value.range.unsignedMax() + 1 : 256;
     std::vector<std::uint64_t> multiples;
+    multiples.reserve(count);
     for (unsigned i = 0; i < count; ++i)
       multiples.push_back(i * factor.range.unsignedMin());
     Term sum = emit.constant(bytes, 0);
@@ -159,6 +160,7 @@ Term lookUpSquare(Emitter& emit, const Term& index, bool isSigned) {
     return emit.binary(Op::Or, low, emit.shift(Op::Shl, plane("squares_high"), 8));
   }
   std::vector<std::uint64_t> entries;
+  entries.reserve(256);
   for (unsigned i = 0; i < 256; ++i)
     entries.push_back(quarterSquare(static_cast<std::int8_t>(i)));
   return emit.lookUp("signed_squares", index, entries, 2);
@@ -201,6 +203,7 @@ std::optional<Strategy> squareByBytes(const Problem& problem) {
                     const Term low = emit.slice(magnitude, 0, 1);
                     const Term high = emit.slice(magnitude, 1, 1);
                     std::vector<std::uint64_t> squares;
+                    squares.reserve(256);
                     for (std::uint64_t byte = 0; byte < 256; ++byte)
                       squares.push_back(byte * byte);
 

@@ -3,6 +3,7 @@
 #include "backend/bytes/byte_builder.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -84,9 +85,9 @@ private:
   WithCarry number(NodeId id) {
     const Node& old = function_[id];
     std::vector<Available>& equals = available_[{old.op, old.operands}];
-    for (auto equal = equals.rbegin(); equal != equals.rend(); ++equal)
-      if (mayReuse(*equal, id))
-        return equal->results;
+    for (const auto& equal : std::views::reverse(equals))
+      if (mayReuse(equal, id))
+        return equal.results;
 
     const NodeId firstNew = function_.nodeCount();
     const WithCarry results = builder_.compute(old.op, old.operands);
@@ -123,8 +124,8 @@ private:
   /// The carry of an operation that this block performs anyway.
   NodeId carryOf(ByteOp op, std::span<const NodeId> leadingOperands) {
     const std::vector<NodeId>& nodes = function_.blocks[builder_.block].nodes;
-    const auto last = std::find_if(nodes.rbegin(), nodes.rend(),
-                                   [&](NodeId id) { return function_[id].op == ByteOp::Carry; });
+    const auto last = std::ranges::find_if(
+        std::views::reverse(nodes), [&](NodeId id) { return function_[id].op == ByteOp::Carry; });
     for (auto id = last; id != nodes.rend() && id - last < 12; ++id) {
       if (function_[*id].op != ByteOp::Carry)
         continue;
@@ -139,6 +140,7 @@ private:
   void rebuildBranch(const Node& node) {
     ByteBlock& block = function_.blocks[builder_.block];
     std::vector<Way> ways;
+    ways.reserve(block.targets.size());
     for (std::size_t index = 0; index < block.targets.size(); ++index)
       ways.push_back({block.targets[index], block.chances[index]});
     block.targets.clear();

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -134,8 +135,8 @@ int Simulator::passArguments() {
   core.setWordAt(lastArgument(), slot);
   for (const std::string& argument : arguments_) {
     core.memory[--top] = 0;
-    for (auto letter = argument.rbegin(); letter != argument.rend(); ++letter)
-      core.memory[--top] = *letter;
+    for (char letter : std::views::reverse(argument))
+      core.memory[--top] = letter;
     core.setWordAt(slot, top);
     slot += 2;
   }

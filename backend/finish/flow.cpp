@@ -1,6 +1,7 @@
 #include "backend/finish/flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -31,12 +32,11 @@ void bypassEmptyBlocks(std::vector<MachineBlock>& blocks) {
 /// How many instructions the two end with in common. A skip stays with what it skips.
 std::size_t commonEnding(const Code& a, const Code& b) {
   const auto differing =
-      std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend(),
-                    [](const auto& x, const auto& y) { return x.doesSameAs(y); });
-  const bool splitsASkip =
-      (differing.first != a.rend() && differing.first->mode == Mode::Relative) ||
-      (differing.second != b.rend() && differing.second->mode == Mode::Relative);
-  return differing.first - a.rbegin() - (splitsASkip && differing.first != a.rbegin() ? 1 : 0);
+      std::ranges::mismatch(std::views::reverse(a), std::views::reverse(b),
+                            [](const auto& x, const auto& y) { return x.doesSameAs(y); });
+  const bool splitsASkip = (differing.in1 != a.rend() && differing.in1->mode == Mode::Relative) ||
+                           (differing.in2 != b.rend() && differing.in2->mode == Mode::Relative);
+  return differing.in1 - a.rbegin() - (splitsASkip && differing.in1 != a.rbegin() ? 1 : 0);
 }
 
 void shareEndings(MachineFunction& function, double bytePrice) {

@@ -41,7 +41,7 @@ std::vector<unsigned> chainBlocks(const MachineFunction& function, double bytePr
   std::vector<unsigned> following(blocks.size(), noNode);
   std::vector<char> hasLeader(blocks.size());
   std::vector<unsigned> otherEnd(blocks.size()); // Of the chain, for a block at one of its ends.
-  std::iota(otherEnd.begin(), otherEnd.end(), 0);
+  std::ranges::iota(otherEnd, 0);
   for (const Link& link : links) {
     if (following[link.from] != noNode || hasLeader[link.to] != 0 || link.to == 0 ||
         otherEnd[link.from] == link.to)

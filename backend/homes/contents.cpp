@@ -1,6 +1,7 @@
 #include "backend/homes/contents.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -18,11 +19,12 @@ Contents contentsOnEntry(const ByteFunction& function, const ByteBlock& block,
     std::vector<NodeId> values;
     for (const BlockId predecessor : from) {
       const Contents& known = atEnd[predecessor];
-      const auto found = std::find_if(known.rbegin(), known.rend(), [&](const Content& other) {
-        const Node& a = function[first.access];
-        const Node& b = function[other.access];
-        return MemoryOrder::haveSameAddress(a, b) && a.origin->pointer() == b.origin->pointer();
-      });
+      const auto found =
+          std::ranges::find_if(std::views::reverse(known), [&](const Content& other) {
+            const Node& a = function[first.access];
+            const Node& b = function[other.access];
+            return MemoryOrder::haveSameAddress(a, b) && a.origin->pointer() == b.origin->pointer();
+          });
       if (found != known.rend())
         values.push_back(found->value);
     }

@@ -3,6 +3,7 @@
 #include "backend/homes/contents.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -28,7 +29,7 @@ public:
     for (const BlockId block : order)
       notePhiInputs(block);
     // Backwards, so that a phi which goes no longer keeps its inputs.
-    std::for_each(order.rbegin(), order.rend(), [&](BlockId block) {
+    std::ranges::for_each(std::views::reverse(order), [&](BlockId block) {
       for (const NodeId id : std::vector(function_.blocks[block].nodes))
         consider(id);
       for (const NodeId id : std::vector(function_.blocks[block].phis))

@@ -213,7 +213,7 @@ private:
              items_[old].waitingUses > std::ranges::count(node.operands, old) &&
              std::ranges::any_of(users_[old], [&](NodeId user) {
                return user != id && items_[user].isPending && !function_[user].isTerminator() &&
-                      !(isStep(user) && user > id && !isIndexStep(user));
+                      (!isStep(user) || user <= id || isIndexStep(user));
              });
     };
     for (const NodeId user : users_[id])

@@ -93,7 +93,7 @@ private:
       if (global->isDefined() && global->linkage == Linkage::Exported)
         listing_.statement(".export{} {}", size, labelOf(*global));
       else if (!global->isDefined() && global->isReferenced() &&
-               !(function && (function->has(Trait::Runtime) || !function->assembly.empty())))
+               (!function || (!function->has(Trait::Runtime) && function->assembly.empty())))
         listing_.statement(".import{} {}", size, labelOf(*global));
       if (function != nullptr && function->isDefined() && isMain(*function)) {
         listing_.statement(".forceimport __STARTUP__");

@@ -1,5 +1,7 @@
 #include "backend/output/deep_recursion.h"
 
+#include <ranges>
+
 namespace brisk::codegen {
 
 namespace {
@@ -49,8 +51,8 @@ void writeStackRoutines(Listing& listing, const Program& program) {
   listing.statements({"pha", "tsx", "txa", "sec"});
   listing.statement("sbc #{}", movedSize - 1);
   listing.statements({"tax", "pla", "txs", "pha", "tya", "pha"});
-  for (auto page = pages.rbegin(); page != pages.rend(); ++page) {
-    writeCopy(listing, onCStack, *page);
+  for (const auto& page : std::views::reverse(pages)) {
+    writeCopy(listing, onCStack, page);
     listing.statement("ldy #{}", movedSize);
     listing.statement("jsr addysp");
   }

@@ -3,6 +3,7 @@
 #include "backend/conventions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -61,9 +62,9 @@ void Guards::writeEntry(const Function& function, const std::string& body) {
   listing_.statement("lda {}", spareByte);
   listing_.statement("jsr {}", body);
   listing_.statement("sta {}", spareByte);
-  for (auto byte = saved.rbegin(); byte != saved.rend(); ++byte) {
+  for (const auto& byte : std::views::reverse(saved)) {
     listing_.statement("pla");
-    listing_.statement("sta {}", Listing::spell(*byte));
+    listing_.statement("sta {}", Listing::spell(byte));
   }
   listing_.statement("lda {}", spareByte);
   listing_.statement("rts");
@@ -112,9 +113,9 @@ void Guards::writeRestore() {
     listing_.statement("cpx #{}", std::min(overlaySize_ - start, mostPerLoop));
     listing_.statement("bne :-");
   }
-  for (auto byte = lasting_.rbegin(); byte != lasting_.rend(); ++byte) {
+  for (const auto& byte : std::views::reverse(lasting_)) {
     listing_.statement("jsr popa");
-    listing_.statement("sta {}", *byte);
+    listing_.statement("sta {}", byte);
   }
   listing_.statements({"pla", "tax", "pla", "rts"});
   listing_.line(".endproc");

@@ -215,7 +215,7 @@ std::vector<Function*> CallPlan::entered(const Instruction& call) const {
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
   std::erase_if(callees, [&](const Function* callee) {
-    return plans_[callee].isGuarded && !(call.directCallee() == nullptr && isAddressed(*callee));
+    return plans_[callee].isGuarded && (call.directCallee() != nullptr || !isAddressed(*callee));
   });
   return callees;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -45,11 +46,11 @@ std::vector<unsigned> ChoiceSolver::solve(double mostWork) {
   }
 
   std::vector<unsigned> choices(variables_.size());
-  for (auto decision = decisions_.rbegin(); decision != decisions_.rend(); ++decision) {
+  for (const auto& decision : std::views::reverse(decisions_)) {
     std::size_t combination = 0;
-    for (const unsigned neighbour : decision->neighbours)
+    for (const unsigned neighbour : decision.neighbours)
       combination = combination * variables_[neighbour].optionCount + choices[neighbour];
-    choices[decision->variable] = decision->best[combination];
+    choices[decision.variable] = decision.best[combination];
   }
   choices.resize(variableCount);
   return choices;
@@ -60,17 +61,17 @@ std::vector<unsigned> ChoiceSolver::neighboursOf(unsigned variable) const {
   for (const unsigned table : variables_[variable].tables)
     std::ranges::remove_copy(tables_[table].variables, std::back_inserter(neighbours), variable);
   std::ranges::sort(neighbours);
-  neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
+  neighbours.erase(std::ranges::unique(neighbours).begin(), neighbours.end());
   return neighbours;
 }
 
 /// Zero when the table does not depend on the variable.
 std::size_t ChoiceSolver::strideOf(const Table& table, unsigned variable) const {
   std::size_t stride = 1;
-  for (auto other = table.variables.rbegin(); other != table.variables.rend(); ++other) {
-    if (*other == variable)
+  for (const unsigned other : std::views::reverse(table.variables)) {
+    if (other == variable)
       return stride;
-    stride *= variables_[*other].optionCount;
+    stride *= variables_[other].optionCount;
   }
   return 0;
 }
@@ -180,7 +181,7 @@ void ChoiceSolver::halve(unsigned variable) {
   for (const Table& table : tables)
     std::ranges::transform(sums, leastCosts(table, variable), sums.begin(), std::plus());
   std::vector<unsigned> kept(sums.size());
-  std::iota(kept.begin(), kept.end(), 0);
+  std::ranges::iota(kept, 0);
   std::ranges::stable_sort(kept, {}, [&](unsigned option) { return sums[option]; });
   kept.resize((kept.size() + 1) / 2);
   std::ranges::sort(kept);

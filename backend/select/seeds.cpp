@@ -122,7 +122,7 @@ std::vector<std::vector<NodeId>> wishedConstants(const ByteFunction& function,
   std::vector<std::vector<NodeId>> ofLoops(loops.loops.size());
   const auto tidy = [](std::vector<NodeId>& values) {
     std::ranges::sort(values);
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    values.erase(std::ranges::unique(values).begin(), values.end());
   };
   for (BlockId block = 0; block < function.blocks.size(); ++block) {
     for (const NodeId id : function.blocks[block].nodes)

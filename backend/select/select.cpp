@@ -126,6 +126,7 @@ private:
   std::vector<Candidate> bestArrivals(Incoming& edge, std::size_t limit) {
     noteArrivals(edge);
     std::vector<Candidate> best;
+    best.reserve(edge.arrivals.size());
     for (const CpuState& arrival : edge.arrivals)
       best.push_back({arrival, HUGE_VAL});
     for (std::size_t exit = 0; exit < edge.arrivalOf.size(); ++exit) {

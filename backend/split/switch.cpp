@@ -59,8 +59,7 @@ private:
     const BlockId last = coversAll ? cases.back().way.block : otherwise_;
     cases.resize(cases.size() - (coversAll ? 1 : 0));
     // Zero needs no `cmp` if it comes first.
-    std::stable_partition(cases.begin(), cases.end(),
-                          [](const Run& run) { return run.first == 0; });
+    std::ranges::stable_partition(cases, [](const Run& run) { return run.first == 0; });
     for (const Run& run : cases) {
       chance = std::max(chance - run.way.chance, 0.0);
       const BlockId next = &run == &cases.back() ? last : addBlock(chance);

@@ -192,6 +192,7 @@ LinkCommand Program::commandWith(const std::string& object) {
     return command_;
 
   std::vector<std::vector<LinkCommand::Operand>> replacements;
+  replacements.reserve(command_.operands.size());
   for (const LinkCommand::Operand& operand : command_.operands)
     replacements.push_back({operand});
   for (const Contribution& contribution : contributions_)

@@ -6,6 +6,7 @@
 #include "driver/words.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -146,7 +147,7 @@ Invocation parseCommandLine(const Command& arguments, const Command& overrides,
   };
   complete(invocation.settings);
 
-  const auto trailing = std::find_if(items.rbegin(), items.rend(), isFile).base();
+  const auto trailing = std::ranges::find_if(std::views::reverse(items), isFile).base();
   Settings soFar = defaults;
   for (const Item& item : items) {
     applyOptions({&item, 1}, soFar);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -100,8 +101,7 @@ DebugInfo parseDebugInfo(std::string_view debugFile, std::string_view labelFile)
 
   DebugInfo info;
   unsigned end = 0x10000;
-  for (auto boundary = boundaries.rbegin(); boundary != boundaries.rend(); ++boundary) {
-    const auto& [first, name] = *boundary;
+  for (auto [first, name] : std::views::reverse(boundaries)) {
     if (!name.empty() && first < end)
       info.symbols.push_back({{first, end - first}, name});
     end = std::min(end, first);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::c {
 
@@ -163,18 +164,18 @@ CType typeOf(Checker& c, const Specifiers& specifiers, const Declarator& declara
   CType type = specifiers.type.value_or(CType()).with(specifiers.qualifiers);
   // A convention belongs to the function that it follows, or else to the next one.
   const Step* convention = nullptr;
-  for (auto step = declarator.steps.rbegin(); step != declarator.steps.rend(); ++step) {
-    if (const auto* pointer = std::get_if<PointerStep>(&step->form))
+  for (const auto& step : std::views::reverse(declarator.steps)) {
+    if (const auto* pointer = std::get_if<PointerStep>(&step.form))
       type = c.types.pointerTo(type).with(pointer->qualifiers);
-    else if (const auto* array = std::get_if<ArrayStep>(&step->form))
-      type = arrayOf(c, type, *array, step->where);
-    else if (const auto* function = std::get_if<FunctionStep>(&step->form))
-      type = functionReturning(c, type, *function, step->where);
-    else if (std::get<ConventionStep>(step->form).convention)
-      convention = &*step;
+    else if (const auto* array = std::get_if<ArrayStep>(&step.form))
+      type = arrayOf(c, type, *array, step.where);
+    else if (const auto* function = std::get_if<FunctionStep>(&step.form))
+      type = functionReturning(c, type, *function, step.where);
+    else if (std::get<ConventionStep>(step.form).convention)
+      convention = &step;
     if (convention != nullptr && type.isFunction())
       type = withConvention(c, type, *std::exchange(convention, nullptr));
-    c.limitDepth(type.depth(), deepestNesting, "types", step->where);
+    c.limitDepth(type.depth(), deepestNesting, "types", step.where);
   }
   return convention != nullptr ? withConvention(c, type, *convention) : type;
 }

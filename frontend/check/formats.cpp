@@ -22,7 +22,7 @@ CType typeWantedBy(Checker& c, std::string_view conversion) {
     return c.types.arithmetic(Rank::Double);
   if (letter == 's' || letter == 'p' || letter == 'n')
     return c.types.pointerTo(letter == 's' ? c.charType() : c.types.voidType());
-  if (std::string_view("cdiouxX").find(letter) == std::string_view::npos)
+  if (!std::string_view("cdiouxX").contains(letter))
     return {};
   // cc65's `intmax_t` is `long`.
   const auto longs = std::ranges::count(conversion, 'l') + std::ranges::count(conversion, 'j');

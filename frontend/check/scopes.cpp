@@ -1,5 +1,7 @@
 #include "frontend/check/scopes.h"
 
+#include <ranges>
+
 namespace brisk::c {
 
 namespace {
@@ -17,8 +19,8 @@ const Tag* tagIn(const Scope& scope, std::string_view name) {
 template <class T>
 T* searchOutwards(const std::deque<Scope>& open, std::string_view name,
                   T* (*lookUp)(const Scope&, std::string_view)) {
-  for (auto scope = open.rbegin(); scope != open.rend(); ++scope)
-    if (T* found = lookUp(*scope, name))
+  for (const auto& scope : std::views::reverse(open))
+    if (T* found = lookUp(scope, name))
       return found;
   return nullptr;
 }
@@ -41,8 +43,8 @@ const Tag* Scopes::findTagInCurrent(std::string_view name) const {
 
 std::vector<const Symbol*> Scopes::visibleSymbols() const {
   std::vector<const Symbol*> symbols;
-  for (auto scope = open_.rbegin(); scope != open_.rend(); ++scope)
-    for (const auto& entry : scope->symbols)
+  for (const auto& scope : std::views::reverse(open_))
+    for (const auto& entry : scope.symbols)
       symbols.push_back(entry.second);
   return symbols;
 }

@@ -3,6 +3,7 @@
 #include "frontend/lower/function_lowering.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::c {
 
@@ -38,9 +39,9 @@ void FunctionLowering::layOutFrame() {
     objects.clear();
   objects.append_range(definition_.locals);
   std::uint64_t size = 0;
-  for (auto object = objects.rbegin(); object != objects.rend(); ++object)
-    if ((*object)->kind == SymbolKind::Automatic)
-      frameOffsets_[*object] = std::exchange(size, size + (*object)->type.size());
+  for (const auto& object : std::views::reverse(objects))
+    if (object->kind == SymbolKind::Automatic)
+      frameOffsets_[object] = std::exchange(size, size + object->type.size());
   if (size == 0)
     return;
   frame_ = builder_.local(types_.bytes(size));

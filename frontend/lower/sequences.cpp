@@ -7,7 +7,7 @@ namespace {
 
 void flatten(const Expr& expression, std::vector<SequenceItem>& items) {
   if (expression.as<Comma>() == nullptr &&
-      !(expression.type.isVoid() && expression.as<Conversion>() != nullptr)) {
+      (!expression.type.isVoid() || expression.as<Conversion>() == nullptr)) {
     items.emplace_back(&expression);
     return;
   }

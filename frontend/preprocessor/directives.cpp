@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <ranges>
 #include <utility>
 
 namespace brisk {
@@ -160,8 +161,8 @@ std::vector<Token> DirectiveReader::expandedOperands(const Directive& directive)
 std::optional<Header> DirectiveReader::find(const HeaderName& name, bool isNext) const {
   std::vector<std::string> nearFolders;
   if (!name.isAngled && !isNext)
-    std::transform(files_.rbegin(), files_.rend(), std::back_inserter(nearFolders),
-                   [](const OpenFile& file) { return file.folder; });
+    std::ranges::transform(std::views::reverse(files_), std::back_inserter(nearFolders),
+                           [](const OpenFile& file) { return file.folder; });
   return findHeader(name.text, nearFolders, isNext ? files_.back().nextFolder : 0, state_.options);
 }
 

@@ -144,7 +144,7 @@ std::optional<std::vector<TokenList>> Expander::readArguments(const Macro& macro
     nesting += spells(token, "(") ? 1 : spells(token, ")") ? -1 : 0;
     if (nesting < 0)
       break;
-    if (nesting == 0 && spells(token, ",") && !(macro.isVariadic && arguments.size() == wanted))
+    if (nesting == 0 && spells(token, ",") && (!macro.isVariadic || arguments.size() != wanted))
       arguments.emplace_back();
     else
       arguments.back().push_back(token);

@@ -14,7 +14,7 @@ constexpr auto npos = std::string_view::npos;
 /// The character that a trigraph at the start of `text` stands for.
 std::optional<char> trigraphAt(std::string_view text) {
   constexpr std::string_view written = "=(/)'<!>-", meant = "#[\\]^{|}~";
-  if (text.size() < 3 || !text.starts_with("??") || written.find(text[2]) == npos)
+  if (text.size() < 3 || !text.starts_with("??") || !written.contains(text[2]))
     return std::nullopt;
   return meant[written.find(text[2])];
 }

@@ -16,7 +16,7 @@ NumberLiteral readFloat(const Token& token, const TypeTable& types, Diagnostics&
   char* end = nullptr;
   const float value = std::strtof(text.c_str(), &end);
   const std::string_view suffix = end;
-  const bool lacksExponent = text.starts_with("0x") && text.find('p') == std::string::npos;
+  const bool lacksExponent = text.starts_with("0x") && !text.contains('p');
   if (lacksExponent || !(suffix.empty() || suffix == "f" || suffix == "l")) {
     diagnostics.error(token.location, "'{}' is not a valid floating constant", token.text);
     return {};

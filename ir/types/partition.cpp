@@ -13,7 +13,7 @@ class Partition {
 public:
   explicit Partition(std::vector<unsigned> classes)
       : classOf_(std::move(classes)), nodes_(classOf_.size()), positionOf_(classOf_.size()) {
-    std::iota(nodes_.begin(), nodes_.end(), 0);
+    std::ranges::iota(nodes_, 0);
     std::ranges::stable_sort(nodes_, {}, [&](unsigned node) { return classOf_[node]; });
     for (unsigned position = 0; position < nodes_.size(); ++position) {
       positionOf_[nodes_[position]] = position;

@@ -156,7 +156,7 @@ private:
     for (const TableNode* node : cycle.nodes)
       cycle.shapes.push_back(shapeOf(*node, cycle));
     std::ranges::sort(cycle.shapes);
-    cycle.shapes.erase(std::unique(cycle.shapes.begin(), cycle.shapes.end()), cycle.shapes.end());
+    cycle.shapes.erase(std::ranges::unique(cycle.shapes).begin(), cycle.shapes.end());
     table_.file(cycle);
   }
 

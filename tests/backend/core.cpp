@@ -32,7 +32,7 @@ bool suitsRandomCode(const InstructionForm& form) {
   using enum Mnemonic;
   const std::array unsuitable{Brk, Jmp, Jsr, Rti, Rts, Sed, Txs, Pha, Php, Pla, Plp};
   return !std::ranges::contains(unsuitable, form.mnemonic) &&
-         !(form.mnemonic == Rol && form.mode == Mode::AbsoluteX);
+         (form.mnemonic != Rol || form.mode != Mode::AbsoluteX);
 }
 
 /// Random instructions, each followed by a record of the registers. At the end the program writes

@@ -67,7 +67,7 @@ double run(const Workload& workload, std::size_t count) {
   std::generate_n(std::back_inserter(links), count, [&] { return types.opaque(); });
   links.push_back(types.integer(8));
   std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   if (workload.order == Order::Backward)
     std::ranges::reverse(order);
   if (workload.order == Order::Shuffled)
@@ -83,7 +83,7 @@ double run(const Workload& workload, std::size_t count) {
   std::ranges::sort(links, {}, &Type::id);
   CHECK(allRefined);
   CHECK(std::ranges::none_of(links, &Type::isAbstract));
-  CHECK(std::size_t(std::unique(links.begin(), links.end()) - links.begin()) ==
+  CHECK(std::size_t(std::ranges::unique(links).begin() - links.begin()) ==
         workload.distinctTypes(count));
   return seconds;
 }

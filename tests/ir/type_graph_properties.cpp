@@ -29,7 +29,7 @@ public:
   /// Says what first went wrong, if anything.
   std::string solveInRandomOrder() {
     std::vector<unsigned> order(equations_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::shuffle(order.begin(), order.end(), random_);
     for (const unsigned index : order) {
       Equation& equation = equations_[index];

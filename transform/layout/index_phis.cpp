@@ -16,6 +16,7 @@ std::vector<Instruction*> webOf(Instruction& seed, SideTable<Value, char>& isSee
       web.push_back(phi);
   };
   admit(&seed);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
   for (std::size_t i = 0; i < web.size(); ++i) {
     std::ranges::for_each(web[i]->operands(), admit);
     std::ranges::for_each(web[i]->uses(), admit, &Use::user);

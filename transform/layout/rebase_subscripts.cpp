@@ -33,7 +33,9 @@ public:
   Web(Instruction& seed, Value* base, const Dominators& dominators)
       : base_(base), dominators_(dominators) {
     admit(&seed);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
     for (std::size_t i = 0; i < phis_.size(); ++i) {
+      // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
       for (unsigned input = 0; input < phis_[i]->operandCount(); ++input)
         if (!admit(phiBehind(phis_[i]->operand(input))))
           entries_.push_back({phis_[i], input});

@@ -257,8 +257,7 @@ Value* Expander::buildSum(Expr expr, Instruction& position) {
       summands.push_back({term.coefficient, expand(term.factor, position)});
   }
   subtractPointers(builder, pointers, constant, summands);
-  std::stable_partition(summands.begin(), summands.end(),
-                        [](const Summand& each) { return each.coefficient > 0; });
+  std::ranges::stable_partition(summands, [](const Summand& each) { return each.coefficient > 0; });
 
   const bool startsWithConstant = summands[0].coefficient < 0;
   Value* total = builder.integer(expr->bits, startsWithConstant ? std::exchange(constant, 0) : 0);

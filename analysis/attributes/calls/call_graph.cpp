@@ -6,6 +6,7 @@
 #include "analysis/attributes/program.h"
 #include "ir/graph.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
@@ -83,7 +84,7 @@ std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
   if (targets.mayCallBack)
     all.append_range(shared_);
   std::ranges::sort(all, {}, &Function::id);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 

@@ -167,7 +167,7 @@ std::optional<std::string> conversionsOf(const Value* format) {
     const char letter = text->byteAt(offset) == 'S' ? 's' : static_cast<char>(text->byteAt(offset));
     if (letter == '%') {
       isInside = !isInside;
-    } else if (isInside && modifiers.find(letter) == std::string_view::npos) {
+    } else if (isInside && !modifiers.contains(letter)) {
       conversions += letter;
       isInside = letter == '*';
     }

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace brisk::facts {
 
@@ -142,7 +144,8 @@ Pointees followOffsets(Pointees base, const Value* pointer, Purpose purpose) {
   if (!mayBePastEnd)
     keepInside(base, std::transform_reduce(steps.begin(), steps.end(), 0, std::plus{},
                                            [](const Displacement& by) { return by.bounded.low; }));
-  std::for_each(steps.rbegin(), steps.rend(), [&](const Displacement& by) { displace(base, by); });
+  std::ranges::for_each(std::views::reverse(steps),
+                        [&](const Displacement& by) { displace(base, by); });
   return base;
 }
 

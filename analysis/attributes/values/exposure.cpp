@@ -7,6 +7,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include <ranges>
+
 namespace brisk::facts {
 
 namespace {
@@ -114,7 +118,7 @@ void solveExposure(Solver& solver) {
 void solveLiveAtExit(Solver& solver) {
   solveExposure(solver);
   const std::vector<Function*>& functions = solver.program().calls->bottomUp();
-  std::for_each(functions.rbegin(), functions.rend(), [&](const Function* function) {
+  std::ranges::for_each(std::views::reverse(functions), [&](const Function* function) {
     solver.seed<LiveAtExit>(Position::function(*function));
   });
   solver.solve();

@@ -43,7 +43,7 @@ std::optional<Lookup> Lookup::byBytes(const Sampler& sample, unsigned resultBits
 
 void Lookup::addPlanes(unsigned from, const std::vector<std::uint64_t>& entries) {
   Table identity(entries.size());
-  std::iota(identity.begin(), identity.end(), 0);
+  std::ranges::iota(identity, 0);
   for (unsigned to = 0; 8 * to < resultBits_; ++to) {
     Table table(entries.size());
     std::ranges::transform(entries, table.begin(),

@@ -41,7 +41,7 @@ std::vector<Block*> Slicer::blocksDeciding(const Block* block) const {
   std::vector<Block*> deciding;
   const auto addPredecessorsOf = [&](const Block* later) {
     for (Block* from : later->predecessors())
-      if (!(hasOneEntry && from == top) && !std::ranges::contains(deciding, from))
+      if ((!hasOneEntry || from != top) && !std::ranges::contains(deciding, from))
         deciding.push_back(from);
   };
   addPredecessorsOf(block);

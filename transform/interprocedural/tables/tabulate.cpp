@@ -10,6 +10,7 @@
 #include "transform/utils/profile.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -85,11 +86,11 @@ public:
       }
     };
     const std::vector<Block*>& blocks = slicer_.dominators().order();
-    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-      const Loop* loop = slicer_.loops().loopOf(*block);
-      if (loop != nullptr && loop->blocks().back() == *block && isFreed[(*block)->last()] == 0)
+    for (auto block : std::views::reverse(blocks)) {
+      const Loop* loop = slicer_.loops().loopOf(block);
+      if (loop != nullptr && loop->blocks().back() == block && isFreed[block->last()] == 0)
         consider(slicer_.slicesOf(*loop));
-      for (Instruction* root = (*block)->last(); root != nullptr; root = root->previous())
+      for (Instruction* root = block->last(); root != nullptr; root = root->previous())
         if (isTabulable(root->type()) && isFreed[root] == 0 && root->op() != Op::ZExt)
           consider(slicer_.slicesOf(*root));
     }

@@ -3,6 +3,7 @@
 #include "transform/utils/edit.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::loop {
 
@@ -70,7 +71,7 @@ private:
   Value* valueAt(std::size_t candidate, Shift shift, Instruction& position, bool isInSequence) {
     Variable& variable = variables_.at(candidate);
     const Stage from =
-        *std::find_if(variable.stages.rbegin(), variable.stages.rend(), [&](Stage stage) {
+        *std::ranges::find_if(std::views::reverse(variable.stages), [&](Stage stage) {
           return problem_.nest.dominators().dominates(stage.value, &position);
         });
     if (from.shift == shift)

@@ -53,6 +53,7 @@ public:
     Value* firstPage = startOfPage(first, expander);
     const bool countsPages = isSettledByCarry_ && cannotWrap();
     std::vector<char> isSteady;
+    isSteady.reserve(shifts_.size());
     for (const CounterUse& shift : shifts_)
       isSteady.push_back(staysBelowLastPage(shift.instruction->operand(0)) ? 1 : 0);
     const std::vector<Instruction*> phis = loop_.header()->phis();

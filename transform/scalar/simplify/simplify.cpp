@@ -5,6 +5,7 @@
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace brisk {
@@ -101,7 +102,7 @@ public:
 
   long run() {
     std::vector<Instruction*> all = function_.instructions();
-    std::for_each(all.rbegin(), all.rend(), [&](Instruction* each) { revisit(each); });
+    std::ranges::for_each(std::views::reverse(all), [&](Instruction* each) { revisit(each); });
     long rewrites = 0;
     while (!pending_.empty()) {
       Instruction& instruction = *pending_.back();
