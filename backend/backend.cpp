@@ -5,9 +5,9 @@
 #include "backend/compile_function.h"
 #include "backend/conventions.h"
 #include "backend/finish/outline.h"
+#include "backend/finish/pages.h"
 #include "backend/homes/pointer_variables.h"
 #include "backend/output/assembly.h"
-#include "backend/prepare/pages.h"
 #include "backend/prepare/rewrites.h"
 #include "transform/pipeline.h"
 
@@ -49,8 +49,6 @@ void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift
   for (const Global* global : program.module.globals())
     program.symbols.of(*global);
   choosePointerVariables(program);
-
-  placeArraysInPages(program);
   for (const Function* function : program.plan.calleesFirst())
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {
@@ -111,6 +109,8 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
     const ZeroPagePlan zeroPage = planZeroPage(program);
     if (zeroPage.starved == nullptr) {
       context.counters["granted zero page bytes"] = zeroPage.grantedCount;
+      if (context.level == Level::O3)
+        placeArraysInPages(program, zeroPage);
       const Overlay overlay = overlayFrames(program, zeroPage);
       if (context.level == Level::O2 || context.level == Level::Oz)
         outlineRepeats(program, zeroPage, overlay);

@@ -118,7 +118,7 @@ private:
       const Symbol& symbol = program_.symbols[id];
       const Variable* variable = symbol.global != nullptr ? symbol.global->as<Variable>() : nullptr;
       const double saving = use.saving - program_.bytePrice() * 2.5 * symbol.size;
-      if (variable != nullptr && !symbol.pageOffset && program_.mayMoveToZeroPage(*variable) &&
+      if (variable != nullptr && program_.mayMoveToZeroPage(*variable) &&
           (symbol.isPointerVariable || (saving > 0 && !use.mustStay)))
         claims.push_back({id, symbol.size, saving, symbol.isPointerVariable});
     }

@@ -177,8 +177,18 @@ private:
     std::map<unsigned, std::vector<SymbolOffset>> byValue;
     for (const SymbolId id : zeroPage_.variables) {
       const Symbol& symbol = program_.symbols[id];
+      const Variable& variable = *symbol.global->as<Variable>();
+      constexpr unsigned shortestLoop = 5;
+      if (isBlank(variable) && symbol.size >= shortestLoop) {
+        listing_.statement("lda #$00");
+        listing_.statement("ldx #{}", symbol.size);
+        listing_.line(":       dex");
+        listing_.statement("sta {},x", listing_.nameOf(id));
+        listing_.statement("bne :-");
+        continue;
+      }
       for (int offset = 0; offset < static_cast<int>(symbol.size); ++offset)
-        byValue[symbol.global->as<Variable>()->byteAt(offset)].push_back({id, offset});
+        byValue[variable.byteAt(offset)].push_back({id, offset});
     }
     for (const auto& [value, locations] : byValue) {
       listing_.statement("lda #${:02X}", value);

@@ -79,7 +79,7 @@ private:
         listing_.statement("{}{}", nameOf(instruction.mnemonic), operandOf(instruction));
       if (instruction.mode == Mode::Relative)
         skipped = 1 + instruction.operand.offset;
-      else if (skipped != 0 && --skipped == 0)
+      else if (std::exchange(skipped, std::max(skipped - 1, 0)) == 1)
         listing_.line(":");
     }
     writeExit(exit);

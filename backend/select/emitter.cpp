@@ -129,6 +129,7 @@ bool Emitter::fetchCarry(NodeId value) {
     state.holdCarry(value, false);
   }
   consume(value);
+  pinned_ |= cpu::carry;
   return true;
 }
 
@@ -181,6 +182,8 @@ bool Emitter::test(Register reg, NodeId value) {
 bool Emitter::park(Register reg) { return load(reg, state.held[A]); }
 
 bool Emitter::moveCarryToA() {
+  if ((pinned_ & cpu::carry) != 0)
+    return false;
   const NodeId value = state.carry;
   state.holdCarry(noNode, false);
   if ((state.held[A] != 0 && !runWithNumber(Lda, 0)) || !run(Rol, Mode::Accumulator))

@@ -211,8 +211,12 @@ bool Recipe::has(Action action) const {
   return std::ranges::any_of(steps, [&](const Step& step) { return step.action == action; });
 }
 
-std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId id) {
+std::span<const Recipe> allRecipes() {
   static const std::vector<Recipe> table = makeTable();
+  return table;
+}
+
+std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId id) {
   const Node& node = scene.function[id];
   const bool needsValue = node.hasValue() && scene.isLive(id);
   // Only a test of equality can do without the carry that its comparison gives.
@@ -221,7 +225,7 @@ std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId id) {
       scene.carries[id] != noNode || (node.op == ByteOp::Compare && targets[0] != targets[2]);
 
   std::vector<const Recipe*> found;
-  for (const Recipe& recipe : table) {
+  for (const Recipe& recipe : allRecipes()) {
     if (recipe.op != node.op || !recipe.suits(node) ||
         (recipe.needsCmos && !scene.program.target.isCmos) ||
         (needsCarry && !recipe.has(Action::CarryOut)))

@@ -52,6 +52,7 @@ struct Recipe {
   [[nodiscard]] bool has(Action action) const;
 };
 
+std::span<const Recipe> allRecipes();
 /// Those that can do all that the node is needed for.
 std::vector<const Recipe*> recipesFor(const Scene& scene, NodeId node);
 

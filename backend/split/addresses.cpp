@@ -88,11 +88,8 @@ std::optional<SymbolOffset> Splitter::staticAddress(const Value* pointer) {
 }
 
 Bytes Splitter::addressBytes(SymbolOffset address) {
-  const NodeId high = function_.symbolByte(address, AddressPart::High);
-  if (address.symbol != SymbolId::None)
-    if (const auto offset = program_.symbols[address.symbol].pageOffset)
-      return {(*offset + address.offset) % pageSize, high};
-  return {function_.symbolByte(address, AddressPart::Low), high};
+  return {function_.symbolByte(address, AddressPart::Low),
+          function_.symbolByte(address, AddressPart::High)};
 }
 
 Bytes Splitter::gepValue(const Instruction& gep) {

@@ -38,7 +38,9 @@ std::string Splitter::assemblyText(const Instruction& instruction) {
   const std::string& pattern = instruction.directCallee()->assembly;
   std::string text;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] != '%' || pattern[++at] == '%') {
+    const bool isEscape = pattern[at] == '%';
+    at += isEscape ? 1 : 0;
+    if (!isEscape || pattern[at] == '%') {
       text += pattern[at];
     } else if (pattern[at] == '=') {
       text += std::to_string(frame_.calls.size());

@@ -85,9 +85,9 @@ private:
   [[nodiscard]] std::size_t median(std::span<const Run> runs) const {
     const double half = chanceOf(runs) / 2;
     std::size_t middle = 1;
-    for (double below = runs[0].way.chance + runs[1].way.chance;
-         middle + 1 < runs.size() && below < half; below += runs[middle].way.chance)
-      ++middle;
+    double below = runs[0].way.chance + runs[1].way.chance;
+    while (middle + 1 < runs.size() && below < half)
+      below += runs[++middle].way.chance;
     return middle + 1 < runs.size() && runs[middle].way.block == otherwise_ ? middle + 1 : middle;
   }
 

@@ -30,6 +30,7 @@ std::string Workshop::read(const std::string& name) const {
 }
 
 int Workshop::run(const std::string& command) const {
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are written as shell commands.
   const int status = std::system(("cd '" + folder_.string() + "' && " + command).c_str());
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
