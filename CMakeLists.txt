@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(brisk65 VERSION 0.1.0 LANGUAGES CXX
+project(brisk65 VERSION 0.1.0 LANGUAGES CXX SPDX_LICENSE MIT
         DESCRIPTION "Whole-program optimising C compiler for the 6502")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
@@ -35,6 +35,10 @@ add_subdirectory(transform)
 add_subdirectory(backend)
 add_subdirectory(driver)
 add_subdirectory(packaging)
+
+# The system's libstdc++ may be older than the compiler's. fmt and GMP still load the system's,
+# so the copy in the program is hidden from them.
+target_link_options(brisk65 PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
 
 # The passes allocate many small objects, at which this malloc is quicker than glibc's.
 if(MIMALLOC)

@@ -32,7 +32,7 @@ function(add_lexer target name)
     COMMAND ${RE2C} -W -Werror --no-generation-date -i -I ${PROJECT_SOURCE_DIR}/grammar
             -o ${GENERATED}/${name}.cpp ${source}
     DEPENDS ${source}
-    VERBATIM)
+    CODEGEN VERBATIM)
   target_sources(${target} PRIVATE ${GENERATED}/${name}.cpp)
 endfunction()
 
@@ -45,7 +45,7 @@ function(add_parser target name)
             --header=${name}.h -o ${name}.cpp ${source}
     WORKING_DIRECTORY ${GENERATED}
     DEPENDS ${source}
-    VERBATIM)
+    CODEGEN VERBATIM)
   target_sources(${target} PRIVATE ${GENERATED}/${name}.cpp ${GENERATED}/${name}.h)
   # Bison's skeleton counts errors whether or not anything asks.
   set_source_files_properties(${GENERATED}/${name}.cpp

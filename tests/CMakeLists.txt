@@ -49,19 +49,27 @@ set_tests_properties(random-programs PROPERTIES FIXTURES_REQUIRED random)
 add_script(golden tests/run_golden.py --compiler ${compiler})
 add_script(ir-round-trip tests/ir/round_trip.py ${compiler})
 add_script(layout tests/layout/compare.py ${compiler})
+add_script(random-layouts tests/layout/random_layouts.py ${compiler})
 add_script(loop-cycles tests/loops/cycles.py --compiler ${compiler})
 add_script(random-loops tests/loops/random_loops.py --compiler ${compiler})
+add_script(benchmarks samples/bench/measure.py --check --compiler ${compiler})
 add_script(includes tests/check_includes.py)
 add_script(manual tests/check_manual.py --compiler ${compiler})
 add_script(installation tests/check_installation.py ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
 
+function(require_node_26 is_valid program)
+  execute_process(COMMAND ${program} --print process.versions.node OUTPUT_VARIABLE version)
+  if(NOT version VERSION_GREATER_EQUAL 26)
+    set(${is_valid} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # `./dev test` puts jsnes in the build folder. Without it, the test shows as skipped.
-find_program(NODE node)
-if(NODE)
-  add_test(NAME nes-game COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/nes/play.mjs ${compiler}
-                                 ${PROJECT_BINARY_DIR}/node_modules/jsnes)
-  set_tests_properties(nes-game PROPERTIES SKIP_RETURN_CODE 77)
+find_program(NODE node VALIDATOR require_node_26 NO_CACHE)
+add_test(NAME nes-game COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/nes/play.mjs ${compiler}
+                               ${PROJECT_BINARY_DIR}/node_modules/jsnes)
+set_tests_properties(nes-game PROPERTIES SKIP_RETURN_CODE 77)
+if(NOT NODE)
+  message(WARNING "The nes-game test is disabled: it needs Node.js 26 or later")
+  set_tests_properties(nes-game PROPERTIES DISABLED ON)
 endif()
-add_test(NAME random-layouts
-         COMMAND Python3::Interpreter tests/layout/random_layouts.py $<TARGET_FILE:brisk65>
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -185,8 +185,9 @@ std::vector<Strategy> chooseStrategies(std::span<const Site> sites, double cycle
   Plan plan = undecided;
   bool isShort = plan.revise(cyclesPerByte);
   constexpr double priceRise = 1.5, dearestByte = 1e15;
-  for (double price = cyclesPerByte * priceRise; isShort && price < dearestByte;
-       price *= priceRise) {
+  double price = cyclesPerByte;
+  while (isShort && price < dearestByte) {
+    price *= priceRise;
     Plan thrifty = undecided;
     isShort = thrifty.revise(price);
     thrifty.revise(cyclesPerByte); // To spend what is left.

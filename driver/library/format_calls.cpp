@@ -105,9 +105,11 @@ private:
       return passArgument('i');
     }
     long number = 0;
-    while (const char digit = take("0123456789"))
-      if ((number = 10 * number + digit - '0') > INT16_MAX)
+    while (const char digit = take("0123456789")) {
+      number = 10 * number + digit - '0';
+      if (number > INT16_MAX)
         return false;
+    }
     if (number != 0 || needsZero)
       steps.push_back({step, {context_.integer(16, number)}});
     return true;

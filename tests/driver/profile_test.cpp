@@ -8,17 +8,19 @@ using namespace brisk;
 
 namespace {
 
-const test::Workspace::Files profiledFiles{{"main.c", R"(#include <stdio.h>
+test::Workspace::Files profiledFiles() {
+  return {{"main.c", R"(#include <stdio.h>
 void tick(void);
 int main(int argc, char** argv) {
   for (int i = 0; i < 300; ++i) tick(); /* <b>&marked */
   puts(argv[argc - 1]);
   return 7;
 })"},
-                                           {"tick.c", R"(volatile long ticks;
+          {"tick.c", R"(volatile long ticks;
 void tick(void) {
   ticks = ticks * 3 + 1;
 })"}};
+}
 
 /// The number that the pattern's group matches, or -1.
 long figureIn(const std::string& text, const std::string& pattern) {
@@ -33,7 +35,7 @@ long figureIn(const std::string& text, const std::string& pattern) {
 } // namespace
 
 TEST_CASE("the profile counts what sim65 does, by function and by line", "[profile]") {
-  test::Workspace workspace(profiledFiles);
+  test::Workspace workspace(profiledFiles());
   const test::Outcome profiled = workspace.run("brisk65 -O0 --profile -o p main.c tick.c -- word");
   CHECK(profiled.status == 7);
   CHECK(profiled.output == "word\n");
@@ -46,16 +48,16 @@ TEST_CASE("the profile counts what sim65 does, by function and by line", "[profi
 }
 
 TEST_CASE("the profile's page shows source as text, beside its assembly", "[profile]") {
-  test::Workspace workspace(profiledFiles);
+  test::Workspace workspace(profiledFiles());
   CHECK(workspace.run("brisk65 -O0 --profile-page p.html main.c tick.c").status == 7);
   const std::string page = workspace.read("p.html");
   CHECK_THAT(page, Catch::Contains("&#60;b&#62;&#38;marked") && Catch::Contains("jsr _tick"));
 }
 
 TEST_CASE("the profile's page replaces only a page", "[profile]") {
-  test::Workspace workspace(profiledFiles);
+  test::Workspace workspace(profiledFiles());
   CHECK_THAT(workspace.fail("brisk65 --profile-page tick.c main.c"), Catch::Contains("overwrite"));
-  CHECK(workspace.read("tick.c") == profiledFiles[1].second);
+  CHECK(workspace.read("tick.c") == profiledFiles()[1].second);
   for (int run = 0; run < 2; ++run)
     CHECK(workspace.run("brisk65 --profile-page p.html main.c tick.c").status == 7);
 }
