@@ -71,7 +71,7 @@ private:
 
   /// Where the input's file of that stage goes: a temporary place unless the stage is the last.
   std::string productOf(const Input& input, Stage stage, std::string_view extension) {
-    const std::string usual = withExtension(input.path, extension);
+    std::string usual = withExtension(input.path, extension);
     if (stage == Stage::Assemble && leavesObjects()) {
       checkOutput(usual);
       return usual;

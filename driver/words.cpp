@@ -36,8 +36,8 @@ std::optional<long> parseNumber(std::string_view text) {
   if (isHex)
     text.remove_prefix(text.starts_with('$') ? 1 : 2);
   long value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, value, isHex ? 16 : 10);
+  const char *begin = std::to_address(text.begin()), *end = std::to_address(text.end());
+  const auto [stop, failure] = std::from_chars(begin, end, value, isHex ? 16 : 10);
   return stop == end && failure == std::errc{} && value >= 0 ? std::optional(value) : std::nullopt;
 }
 

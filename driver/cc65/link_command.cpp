@@ -21,9 +21,9 @@ constexpr struct {
     {"--color", ""},
 };
 
-class Parser {
+class LinkCommandParser {
 public:
-  explicit Parser(const Toolchain& toolchain) : toolchain_(toolchain) {}
+  explicit LinkCommandParser(const Toolchain& toolchain) : toolchain_(toolchain) {}
 
   LinkCommand run(const Command& arguments) {
     for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
@@ -133,7 +133,7 @@ Command LinkCommand::arguments() const {
 }
 
 LinkCommand parseLinkCommand(const Command& arguments, const Toolchain& toolchain) {
-  return Parser(toolchain).run(arguments);
+  return LinkCommandParser(toolchain).run(arguments);
 }
 
 } // namespace brisk

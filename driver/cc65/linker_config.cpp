@@ -35,9 +35,9 @@ std::vector<std::string_view> tokenise(std::string_view text) {
 
 /// The file is a list of `SECTION { name: attribute = value, ...; ... }`, in which the `=` and
 /// the `,` are optional.
-class Parser {
+class ConfigParser {
 public:
-  Parser(std::string_view text, SymbolValues symbols)
+  ConfigParser(std::string_view text, SymbolValues symbols)
       : tokens_(tokenise(text)), symbols_(std::move(symbols)) {}
 
   LinkerConfig run() {
@@ -165,7 +165,7 @@ const LinkerConfig::Segment* LinkerConfig::findSegment(std::string_view name) co
 }
 
 LinkerConfig parseLinkerConfig(std::string_view text, SymbolValues symbols) {
-  return Parser(text, std::move(symbols)).run();
+  return ConfigParser(text, std::move(symbols)).run();
 }
 
 } // namespace brisk

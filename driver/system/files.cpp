@@ -74,7 +74,7 @@ std::optional<std::string> findFile(const std::string& name, std::span<const std
   for (const std::string& folder : folders) {
     std::error_code ignored;
     if (const fs::path path = fs::path(folder) / name; fs::is_regular_file(path, ignored))
-      return path;
+      return path.string();
   }
   return std::nullopt;
 }

@@ -1,10 +1,11 @@
 # An ordinary cc65 makefile. Build with: brisk65 --wrap make
-# VPATH lets it be run from another folder.
-VPATH := $(dir $(MAKEFILE_LIST))
 
-mandelbrot.prg: mandelbrot.c
-	cl65 -t c64 -Oirs -o $@ $<
+mandelbrot.prg: mandelbrot.o
+	cl65 -t c64 -o $@ $^
+
+%.o: %.c
+	cl65 -t c64 -Oirs -c -o $@ $<
 
 .PHONY: clean
 clean:
-	rm -f mandelbrot.prg
+	rm -f mandelbrot.prg *.o

@@ -1,6 +1,4 @@
 # An ordinary cc65 makefile. Build with: brisk65 --wrap make
-# VPATH lets it be run from another folder.
-VPATH := $(dir $(MAKEFILE_LIST))
 
 bricks.nes: game.o video.o
 	ld65 -t nes -o $@ $^ nes.lib

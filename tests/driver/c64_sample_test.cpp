@@ -3,15 +3,15 @@
 
 #include <catch2/catch.hpp>
 
-#include <filesystem>
-
 using namespace brisk;
 
 TEST_CASE("the C64 sample paints the Mandelbrot set", "[samples]") {
   constexpr unsigned colourRam = 0xD800, columns = 40, rows = 25, black = 0, blue = 6;
   test::Workspace workspace;
-  workspace.succeed("brisk65 --wrap make -f \"" +
-                    std::filesystem::absolute("samples/c64/Makefile").string() + "\"");
+  // A copy is built, so that no product lands among the sources or is taken from there.
+  for (const std::string name : {"Makefile", "mandelbrot.c"})
+    workspace.write(name, readInput("samples/c64/" + name));
+  workspace.succeed("brisk65 --wrap make");
   Core core;
   std::ranges::fill(core.memory, 0); // The joystick's button reads as pressed.
   REQUIRE(test::runOnC64(core, workspace.read("mandelbrot.prg"), 30'000'000));

@@ -11,10 +11,12 @@ using test::Workspace;
 
 namespace {
 
-const Workspace::Files twoFiles = {
-    {"main.c", "int twice(int);\nint main(void) { return twice(21); }\n"},
-    {"twice.c", "int twice(int n) { return n + n; }\n"},
-};
+Workspace::Files twoFiles() {
+  return {
+      {"main.c", "int twice(int);\nint main(void) { return twice(21); }\n"},
+      {"twice.c", "int twice(int n) { return n + n; }\n"},
+  };
+}
 
 /// Runs `prog`, and tells from the map whether `twice` was left as a function for all to see.
 bool exportsTwice(Workspace& workspace) {
@@ -25,7 +27,7 @@ bool exportsTwice(Workspace& workspace) {
 } // namespace
 
 TEST_CASE("objects link with the stock ld65, and better with ours", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   workspace.succeed("brisk65 -t sim6502 -c main.c twice.c");
   const std::string arguments = " -t sim6502 -o prog -m map main.o twice.o sim6502.lib";
   workspace.succeed("ld65" + arguments);
@@ -37,13 +39,13 @@ TEST_CASE("objects link with the stock ld65, and better with ours", "[link]") {
 }
 
 TEST_CASE("files can be kept apart in one command", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   workspace.succeed("brisk65 -t sim6502 -o prog -m map --no-whole-program main.c twice.c");
   CHECK(exportsTwice(workspace));
 }
 
 TEST_CASE("--wrap takes over a makefile's tools", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   workspace.write("unwanted.c", "int absent(void);\nint unwanted(void) { return absent(); }\n");
   workspace.write("Makefile", "prog: main.o own.lib\n"
                               "\t$(BIN)ld65 -t sim6502 -o $@ -m map $^ sim6502.lib\n"
@@ -65,7 +67,7 @@ TEST_CASE("--wrap takes over a makefile's tools", "[link]") {
 }
 
 TEST_CASE("IR that no longer describes its object is not used", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   workspace.succeed("brisk65 -t sim6502 -S twice.c");
   std::string assembly = workspace.read("twice.s"), reason;
   SECTION("edited") {
@@ -83,7 +85,7 @@ TEST_CASE("IR that no longer describes its object is not used", "[link]") {
 }
 
 TEST_CASE("what foreign code imports stays reachable", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   SECTION("by assembly") {
     workspace.write("a.s", ".import _twice\n.word _twice\n");
     workspace.succeed("brisk65 -t sim6502 -o prog -m map main.c twice.c a.s");
@@ -127,7 +129,7 @@ TEST_CASE("a named segment is filled in the order of the link", "[link]") {
 }
 
 TEST_CASE("a missing definition is shown where it is used", "[link]") {
-  Workspace workspace(twoFiles);
+  Workspace workspace(twoFiles());
   CHECK_THAT(workspace.fail("brisk65 -o prog main.c"),
              Contains("main.c:2:") && Contains("error: 'twice' is not defined"));
   CHECK_FALSE(workspace.has("prog"));

@@ -12,14 +12,16 @@ using namespace brisk;
 namespace {
 
 /// The folders whose headers each may include, besides its own.
-const std::map<std::string, std::set<std::string>> components = {
-    {"ir", {}},
-    {"frontend", {"ir"}},
-    {"analysis", {"ir"}},
-    {"transform", {"ir", "analysis"}},
-    {"backend", {"ir", "analysis", "transform"}},
-    {"driver", {"ir", "frontend", "analysis", "transform", "backend"}},
-};
+std::map<std::string, std::set<std::string>> components() {
+  return {
+      {"ir", {}},
+      {"frontend", {"ir"}},
+      {"analysis", {"ir"}},
+      {"transform", {"ir", "analysis"}},
+      {"backend", {"ir", "analysis", "transform"}},
+      {"driver", {"ir", "frontend", "analysis", "transform", "backend"}},
+  };
+}
 
 std::vector<std::string> sourcesIn(const std::string& folder) {
   std::vector<std::string> paths;
@@ -42,7 +44,7 @@ std::vector<std::string> quotedAfter(std::string_view lead, const std::string& p
 } // namespace
 
 TEST_CASE("includes point one way", "[project]") {
-  for (const auto& [component, below] : components)
+  for (const auto& [component, below] : components())
     for (const std::string& path : sourcesIn(component))
       for (const std::string& header : quotedAfter("#include", path)) {
         const std::string folder = header.substr(0, header.find('/'));
@@ -54,7 +56,7 @@ TEST_CASE("includes point one way", "[project]") {
 
 TEST_CASE("--list-warnings names every warning", "[project]") {
   std::set<std::string> raised;
-  for (const auto& component : components)
+  for (const auto& component : components())
     for (const std::string& path : sourcesIn(component.first))
       for (const char* call : {"warning(", "warn("})
         for (const std::string& name : quotedAfter(call, path))

@@ -43,14 +43,14 @@ void watchWrites(Core& core, ZeroPageSet& written) {
   };
 }
 
-std::string build(const std::string& options) {
+std::string buildHungry(const std::string& options) {
   Workspace workspace({{"a.c", hungryProgram}, {"a.s", "sta $40\n"}});
   workspace.succeed("brisk65 -o a a.c " + options);
   return workspace.read("a");
 }
 
 ZeroPageSet writtenOnSimulator(const std::string& options) {
-  Simulator simulator(build("-t sim6502 " + options));
+  Simulator simulator(buildHungry("-t sim6502 " + options));
   ZeroPageSet written;
   watchWrites(simulator.core, written);
   CHECK(simulator.run(1'000'000) == 0);
@@ -64,7 +64,7 @@ ZeroPageSet writtenOnC64(const std::string& options, std::optional<std::uint8_t>
   std::iota(core.memory.begin(), core.memory.begin() + zeroPageSize, 0);
   ZeroPageSet written;
   watchWrites(core, written);
-  REQUIRE(test::runOnC64(core, build("-t c64 " + options), 1'000'000));
+  REQUIRE(test::runOnC64(core, buildHungry("-t c64 " + options), 1'000'000));
   CHECK(core.memory[exitStatus] == 0);
   for (unsigned address = 0; address < zeroPageSize; ++address)
     if (address != exitStatus && address != changed && core.memory[address] != address)

@@ -5,14 +5,14 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 
 const SKIPPED = 77;
 const [COMPILER, JSNES] = process.argv.slice(2).map((name) => path.resolve(name));
 if (!fs.existsSync(JSNES)) process.exit(SKIPPED);
 const { Controller, NES } = await import(pathToFileURL(path.join(JSNES, "src/index.js")));
 
-const MAKEFILE = fileURLToPath(new URL("../../samples/nes/Makefile", import.meta.url));
+const SAMPLE = path.join(import.meta.dirname, "../../samples/nes");
 const TILE_BRICK_LEFT = 2;
 const TILE_FONT = 8;
 const FIRST_BRICK_ROW = 8;
@@ -20,7 +20,9 @@ const FIRST_BRICK_ROW = 8;
 function build(level) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "bricks-"));
   try {
-    execFileSync(COMPILER, [level, "--verify", "--wrap", "make", "-f", MAKEFILE], { cwd: folder });
+    // A copy is built, so that no product lands among the sources or is taken from there.
+    fs.cpSync(SAMPLE, folder, { recursive: true });
+    execFileSync(COMPILER, [level, "--verify", "--wrap", "make", "-B"], { cwd: folder });
     return fs.readFileSync(path.join(folder, "bricks.nes"));
   } finally {
     fs.rmSync(folder, { recursive: true });
