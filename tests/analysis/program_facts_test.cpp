@@ -159,6 +159,8 @@ TEST_CASE("the step limit leaves only what is known", "[attributes]") {
 TEST_CASE("accesses are told apart by field, index and origin", "[attributes]") {
   const Analysed program(R"(
 %unit = type { [4 x i8], i8 }
+%board = type { [3 x [5 x i8]], i8 }
+@board = internal global %board zeroinitializer
 @units = internal global [9 x %unit] zeroinitializer
 @a = internal global [9 x i8] zeroinitializer
 @b = internal global [9 x i8] zeroinitializer
@@ -177,6 +179,11 @@ entry:
   %flat = load i8, %flatAt
   %countAt = getelementptr %unit, @units, %j, 1
   %count = load i8, %countAt
+  %rowAt = getelementptr inside [3 x [5 x i8]], @board, 0, %i
+  %cellAt = getelementptr [5 x i8], %rowAt, 0, %j
+  %cell = load i8, %cellAt
+  %corner = load i8, @board+14
+  %turn = load i8, @board+15
   %k1 = add i8 %k, 1
   %wide = zext %k to i16
   %wide1 = zext %k1 to i16
@@ -196,6 +203,8 @@ entry:
   };
   CHECK_FALSE(mayOverlap("main", "item", "count"));
   CHECK(mayOverlap("main", "flat", "count"));
+  CHECK_FALSE(mayOverlap("main", "cell", "turn"));
+  CHECK(mayOverlap("main", "cell", "corner"));
   CHECK_FALSE(mayOverlap("main", "here", "next"));
   CHECK(mayOverlap("main", "pair", "next"));
   CHECK_FALSE(mayOverlap("copy", "source", "target"));

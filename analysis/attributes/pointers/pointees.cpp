@@ -22,8 +22,27 @@ struct Displacement {
   [[nodiscard]] bool isForwards() const { return stride == 0 && bounded.low >= 0; }
 };
 
-Displacement displacementOf(const Instruction& gep, bool mayBePastEnd) {
-  const AddressOffset offset = offsetOf(gep);
+/// The subscript of a member array of arrays that selected the row which `gep` subscripts, or null.
+const Instruction* rowSubscriptOf(const Instruction& gep) {
+  const Instruction* outer = match(gep.operand(0), Op::Gep);
+  const auto* first = gep.operand(1)->as<Number>();
+  if (outer == nullptr || !gep.elementType.isArray() || first == nullptr || !first->isZero() ||
+      offsetOf(*outer).selected != gep.elementType)
+    return nullptr;
+  return outer->has(Flag::Inside) || rowSubscriptOf(*outer) != nullptr ? outer : nullptr;
+}
+
+/// Rows may be walked flat, but all of a member's subscripts together stay inside it. So this
+/// moves `last` back to the first of them.
+Displacement displacementOf(const Instruction*& last, bool mayBePastEnd) {
+  AddressOffset offset = offsetOf(*last);
+  while (const Instruction* row = last->has(Flag::Inside) ? nullptr : rowSubscriptOf(*last)) {
+    const AddressOffset more = offsetOf(*row);
+    offset.constant += more.constant;
+    offset.terms.insert(offset.terms.end(), more.terms.begin(), more.terms.end());
+    last = row;
+  }
+  const Instruction& gep = *last;
   const int constant = static_cast<std::int16_t>(offset.constant);
   int stride = 0;
   for (const ScaledIndex& term : offset.terms)
@@ -137,8 +156,9 @@ Pointees followOffsets(Pointees base, const Value* pointer, Purpose purpose) {
     return Pointees::outside();
   bool mayBePastEnd = purpose == Purpose::Value;
   std::vector<Displacement> steps;
-  for (; const Instruction* gep = match(pointer, Op::Gep); pointer = gep->operand(0)) {
-    steps.push_back(displacementOf(*gep, mayBePastEnd));
+  while (const Instruction* gep = match(pointer, Op::Gep)) {
+    steps.push_back(displacementOf(gep, mayBePastEnd));
+    pointer = gep->operand(0);
     mayBePastEnd |= !steps.back().isForwards();
   }
   if (!mayBePastEnd)
