@@ -13,19 +13,19 @@ namespace {
 
 using Cell = Shape::Cell;
 
-constexpr int endless = ByteSet::endless;
 constexpr auto kindNames =
     std::to_array<std::string_view>({"Unknown", "Integer", "Float", "Pointer", "Anything"});
 
 std::string spell(ByteSet bytes) {
-  if (bytes.length == endless)
+  if (bytes.length == ByteSet::endless)
     return bytes.first == 0 ? "-1" : fmt::format("{}..", bytes.first);
   std::string text = std::to_string(bytes.first);
   if (bytes.length > 1)
     text += fmt::format("..{}", bytes.first + bytes.length - 1);
   if (bytes.count > 1)
     text += fmt::format("+{}*", bytes.stride);
-  return bytes.count > 1 && bytes.count != endless ? text + std::to_string(bytes.count) : text;
+  return bytes.count > 1 && bytes.count != ByteSet::endless ? text + std::to_string(bytes.count)
+                                                            : text;
 }
 
 using Field = std::pair<ByteSet, Cell>;
@@ -35,9 +35,10 @@ void addField(std::vector<Field>& fields, const Shape::Run& run, int first, int 
   const Cell cell = run.at(first);
   const int stride = run.pattern.size();
   if (stride == 1) {
-    fields.push_back({{first, run.end == endless ? endless : run.end - first}, cell});
-  } else if (run.end == endless) {
-    fields.push_back({{first, length, stride, endless}, cell});
+    fields.push_back(
+        {{first, run.end == ByteSet::endless ? ByteSet::endless : run.end - first}, cell});
+  } else if (run.end == ByteSet::endless) {
+    fields.push_back({{first, length, stride, ByteSet::endless}, cell});
   } else {
     const int whole = (run.end - first - length) / stride + 1;
     fields.push_back({{first, length, stride, whole}, cell});
@@ -152,12 +153,12 @@ private:
     ByteSet bytes(expectNumber());
     if (accept("..")) {
       const std::optional<int> last = acceptNumber();
-      bytes.length = last ? *last - bytes.first + 1 : endless;
+      bytes.length = last ? *last - bytes.first + 1 : ByteSet::endless;
     }
     if (accept("+")) {
       bytes.stride = expectNumber();
       expect("*");
-      bytes.count = acceptNumber().value_or(endless);
+      bytes.count = acceptNumber().value_or(ByteSet::endless);
     }
     isValid_ = isValid_ && bytes.length > 0;
     return bytes;

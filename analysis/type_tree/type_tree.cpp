@@ -12,8 +12,6 @@ using Cell = Shape::Cell;
 using ShapePair = std::pair<const Shape*, const Shape*>;
 using enum ByteKind;
 
-constexpr int endless = ByteSet::endless;
-
 const Shape& orEmpty(const Shape* shape) {
   static const Shape empty;
   return shape != nullptr ? *shape : empty;
@@ -218,7 +216,7 @@ TypeTree TypeTree::nestedUnder(ByteSet bytes) const {
 TypeTree TypeTree::pointee() const { return withRoot(orEmpty(root_.at(0).pointee)); }
 
 TypeTree TypeTree::shifted(int distance) const {
-  return withRoot(root_.moved(0, endless, distance));
+  return withRoot(root_.moved(0, ByteSet::endless, distance));
 }
 
 TypeTree TypeTree::slice(int first, int length) const {

@@ -69,7 +69,8 @@ TEST_CASE("an operation's range holds every result") {
     }
   }
   CAPTURE(nameOf(op));
-  CHECK(misses == std::vector<std::string>{});
+  CAPTURE(misses);
+  CHECK(misses.empty());
 }
 
 TEST_CASE("a cast's range holds every result") {

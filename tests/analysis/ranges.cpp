@@ -9,9 +9,9 @@ using namespace brisk;
 namespace {
 
 /// The function `@f` of a module in text form, and its analyses.
-class Analysed {
+class WithRanges {
 public:
-  explicit Analysed(const std::string& text)
+  explicit WithRanges(const std::string& text)
       : module_(parseText(context_, "version 1\n" + text)),
         function_(*module_->find("f")->as<Function>()), dominators_(function_),
         ranges_(function_, dominators_) {}
@@ -56,7 +56,7 @@ private:
 };
 
 std::string counterRange(int start, int step, std::string_view test) {
-  return Analysed(fmt::format(R"(define void @f(i16 %n bounds(0, 100)) {{
+  return WithRanges(fmt::format(R"(define void @f(i16 %n bounds(0, 100)) {{
     entry:
       jump label %loop
     loop:
@@ -67,7 +67,7 @@ std::string counterRange(int start, int step, std::string_view test) {
     done:
       return
   }})",
-                              start, step, test))
+                                start, step, test))
       .range("i");
 }
 
@@ -84,7 +84,7 @@ TEST_CASE("a counter is bounded by its exit test") {
 }
 
 TEST_CASE("branches bound a value and its sources where they lead") {
-  const Analysed analysed(R"(define void @f(i8 %c) {
+  const WithRanges analysed(R"(define void @f(i8 %c) {
     entry:
       %wide = zext i8 %c to i16
       %digit = add i16 %wide, -48
@@ -105,7 +105,7 @@ TEST_CASE("branches bound a value and its sources where they lead") {
 }
 
 TEST_CASE("a load from a constant table holds the entries that it can select") {
-  const Analysed analysed(R"(@table = internal constant [2 x [2 x i16]] [7, 1000, 9, 2000]
+  const WithRanges analysed(R"(@table = internal constant [2 x [2 x i16]] [7, 1000, 9, 2000]
   define void @f(i16 %row) {
     entry:
       %first = getelementptr [2 x i16], @table, %row, 0
@@ -119,7 +119,7 @@ TEST_CASE("a load from a constant table holds the entries that it can select") {
 }
 
 TEST_CASE("demand flows back through shifts, masks and carries") {
-  const Analysed analysed(R"(define i8 @f(i16 %a, i16 %b) {
+  const WithRanges analysed(R"(define i8 @f(i16 %a, i16 %b) {
     entry:
       %sum = add i16 %a, 3
       %mixed = xor i16 %sum, %b

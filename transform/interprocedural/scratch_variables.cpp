@@ -21,9 +21,9 @@ struct Scratch {
 };
 
 /// Decides which fields one function may keep to itself, and which of its other stores are dead.
-class Survey {
+class ScratchSurvey {
 public:
-  Survey(Function& function, ProgramFacts& facts)
+  ScratchSurvey(Function& function, ProgramFacts& facts)
       : facts_(&facts), fields_(&*facts.solver().program().fields) {
     for (Instruction* instruction : function.instructions())
       if (const Field* field = fields_->scalarNamedBy(*instruction))
@@ -99,13 +99,13 @@ Changed localiseScratchVariables(Module& module, PassContext& context) {
   if (facts.hasJumpTargets())
     return Changed::No;
   facts::solveLiveAtExit(facts.solver());
-  std::vector<Survey> surveys;
+  std::vector<ScratchSurvey> surveys;
   for (Function* function : module.definedFunctions())
     if (!function->has(Trait::Assembly))
       surveys.emplace_back(*function, facts);
 
   auto changed = Changed::No;
-  for (const Survey& survey : surveys) {
+  for (const ScratchSurvey& survey : surveys) {
     for (const auto& entry : survey.scratch)
       localise(entry.second, context);
     std::ranges::for_each(survey.deadStores, &Instruction::erase);

@@ -258,8 +258,8 @@ std::optional<Obstacle> Plan::checkAccess(const Access& access) const {
 }
 
 std::optional<Obstacle> Plan::checkComparison(const Comparison& comparison) const {
-  const Obstacle obstacle{comparison.instruction->location,
-                          "these pointers may address different fields"};
+  Obstacle obstacle{comparison.instruction->location,
+                    "these pointers may address different fields"};
   std::optional<int> phase;
   for (const Pointer* pointer : {&comparison.a, &comparison.b}) {
     if (pointer->isNull())

@@ -10,7 +10,7 @@ namespace brisk {
 namespace {
 
 /// Instructions that one search may pass.
-constexpr int searchBudget = 400;
+constexpr int readerSearchBudget = 400;
 
 bool isWrite(const Instruction& instruction) {
   return instruction.op() == Op::Store || instruction.op() == Op::MemSet ||
@@ -69,7 +69,7 @@ private:
   const Aliases* aliases_;
   const Dominators* dominators_;
   Location location_;
-  int budget_ = searchBudget;
+  int budget_ = readerSearchBudget;
   std::vector<const Instruction*> pending_;
   std::set<unsigned> visited_;
 };

@@ -24,7 +24,8 @@ std::optional<Extent> accessedOffsets(const Instruction& pointer) {
     if ((user.op() == Op::Load || user.op() == Op::Store) && use.index == 0) {
       extent = {0, 0};
     } else if (user.op() == Op::Gep && offsetOf(user).terms.empty()) {
-      if ((extent = accessedOffsets(user)))
+      extent = accessedOffsets(user);
+      if (extent)
         *extent = {extent->min + offsetOf(user).constant, extent->max + offsetOf(user).constant};
     }
     if (!extent)

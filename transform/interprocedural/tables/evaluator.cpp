@@ -39,7 +39,10 @@ public:
         continue;
       const bool isCounted = depth_ == 0 ? evaluator_->isCounted_[each] != 0 : isCounted_;
       evaluator_->cycles_ += isCounted ? costOf(*each).cycles : 0;
-      if (!each->isTerminator() && (values_[each] = compute(*each, isCounted)) == nullptr)
+      if (each->isTerminator())
+        continue;
+      values_[each] = compute(*each, isCounted);
+      if (values_[each] == nullptr)
         return false;
     }
     return --evaluator_->stepsLeft_ > 0;
