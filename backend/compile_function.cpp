@@ -26,7 +26,9 @@ void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, Poin
   goThroughVariables(bytes, memory, program.symbols);
   if (!bytes.keepsOrder)
     reloadFromMemory(bytes, memory, program.bytePrice());
-  copyPointers(bytes, thrift);
+  // A copy that outlasted a recursive call would have to be saved and restored.
+  const bool recurses = std::ranges::any_of(frame.calls, &CallSite::isRecursive);
+  copyPointers(bytes, recurses ? std::max(thrift, PointerThrift::BetweenCalls) : thrift);
   if (!bytes.keepsOrder)
     schedule(bytes, memory);
   foldOperands(bytes, memory);

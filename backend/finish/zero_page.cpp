@@ -81,6 +81,9 @@ public:
     for (unsigned index = 0; index < bytes_.size(); ++index)
       if (ofRegion_[static_cast<std::size_t>(Region::Reentrant)][index])
         plan_.reentrantBytes.push_back(bytes_[index]);
+    for (const Frame& frame : program_.frames)
+      if ((frames_[frame.index].reached & scratch_).any())
+        plan_.scratchUsers.insert(&frame);
     return std::move(plan_);
   }
 
@@ -98,6 +101,7 @@ private:
     std::map<unsigned, LiveRange> own; ///< By byte.
     ByteSet held;                      ///< Used by this frame.
     ByteSet below;                     ///< Used by this frame, or by any that it may call.
+    ByteSet reached;                   ///< The same, leaving out what foreign code uses.
     ByteSet above;                     ///< Live in some caller while this frame runs.
     ByteSet interface;                 ///< Holds its arguments or results.
     ByteSet besideInterface;           ///< Live in some caller while that uses them.
@@ -218,6 +222,7 @@ private:
     for (const unsigned callee : met)
       frames_[callee].besideInterface |= given;
     spread(frame.index, given, &FrameUse::below, &FrameUse::callers);
+    spread(frame.index, given, &FrameUse::reached, &FrameUse::callers);
     for (const unsigned callee : crossed)
       spread(callee, given, &FrameUse::above, &FrameUse::callees);
     return true;

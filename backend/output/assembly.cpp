@@ -6,6 +6,7 @@
 #include "backend/output/guards.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -118,9 +119,11 @@ private:
       listing_.switchSegment("BSS");
       listing_.line("{}: .res {}", label, size);
     };
-    for (std::size_t region = 0; region < overlay_.sizes.size(); ++region)
-      if (overlay_.sizes[region] != 0)
-        reserve(overlayLabels[region], overlay_.sizes[region]);
+    auto sizes = overlay_.sizes;
+    sizes[std::to_underlying(Region::Reentrant)] = guards_.regionSize();
+    for (const auto [label, size] : std::views::zip(overlayLabels, sizes))
+      if (size != 0)
+        reserve(label, size);
     for (const SymbolId page : program_.shadowPages)
       reserve(listing_.nameOf(page), program_.symbols[page].size);
 

@@ -10,34 +10,46 @@ namespace brisk::codegen {
 namespace {
 
 constexpr std::string_view busyFlag = "reentrant_busy";
-/// Holds A while scratch bytes go to or from the hardware stack.
-constexpr std::string_view spareByte = "reentrant_spare";
 constexpr unsigned mostPerLoop = 255;
 
 } // namespace
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
                unsigned overlaySize)
-    : listing_(listing), stackPointer_(program.target.stackPointer), overlaySize_(overlaySize) {
+    : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize) {
   for (const ZeroPageByte byte : zeroPage.reentrantBytes)
     byte.source == ZeroPageByte::Scratch ? scratch_.push_back(byte)
                                          : lasting_.push_back(Listing::spell(byte));
-  if (!scratch_.empty())
-    lasting_.emplace_back(spareByte);
+}
+
+std::string Guards::loanByte(std::size_t index) const {
+  return fmt::format("{}+{}", overlayLabels[1], framesSize_ + index);
+}
+
+void Guards::writeRun(const Function& function, const std::string& body) {
+  const Type type = function.valueType();
+  const bool borrows =
+      !scratch_.empty() && zeroPage_.scratchUsers.contains(program_.functions[&function].frame);
+  if (borrows && type.isVariadic())
+    listing_.statements({"sty " + loanByte(scratch_.size()), "jsr reentrant_borrow",
+                         "ldy " + loanByte(scratch_.size())});
+  else if (borrows)
+    listing_.statement("jsr reentrant_borrow");
+  listing_.statement("jsr {}", body);
+  // Scratch bytes that carry the result must not be put back.
+  const auto first = std::ranges::find_if(
+      scratch_, [&](ZeroPageByte byte) { return byte.offset + 2 >= byteCount(type.result()); });
+  constexpr int codePerByte = 5;
+  if (borrows && first != scratch_.end())
+    listing_.statement("jsr reentrant_repay+{}", codePerByte * (first - scratch_.begin()));
 }
 
 void Guards::writeEntry(const Function& function, const std::string& body) {
   const Type type = function.valueType();
-  // Scratch bytes that carry the result must not be put back.
-  std::vector<ZeroPageByte> saved = scratch_;
-  std::erase_if(saved,
-                [&](ZeroPageByte byte) { return byte.offset + 2 < byteCount(type.result()); });
-  const std::string inner = saved.empty() ? body : "@borrow";
-
   listing_.statement("bit {}", busyFlag);
   listing_.statements({"bmi @busy", "sec"});
   listing_.statement("ror {}", busyFlag);
-  listing_.statement("jsr {}", inner);
+  writeRun(function, body);
   listing_.statement("lsr {}", busyFlag);
   listing_.statements({"rts", "@busy:"});
   if (!type.isVariadic()) {
@@ -48,51 +60,46 @@ void Guards::writeEntry(const Function& function, const std::string& body) {
     listing_.statement("ldy #{}", pushed);
   }
   listing_.statement("jsr reentrant_save");
-  listing_.statement("jsr {}", inner);
+  writeRun(function, body);
   listing_.statement("jmp reentrant_restore");
-  if (saved.empty())
-    return;
-
-  listing_.line("@borrow:");
-  listing_.statement("sta {}", spareByte);
-  for (const ZeroPageByte byte : saved) {
-    listing_.statement("lda {}", Listing::spell(byte));
-    listing_.statement("pha");
-  }
-  listing_.statement("lda {}", spareByte);
-  listing_.statement("jsr {}", body);
-  listing_.statement("sta {}", spareByte);
-  for (const auto& byte : std::views::reverse(saved)) {
-    listing_.statement("pla");
-    listing_.statement("sta {}", Listing::spell(byte));
-  }
-  listing_.statement("lda {}", spareByte);
-  listing_.statement("rts");
 }
 
 void Guards::writeRoutines() {
   listing_.switchSegment("BSS");
   listing_.line("{}: .res 1", busyFlag);
-  listing_.line("{}: .res 1", spareByte);
   listing_.switchSegment("CODE");
   writeSave();
   writeRestore();
+  if (!scratch_.empty())
+    writeLoan();
+}
+
+void Guards::writeLoan() {
+  listing_.line("\nreentrant_borrow:");
+  for (std::size_t index = 0; index < scratch_.size(); ++index)
+    listing_.statements({"ldy " + Listing::spell(scratch_[index]), "sty " + loanByte(index)});
+  listing_.statements({"rts", "reentrant_repay:"});
+  for (std::size_t index = 0; index < scratch_.size(); ++index)
+    listing_.statements({"ldy " + loanByte(index), "sty " + Listing::spell(scratch_[index])});
+  listing_.statement("rts");
 }
 
 void Guards::writeSave() {
   listing_.line(
       "\n; Slips the region in under the Y bytes of arguments on the C stack. Keeps A, X and Y.");
   listing_.line(".proc reentrant_save");
+  listing_.statements({"pha", "txa", "pha", "tya", "pha"});
+  listing_.statement("; Stops here rather than overflow the hardware stack.");
   listing_.statements(
-      {"pha", "txa", "pha", "tya", "pha", "tax", "beq @lifted", "ldy #0", "@lift:"});
-  listing_.statement("lda ({}),y", stackPointer_);
+      {"tsx", "cpx #$10", "bcs :+", "brk", ":", "tax", "beq @lifted", "ldy #0", "@lift:"});
+  listing_.statement("lda ({}),y", program_.target.stackPointer);
   listing_.statements({"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
   for (const std::string& byte : lasting_) {
     listing_.statement("lda {}", byte);
     listing_.statement("jsr pusha");
   }
-  for (unsigned start = 0; start < overlaySize_; start += mostPerLoop) {
-    listing_.statement("ldx #{}", std::min(overlaySize_ - start, mostPerLoop));
+  for (unsigned start = 0; start < regionSize(); start += mostPerLoop) {
+    listing_.statement("ldx #{}", std::min(regionSize() - start, mostPerLoop));
     listing_.line(":       lda {}+{}-1,x", overlayLabels[1], start);
     listing_.statements({"jsr pusha", "dex", "bne :-"});
   }
@@ -104,13 +111,13 @@ void Guards::writeSave() {
 void Guards::writeRestore() {
   listing_.line("\n.proc reentrant_restore");
   listing_.statements({"pha", "txa", "pha"});
-  for (unsigned loop = (overlaySize_ + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
+  for (unsigned loop = (regionSize() + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
     const unsigned start = loop * mostPerLoop;
     listing_.statement("ldx #0");
     listing_.line(":       jsr popa");
     listing_.statement("sta {}+{},x", overlayLabels[1], start);
     listing_.statement("inx");
-    listing_.statement("cpx #{}", std::min(overlaySize_ - start, mostPerLoop));
+    listing_.statement("cpx #{}", std::min(regionSize() - start, mostPerLoop));
     listing_.statement("bne :-");
   }
   for (const auto& byte : std::views::reverse(lasting_)) {

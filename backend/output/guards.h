@@ -11,24 +11,31 @@ public:
   Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
          unsigned overlaySize);
 
-  /// Whether the region has no memory to look after.
-  [[nodiscard]] bool areNeedless() const {
-    return scratch_.empty() && lasting_.empty() && overlaySize_ == 0;
+  /// Of the region outside zero page: its frames, then the scratch bytes that it has borrowed and
+  /// one that holds Y meanwhile.
+  [[nodiscard]] unsigned regionSize() const {
+    return framesSize_ + (scratch_.empty() ? 0 : scratch_.size() + 1);
   }
+  /// Whether the region has no memory to look after.
+  [[nodiscard]] bool areNeedless() const { return lasting_.empty() && regionSize() == 0; }
   /// The code at the function's public label, which goes on to `body`.
   void writeEntry(const Function& function, const std::string& body);
   /// What the entries share.
   void writeRoutines();
 
 private:
+  [[nodiscard]] std::string loanByte(std::size_t index) const;
+  void writeRun(const Function& function, const std::string& body);
+  void writeLoan();
   void writeSave();
   void writeRestore();
 
   Listing& listing_;
-  std::string stackPointer_;
+  const Program& program_;
+  const ZeroPagePlan& zeroPage_;
   std::vector<ZeroPageByte> scratch_; ///< The main program may be using these too.
   std::vector<std::string> lasting_;
-  unsigned overlaySize_;
+  unsigned framesSize_;
 };
 
 } // namespace brisk::codegen

@@ -44,6 +44,13 @@ CpuState EdgeRepair::arrivalFrom(const CpuState& exit) const {
   return arrival;
 }
 
+double EdgeRepair::cost(const CpuState& arrival, const CpuState& contract) const {
+  const auto [entry, isNew] = costs_.try_emplace({arrival, contract});
+  if (isNew)
+    entry->second = plan(arrival, contract, nullptr).second;
+  return entry->second;
+}
+
 NodeId EdgeRepair::carryOnEdge(NodeId carry) const {
   if (terminator_.op == ByteOp::IfCarry)
     return from_.targets[1] == to_ ? 1 : 0;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "backend/homes/liveness.h"
-#include "backend/select/emitter.h"
+#include "backend/select/moves.h"
+
+#include <unordered_map>
 
 namespace brisk::codegen {
 
@@ -16,15 +18,20 @@ public:
 
   /// The exit state in the target's terms: phis for their inputs, and what the branch proves.
   [[nodiscard]] CpuState arrivalFrom(const CpuState& exit) const;
-  [[nodiscard]] double cost(const CpuState& arrival, const CpuState& contract) const {
-    return plan(arrival, contract, nullptr).second;
-  }
+  [[nodiscard]] double cost(const CpuState& arrival, const CpuState& contract) const;
   Position write(const CpuState& arrival, const CpuState& contract, Code& code) const {
     return plan(arrival, contract, &code).first;
   }
   [[nodiscard]] double frequency() const { return tariff_.frequency; }
 
 private:
+  using StatePair = std::pair<CpuState, CpuState>;
+  struct PairHash {
+    std::size_t operator()(const StatePair& pair) const {
+      return StateHash()(pair.first) * 31 + StateHash()(pair.second);
+    }
+  };
+
   [[nodiscard]] NodeId rename(NodeId value) const;
   [[nodiscard]] NodeId carryOnEdge(NodeId carry) const;
   std::pair<Position, double> plan(const CpuState& arrival, const CpuState& contract,
@@ -38,6 +45,8 @@ private:
   std::span<const NodeId> wishes_;
   std::map<NodeId, NodeId> phis_; ///< By their input.
   Tariff tariff_;
+  mutable std::unordered_map<StatePair, double, PairHash>
+      costs_; ///< Each is asked for several times.
 };
 
 } // namespace brisk::codegen

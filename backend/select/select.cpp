@@ -18,12 +18,15 @@ namespace {
 Effort effortFor(const Program& program, double frequency) {
   if (program.level == Level::O0)
     return {2, 1, 1, 2};
+  constexpr Effort middling{8, 5, 3, 2.5F, 16};
+  if (program.level == Level::Oz)
+    return middling;
   const bool isPatient = program.level == Level::O3;
   const double share = frequency / program.hottestFrequency * (isPatient ? 50 : 1);
-  if (program.level == Level::Oz || share < 0.002 || frequency < 4)
+  if (share < 0.002 || frequency < 4)
     return {4, 3, 2, 2};
   if (share < 0.03)
-    return {8, 5, 3, 2.5F, isPatient ? 16U : 0};
+    return middling;
   return {14, 10, 4, 3, isPatient ? 32U : 16};
 }
 
