@@ -110,14 +110,26 @@ private:
       return false;
     if (carries_[id] == noNode)
       return true;
-    return block == builder_.block || (equal.isCarryUsed && !leavesItsChain(id));
+    return block == builder_.block ||
+           (equal.isCarryUsed && isRestOfChainAvailable(id, equal.results.carry));
   }
 
-  [[nodiscard]] bool leavesItsChain(NodeId id) const {
+  /// Whether each operation that takes the node's carry has an equal that takes `twin`.
+  [[nodiscard]] bool isRestOfChainAvailable(NodeId id, NodeId twin) const {
     const NodeId carry = carries_[id];
-    return carry != noNode && std::ranges::any_of(users_[carry], [&](NodeId user) {
-             return !function_[user].takesCarry() || function_[user].operands.back() != carry ||
-                    leavesItsChain(user);
+    return carry == noNode || std::ranges::all_of(users_[carry], [&](NodeId userId) {
+             const Node& user = function_[userId];
+             if (!user.takesCarry() || user.operands.back() != carry)
+               return false;
+             std::vector<NodeId> operands = user.operands;
+             for (NodeId& operand : operands)
+               operand = operand < replacements_.size() && replacements_[operand] != noNode
+                             ? replacements_[operand]
+                             : operand;
+             operands.back() = twin;
+             const auto equals = available_.find({user.op, operands});
+             return equals != available_.end() && !equals->second.empty() &&
+                    isRestOfChainAvailable(userId, equals->second.back().results.carry);
            });
   }
 

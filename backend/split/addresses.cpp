@@ -33,6 +33,12 @@ bool onlyAddresses(const Value& pointer) {
   });
 }
 
+/// Whether it is the next value of the phi that it starts from.
+bool stepsCursor(const Instruction& gep) {
+  const Instruction* phi = match(gep.operand(0), Op::Phi);
+  return phi != nullptr && std::ranges::contains(phi->operands(), &gep);
+}
+
 /// The `x` of a lone `0 - x` that nothing else needs, or null.
 const Value* negatedIndexOf(std::span<const ScaledIndex> terms) {
   const Instruction* negation =
@@ -170,6 +176,10 @@ std::vector<Splitter::Reach> Splitter::reachesOf(const Value* pointer, unsigned 
     // What was worked out before the loop should not be worked out again inside it.
     if (staticAddress(gep) ||
         (isHoisted(*gep) && (!reach.offsets.empty() || (!offset.terms.empty() && !hasStaticBase))))
+      break;
+    // Going through a cursor's old value would keep that alive beside the new one.
+    if (reach.offsets.empty() && reach.constant >= 0 && reach.constant + size <= 256 &&
+        stepsCursor(*gep))
       break;
     std::int64_t least = 0;
     std::int64_t most = 0;
