@@ -32,6 +32,7 @@
 #include "frontend/check/operators.h"
 #include "frontend/check/postfix.h"
 #include "frontend/check/primaries.h"
+#include "frontend/check/slips.h"
 #include "frontend/check/statements.h"
 #include "frontend/check/tags.h"
 
@@ -89,8 +90,9 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 
 %type <Name> name variable_name typedef_name optional_name
 %type <std::vector<Name>> old_style_names
-%type <const Expr*> primary callee postfix unary cast binary conditional assignment expression
+%type <const Expr*> primary callee postfix unary cast conditional assignment expression
                     optional_expression
+%type <Infix> binary
 %type <std::vector<const Expr*>> arguments argument_list
 %type <OpenAssembly> assembly
 %type <Specifiers> modifier modifiers sole_type sole_specifiers keyword_specifiers typed_specifiers
@@ -146,7 +148,7 @@ primary
   : variable_name %prec SHORTER { $$ = reference(c, $1); }
   | CONSTANT
   | STRING { $$ = stringLiteral(c, $1, @1); }
-  | "(" expression ")" { $$ = $2; }
+  | "(" expression ")" { $$ = parenthesised(c, $2); }
   | REGISTERS { $$ = registers(c, $1, @1); }
   | assembly ")" { $$ = endAssembly(c, $1); }
   ;
@@ -199,24 +201,24 @@ cast
   ;
 
 binary
-  : cast
-  | binary "*" binary { $$ = binary(c, Operator::Multiply, $1, $3, @2); }
-  | binary DIVISION binary { $$ = binary(c, $2, $1, $3, @2); }
-  | binary "+" binary { $$ = binary(c, Operator::Add, $1, $3, @2); }
-  | binary "-" binary { $$ = binary(c, Operator::Subtract, $1, $3, @2); }
-  | binary SHIFT binary { $$ = binary(c, $2, $1, $3, @2); }
-  | binary ORDERING binary { $$ = binary(c, $2, $1, $3, @2); }
-  | binary EQUALITY binary { $$ = binary(c, $2, $1, $3, @2); }
-  | binary "&" binary { $$ = binary(c, Operator::And, $1, $3, @2); }
-  | binary "^" binary { $$ = binary(c, Operator::Xor, $1, $3, @2); }
-  | binary "|" binary { $$ = binary(c, Operator::Or, $1, $3, @2); }
-  | binary "&&" binary { $$ = logical(c, {true, $1, $3}, @2); }
-  | binary "||" binary { $$ = logical(c, {false, $1, $3}, @2); }
+  : cast { $$ = {$1}; }
+  | binary "*" binary { $$ = infix(c, Operator::Multiply, $1, $3, @2); }
+  | binary DIVISION binary { $$ = infix(c, $2, $1, $3, @2); }
+  | binary "+" binary { $$ = infix(c, Operator::Add, $1, $3, @2); }
+  | binary "-" binary { $$ = infix(c, Operator::Subtract, $1, $3, @2); }
+  | binary SHIFT binary { $$ = infix(c, $2, $1, $3, @2); }
+  | binary ORDERING binary { $$ = infix(c, $2, $1, $3, @2); }
+  | binary EQUALITY binary { $$ = infix(c, $2, $1, $3, @2); }
+  | binary "&" binary { $$ = infix(c, Operator::And, $1, $3, @2); }
+  | binary "^" binary { $$ = infix(c, Operator::Xor, $1, $3, @2); }
+  | binary "|" binary { $$ = infix(c, Operator::Or, $1, $3, @2); }
+  | binary "&&" binary { $$ = {logical(c, {true, $1.value, $3.value}, @2)}; }
+  | binary "||" binary { $$ = {logical(c, {false, $1.value, $3.value}, @2)}; }
   ;
 
 conditional
-  : binary
-  | binary "?" expression ":" conditional { $$ = conditional(c, {$1, $3, $5}, @2); }
+  : binary { $$ = $1.value; }
+  | binary "?" expression ":" conditional { $$ = conditional(c, {$1.value, $3, $5}, @2); }
   ;
 
 assignment

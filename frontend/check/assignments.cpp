@@ -1,7 +1,7 @@
 #include "frontend/check/assignments.h"
 
+#include "frontend/check/bounds.h"
 #include "frontend/check/conversions.h"
-#include "frontend/check/warnings.h"
 
 namespace brisk::c {
 

@@ -1,5 +1,6 @@
 #include "frontend/check/conversions.h"
 
+#include "frontend/check/bounds.h"
 #include "frontend/check/constants.h"
 #include "frontend/check/warnings.h"
 

@@ -39,7 +39,6 @@ constexpr auto operators = std::to_array<OperatorInfo>({
 });
 
 const OperatorInfo& infoOf(Operator op) { return operators[static_cast<std::size_t>(op)]; }
-bool compares(Operator op) { return op >= Operator::Less; }
 
 const Expr* foldOrMake(Checker& c, Binary node, CType type, SourceLocation where) {
   if (!node.left->isValid() || !node.right->isValid())
@@ -188,6 +187,8 @@ const Expr* truthValue(Checker& c, bool value, SourceLocation where) {
 
 } // namespace
 
+std::string_view spell(Operator op) { return infoOf(op).spelling; }
+
 const Expr* binary(Checker& c, Operator op, const Expr* left, const Expr* right,
                    SourceLocation where) {
   const Expr* a = promoted(c, left);
@@ -201,8 +202,8 @@ const Expr* binary(Checker& c, Operator op, const Expr* left, const Expr* right,
     result = onPointers(c, op, a, b, where);
   if (result != nullptr)
     return result;
-  return c.reject(where, "'{}' cannot be applied to '{}' and '{}'", infoOf(op).spelling,
-                  spell(left->type), spell(right->type));
+  return c.reject(where, "'{}' cannot be applied to '{}' and '{}'", spell(op), spell(left->type),
+                  spell(right->type));
 }
 
 const Expr* offsetPointer(Checker& c, Offset offset, SourceLocation where) {

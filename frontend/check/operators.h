@@ -24,6 +24,9 @@ enum class Operator : std::uint8_t {
   NotEqual
 };
 
+[[nodiscard]] std::string_view spell(Operator op);
+[[nodiscard]] constexpr bool compares(Operator op) { return op >= Operator::Less; }
+
 const Expr* binary(Checker& c, Operator op, const Expr* left, const Expr* right,
                    SourceLocation where);
 /// Of a pointer and an integer, both values.

@@ -1,6 +1,8 @@
 #include "frontend/check/statements.h"
 
+#include "frontend/check/bounds.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/slips.h"
 #include "frontend/check/warnings.h"
 
 #include <algorithm>
@@ -46,6 +48,8 @@ const Stmt* expressionStatement(Checker& c, const Expr* expression, SourceLocati
 }
 
 const Stmt* ifStatement(Checker& c, If parts, SourceLocation where) {
+  checkTest(c, *parts.condition);
+  checkBody(c, parts);
   parts.condition = condition(c, parts.condition);
   return makeStatement(c, parts, where);
 }
@@ -56,12 +60,17 @@ Nesting beginLoop(Checker& c) {
 }
 
 const Stmt* loopStatement(Checker& c, const Stmt* start, Loop parts, SourceLocation where) {
-  if (parts.condition != nullptr)
+  if (parts.condition != nullptr) {
+    checkTest(c, *parts.condition);
     parts.condition = condition(c, parts.condition);
+  }
   if (parts.step != nullptr)
     parts.step = valueOf(c, parts.step);
   const Stmt* loop = makeStatement(c, parts, where);
-  return start != nullptr ? compound(c, {start, loop}, where) : loop;
+  if (start == nullptr)
+    return loop;
+  checkOverrun(c, *start, parts);
+  return compound(c, {start, loop}, where);
 }
 
 Nesting beginSwitch(Checker& c, const Expr* value) {
@@ -94,6 +103,7 @@ const Label* caseLabel(Checker& c, const Expr* value, SourceLocation where) {
   if (!constant || open == nullptr || !open->value->isValid())
     return label;
   const auto [earlier, isNew] = open->cases.emplace(open->value->type.wrap(*constant), label);
+  checkCase(c, earlier->first, *open->value, where);
   if (!isNew)
     c.error(where, "this switch already handles {}", earlier->first.get_str())
         .note(earlier->second->where, "it is handled here");

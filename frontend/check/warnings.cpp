@@ -17,13 +17,13 @@ Interval intervalOf(CType type, std::optional<BitField> field = {}) {
 }
 
 /// What an implicit conversion that loses nothing was applied to.
-const Expr& beforeWidening(const Expr& value) {
-  const auto* conversion = value.as<Conversion>();
+const Expr* beforeWidening(const Expr* value) {
+  const auto* conversion = value->as<Conversion>();
   if (conversion == nullptr || conversion->isExplicit || !conversion->operand->type.isInteger())
     return value;
-  const Expr& operand = beforeWidening(*conversion->operand);
-  const Interval values = intervalOf(operand.type, operand.bitField());
-  return value.type.holds(values.lowest) && value.type.holds(values.highest) ? operand : value;
+  const Expr* operand = beforeWidening(conversion->operand);
+  const Interval values = intervalOf(operand->type, operand->bitField());
+  return value->type.holds(values.lowest) && value->type.holds(values.highest) ? operand : value;
 }
 
 /// The outcome of `x op constant`, if it is the same for every `x` in the interval.
@@ -49,7 +49,7 @@ void checkComparison(Checker& c, Binary comparison, SourceLocation where) {
   if (constant == nullptr || comparison.left->integerValue() != nullptr ||
       where.expansion != ExpansionId::None)
     return;
-  const Expr& narrow = beforeWidening(*comparison.left);
+  const Expr& narrow = *beforeWidening(comparison.left);
   const Interval values = intervalOf(narrow.type, narrow.bitField());
   if (const auto result = outcome(comparison.op, values, *constant))
     c.warn("const-comparison", where, "this comparison is always {}: the '{}' holds only {} to {}",
@@ -186,22 +186,12 @@ void checkRemapping(Checker& c, char character, SourceLocation where) {
            "them to keep that");
 }
 
-void checkBounds(Checker& c, const Expr& place) {
-  if (const auto* access = place.as<MemberAccess>())
-    return checkBounds(c, *access->record);
-  const auto* dereference = place.as<Dereference>();
-  const auto* offset = dereference != nullptr ? dereference->pointer->as<Offset>() : nullptr;
-  const Expr* array = offset != nullptr ? decayedArray(*offset->pointer) : nullptr;
-  if (array == nullptr)
-    return;
-  checkBounds(c, *array);
-  const mpz_class* index = offset->index->integerValue();
-  const std::uint64_t count = array->type.count().value_or(0);
-  // A last member of one element is the old way to write a flexible array.
-  const bool mayBeLonger = count == 0 || (count == 1 && array->as<MemberAccess>() != nullptr);
-  if (index != nullptr && offset->isSubscript && (*index < 0 || (*index >= count && !mayBeLonger)))
-    c.warn("array-bounds", place.where, "index {} is outside an array of {} elements",
-           index->get_str(), count);
+void checkCase(Checker& c, const mpz_class& label, const Expr& value, SourceLocation where) {
+  const Expr& narrow = *beforeWidening(&value);
+  const Interval values = intervalOf(narrow.type, narrow.bitField());
+  if (outcome(Op::Eq, values, label).has_value())
+    c.warn("const-comparison", where, "this case is never chosen: the '{}' holds only {} to {}",
+           spell(narrow.type), values.lowest.get_str(), values.highest.get_str());
 }
 
 void checkDiscarded(Checker& c, const Expr& expression) {

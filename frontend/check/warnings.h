@@ -14,8 +14,8 @@ void checkNarrowing(Checker& c, const Expr& value, CType to);
 void checkWidening(Checker& c, const Expr& value, CType to);
 /// Of a character to which `#pragma charmap` has just given another code.
 void checkRemapping(Checker& c, char character, SourceLocation where);
-/// Of a place that is read or written.
-void checkBounds(Checker& c, const Expr& place);
+/// Of a case label, and the value that its switch tests.
+void checkCase(Checker& c, const mpz_class& label, const Expr& value, SourceLocation where);
 /// Of an expression that stands as a statement.
 void checkDiscarded(Checker& c, const Expr& expression);
 /// Of a function's result.

@@ -239,7 +239,7 @@ void applyPragma(Checker& c, std::span<const Token> tokens) {
     pragma->apply(reader);
     reader.expect(")");
   } catch (const Malformed&) {
-    // It has been reported, and the rest of it means nothing.
+    return; // It has been reported, and the rest of it means nothing.
   }
 }
 

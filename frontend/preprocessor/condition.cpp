@@ -178,7 +178,7 @@ private:
     if (next_.text.size() != 1 || next_.text.find_first_of("+-~!") != 0)
       return primary(isLive);
     const char op = take().text.front();
-    const Operand operand = nested([&] { return unary(isLive); });
+    Operand operand = nested([&] { return unary(isLive); });
     switch (op) {
     case '-': return Operand::wrapped(-operand.value, operand.isUnsigned);
     case '~': return Operand::wrapped(~operand.value, operand.isUnsigned);

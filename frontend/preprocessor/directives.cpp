@@ -20,8 +20,8 @@ std::string identityOf(const std::string& path) {
 
 std::optional<int> asDigitSequence(const Token& token) {
   int value = 0;
-  const char* end = token.text.data() + token.text.size();
-  const auto [stop, failure] = std::from_chars(token.text.data(), end, value);
+  const char* end = std::to_address(token.text.end());
+  const auto [stop, failure] = std::from_chars(std::to_address(token.text.begin()), end, value);
   return stop == end && failure == std::errc{} ? std::optional(value) : std::nullopt;
 }
 
@@ -221,12 +221,28 @@ void DirectiveReader::report(const Directive& directive) {
     state_.diagnostics.warning("directive", directive.name.location, "{}", message);
 }
 
+bool DirectiveReader::stacksMacro(std::span<const Token> pragma) {
+  if (pragma.size() != 4 || !spells(pragma[1], "(") || pragma[2].kind != TokenKind::String ||
+      !spells(pragma[3], ")"))
+    return false;
+  const std::string_view name = pragma[2].text.substr(1, pragma[2].text.size() - 2);
+  if (spells(pragma[0], "push_macro"))
+    state_.macros.push(name);
+  else if (spells(pragma[0], "pop_macro"))
+    state_.macros.pop(name);
+  else
+    return false;
+  return true;
+}
+
 void DirectiveReader::pragma(const Directive& directive) {
   const SourceLocation where = directive.name.location;
   if (directive.operands.size() == 1 && spells(directive.operands.front(), "once")) {
     includedOnce_.insert(identityOf(state_.sources.name(where.file)));
     return;
   }
+  if (stacksMacro(directive.operands))
+    return;
   const TokenList tokens = pragmaTokens(state_, where, directive.operands);
   pragma_.assign(tokens.begin(), tokens.end());
 }

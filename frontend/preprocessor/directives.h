@@ -54,6 +54,8 @@ private:
   void setLine(const Directive& directive);
   void report(const Directive& directive);
   void pragma(const Directive& directive);
+  /// Carries out `push_macro` or `pop_macro`, and says whether the pragma was one of them.
+  bool stacksMacro(std::span<const Token> pragma);
 
   std::vector<Token> expandedOperands(const Directive& directive);
   [[nodiscard]] std::optional<Header> find(const HeaderName& name, bool isNext) const;

@@ -124,6 +124,14 @@ void MacroTable::define(std::span<const Token> line) {
   entry = &macros_.emplace_back(std::move(*macro));
 }
 
+void MacroTable::pop(std::string_view name) {
+  std::vector<Macro*>& saved = pushed_[name];
+  if (saved.empty())
+    return;
+  byName_[name] = saved.back();
+  saved.pop_back();
+}
+
 Macro* MacroTable::find(std::string_view name) const {
   const auto found = byName_.find(name);
   return found == byName_.end() ? nullptr : found->second;

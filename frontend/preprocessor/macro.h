@@ -37,6 +37,10 @@ public:
   /// `line` holds the tokens after `#define`, of which the first is an identifier.
   void define(std::span<const Token> line);
   void undefine(std::string_view name) { byName_.erase(name); }
+  /// Saves the name's definition, or that it has none.
+  void push(std::string_view name) { pushed_[name].push_back(find(name)); }
+  /// Brings back what `push` saved last, if anything.
+  void pop(std::string_view name);
   /// The macro outlives its `#undef`, which may stand among its own arguments.
   [[nodiscard]] Macro* find(std::string_view name) const;
 
@@ -44,6 +48,7 @@ private:
   Diagnostics* diagnostics_;
   std::deque<Macro> macros_;
   std::unordered_map<std::string_view, Macro*> byName_;
+  std::unordered_map<std::string_view, std::vector<Macro*>> pushed_;
 };
 
 } // namespace brisk

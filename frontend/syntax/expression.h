@@ -84,6 +84,7 @@ struct Comma {
 struct Assignment {
   const Expr* target;
   const Expr* value;
+  bool isParenthesised = false;
 };
 /// A compound assignment, `++` or `--`. It evaluates the target's address, then `operand`, then
 /// reads the target, and stores `result`, in which placeholders stand for those two values.

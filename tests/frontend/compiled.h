@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 namespace brisk {
 
@@ -17,6 +18,10 @@ inline std::vector<std::string> casesIn(const std::string& folder) {
       paths.push_back(entry.path());
   std::ranges::sort(paths);
   return paths;
+}
+
+inline std::string repeated(std::string_view text, unsigned count) {
+  return std::views::repeat(text, count) | std::views::join | std::ranges::to<std::string>();
 }
 
 struct Compiled {

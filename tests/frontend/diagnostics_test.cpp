@@ -26,13 +26,6 @@ std::multimap<unsigned, std::string> expectationsIn(const std::string& source) {
   return expected;
 }
 
-std::string repeated(std::string_view text, unsigned count) {
-  std::string all;
-  while (count-- > 0)
-    all += text;
-  return all;
-}
-
 } // namespace
 
 TEST_CASE("each file draws the messages that its comments begin, and no others") {

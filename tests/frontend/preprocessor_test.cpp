@@ -1,5 +1,6 @@
 #include "frontend/preprocessor/preprocessor.h"
 #include "ir/diagnostic_printer.h"
+#include "tests/frontend/compiled.h"
 
 #include <catch2/catch.hpp>
 
@@ -40,13 +41,6 @@ std::string tokensOf(const std::string& source) {
 
 bool holds(const std::string& condition, const std::string& before = "") {
   return tokensOf(before + "\n#if " + condition + "\nyes\n#endif\n") == "yes";
-}
-
-std::string repeated(const std::string& text, unsigned times) {
-  std::string result;
-  while (times-- != 0)
-    result += text;
-  return result;
 }
 
 } // namespace
@@ -145,6 +139,13 @@ TEST_CASE("headers are searched in order", "[preprocessor]") {
   CHECK(tokensOf("#include <layered.h>") == "first second");
   CHECK(tokensOf("#define N <sub/outer.h>\n#include N") == "beside");
   CHECK(tokensOf("#include \"once.h\"\n#include <../second/once.h>") == "once");
+}
+
+TEST_CASE("a macro can be saved and brought back", "[preprocessor]") {
+  const std::string push = "#pragma push_macro(\"M\")\n";
+  const std::string pop = "#pragma pop_macro(\"M\")\n";
+  CHECK(tokensOf(push + "#define M 1\n" + push + "#undef M\n#define M 2\nM\n" + pop + "M\n" + pop +
+                 "M\n" + pop + "M") == "2 1 M M");
 }
 
 TEST_CASE("built-in macros tell the place", "[preprocessor]") {
