@@ -78,6 +78,10 @@ private:
   [[nodiscard]] bool staysInRegister(NodeId value, const std::vector<Read>& reads) const {
     const BlockId home = function_[value].block;
     const std::vector<NodeId>& tested = function_.terminator(home).operands;
+    // Of two bytes that are loaded to be compared, one must come from memory.
+    if (tested.size() == 2 && tested[1] == value && function_[tested[0]].op == ByteOp::Load &&
+        function_[tested[0]].block == home)
+      return false;
     return std::ranges::contains(tested, value) &&
            !std::ranges::any_of(reads, [&](const Read& read) {
              const Node& user = function_[read.user];
@@ -88,7 +92,8 @@ private:
   /// Such an operand must come from memory.
   [[nodiscard]] bool isSubtracted(NodeId value, const Read& read) const {
     const Node& user = function_[read.user];
-    return (user.op == ByteOp::Subtract || user.op == ByteOp::SignedLess) &&
+    return (user.op == ByteOp::Subtract || user.op == ByteOp::SignedLess ||
+            user.op == ByteOp::Compare) &&
            user.operands[1] == value;
   }
 

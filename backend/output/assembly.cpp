@@ -78,7 +78,7 @@ private:
   void writeLinkage() {
     std::set<std::string> routines;
     if (!guards_.areNeedless())
-      routines = {"addysp", "popa", "pusha"};
+      routines = {"addysp", "pusha", "subysp"};
     if (checksDepth())
       routines.insert({"addysp", "subysp"});
     for (const SymbolId id : program_.symbols.all())

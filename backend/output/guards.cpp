@@ -3,14 +3,13 @@
 #include "backend/conventions.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace brisk::codegen {
 
 namespace {
 
 constexpr std::string_view busyFlag = "reentrant_busy";
-constexpr unsigned mostPerLoop = 255;
+constexpr unsigned mostPerLoop = 128;
 
 } // namespace
 
@@ -84,6 +83,27 @@ void Guards::writeLoan() {
   listing_.statement("rts");
 }
 
+void Guards::writeMove(const std::string& byte, bool saves) {
+  const std::string onStack = fmt::format("({}),y", program_.target.stackPointer);
+  listing_.statements({"lda " + (saves ? byte : onStack), "sta " + (saves ? onStack : byte)});
+}
+
+/// Leaves their count in Y.
+void Guards::writeCopies(bool saves) {
+  listing_.statement("ldy #0");
+  for (const std::string& byte : lasting_) {
+    writeMove(byte, saves);
+    listing_.statement("iny");
+  }
+}
+
+void Guards::writeLoop(unsigned start, bool saves) {
+  listing_.statement("ldy #{}", std::min(regionSize() - start, mostPerLoop) - 1);
+  listing_.line(":");
+  writeMove(fmt::format("{}+{},y", overlayLabels[1], start), saves);
+  listing_.statements({"dey", "bpl :-"});
+}
+
 void Guards::writeSave() {
   listing_.line(
       "\n; Slips the region in under the Y bytes of arguments on the C stack. Keeps A, X and Y.");
@@ -94,14 +114,14 @@ void Guards::writeSave() {
       {"tsx", "cpx #$10", "bcs :+", "brk", ":", "tax", "beq @lifted", "ldy #0", "@lift:"});
   listing_.statement("lda ({}),y", program_.target.stackPointer);
   listing_.statements({"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
-  for (const std::string& byte : lasting_) {
-    listing_.statement("lda {}", byte);
-    listing_.statement("jsr pusha");
+  if (!lasting_.empty()) {
+    listing_.statements({fmt::format("ldy #{}", lasting_.size()), "jsr subysp"});
+    writeCopies(true);
   }
   for (unsigned start = 0; start < regionSize(); start += mostPerLoop) {
-    listing_.statement("ldx #{}", std::min(regionSize() - start, mostPerLoop));
-    listing_.line(":       lda {}+{}-1,x", overlayLabels[1], start);
-    listing_.statements({"jsr pusha", "dex", "bne :-"});
+    listing_.statements(
+        {fmt::format("ldy #{}", std::min(regionSize() - start, mostPerLoop)), "jsr subysp"});
+    writeLoop(start, true);
   }
   listing_.statements({"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop",
                        "@done:", "pla", "tay", "pla", "tax", "pla", "rts"});
@@ -110,21 +130,18 @@ void Guards::writeSave() {
 
 void Guards::writeRestore() {
   listing_.line("\n.proc reentrant_restore");
-  listing_.statements({"pha", "txa", "pha"});
+  listing_.statement("pha");
   for (unsigned loop = (regionSize() + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
     const unsigned start = loop * mostPerLoop;
-    listing_.statement("ldx #0");
-    listing_.line(":       jsr popa");
-    listing_.statement("sta {}+{},x", overlayLabels[1], start);
-    listing_.statement("inx");
-    listing_.statement("cpx #{}", std::min(regionSize() - start, mostPerLoop));
-    listing_.statement("bne :-");
+    writeLoop(start, false);
+    listing_.statements(
+        {fmt::format("ldy #{}", std::min(regionSize() - start, mostPerLoop)), "jsr addysp"});
   }
-  for (const auto& byte : std::views::reverse(lasting_)) {
-    listing_.statement("jsr popa");
-    listing_.statement("sta {}", byte);
+  if (!lasting_.empty()) {
+    writeCopies(false);
+    listing_.statement("jsr addysp");
   }
-  listing_.statements({"pla", "tax", "pla", "rts"});
+  listing_.statements({"pla", "rts"});
   listing_.line(".endproc");
 }
 

@@ -27,6 +27,10 @@ private:
   [[nodiscard]] std::string loanByte(std::size_t index) const;
   void writeRun(const Function& function, const std::string& body);
   void writeLoan();
+  /// These go between the region and the C stack.
+  void writeMove(const std::string& byte, bool saves);
+  void writeCopies(bool saves);
+  void writeLoop(unsigned start, bool saves);
   void writeSave();
   void writeRestore();
 
