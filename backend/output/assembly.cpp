@@ -4,9 +4,9 @@
 #include "backend/output/data.h"
 #include "backend/output/deep_recursion.h"
 #include "backend/output/guards.h"
+#include "backend/output/memory.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace brisk::codegen {
 
@@ -16,8 +16,7 @@ class AssemblyWriter {
 public:
   AssemblyWriter(const Program& program, const ZeroPagePlan& zeroPage, const Overlay& overlay)
       : program_(program), zeroPage_(zeroPage), overlay_(overlay), listing_(program, zeroPage),
-        guards_(listing_, program, zeroPage,
-                overlay.sizes[static_cast<std::size_t>(Region::Reentrant)]) {
+        guards_(listing_, program, zeroPage, overlay.sizes[std::to_underlying(Region::Reentrant)]) {
     for (const SymbolId variable : zeroPage.variables)
       isMoved_[program.symbols[variable].global] = 1;
     for (const SymbolId id : program.symbols.all())
@@ -29,7 +28,8 @@ public:
     writeHeader();
     writeLinkage();
     writeVariables(true);
-    writeFrames();
+    overlay_.sizes[std::to_underlying(Region::Reentrant)] = guards_.regionSize();
+    writeMemory(listing_, program_, zeroPage_, overlay_);
     for (const UnitCopy& unit : program_.units)
       writeUnit(unit);
     if (!guards_.areNeedless())
@@ -110,41 +110,6 @@ private:
         writeVariable(listing_, *variable);
   }
 
-  void writeFrames() {
-    if (zeroPage_.segmentSize != 0) {
-      listing_.switchSegment(program_.target.zeroPageSegment, true);
-      listing_.line("{}: .res {}", zeroPageLabel, zeroPage_.segmentSize);
-    }
-    const auto reserve = [&](std::string_view label, unsigned size) {
-      listing_.switchSegment("BSS");
-      listing_.line("{}: .res {}", label, size);
-    };
-    auto sizes = overlay_.sizes;
-    sizes[std::to_underlying(Region::Reentrant)] = guards_.regionSize();
-    for (const auto [label, size] : std::views::zip(overlayLabels, sizes))
-      if (size != 0)
-        reserve(label, size);
-    for (const SymbolId page : program_.shadowPages)
-      reserve(listing_.nameOf(page), program_.symbols[page].size);
-
-    if (program_.pagedSize != 0) {
-      reserve("paged_room", program_.pagedSize + pageSize - 1);
-      listing_.line("paged = .loword((paged_room+$FF) & $FF00)");
-      for (const SymbolId id : program_.symbols.all())
-        if (const auto offset = program_.symbols[id].pageOffset)
-          listing_.line("{} := paged+{}", listing_.nameOf(id), *offset);
-    }
-
-    listing_.line("");
-    for (const auto& [symbol, byte] : zeroPage_.addresses)
-      listing_.line("{} := {}", listing_.nameOf(symbol), Listing::spell(byte));
-    for (const auto& [symbol, offset] : overlay_.offsets) {
-      const Region region = program_.frames[program_.symbols[symbol].frame].region;
-      listing_.line("{} := {}+{}", listing_.nameOf(symbol),
-                    overlayLabels[static_cast<std::size_t>(region)], offset);
-    }
-  }
-
   void writeUnit(const UnitCopy& copy) {
     listing_.switchSegment("CODE");
     listing_.line("\n.scope {}", copy.scope);
@@ -170,39 +135,14 @@ private:
     if (program_.plan[&function].checksDepth)
       writeDepthCheck(listing_, label);
     if (isMain(function))
-      writeFirstValues();
+      writeFirstValues(listing_, program_, zeroPage_);
     writeCode(listing_, program_.functions[&function].code, program_);
     listing_.line(".endproc");
   }
 
-  /// No start-up code clears or fills zero page.
-  void writeFirstValues() {
-    std::map<unsigned, std::vector<SymbolOffset>> byValue;
-    for (const SymbolId id : zeroPage_.variables) {
-      const Symbol& symbol = program_.symbols[id];
-      const Variable& variable = *symbol.global->as<Variable>();
-      constexpr unsigned shortestLoop = 5;
-      if (isBlank(variable) && symbol.size >= shortestLoop) {
-        listing_.statement("lda #$00");
-        listing_.statement("ldx #{}", symbol.size);
-        listing_.line(":       dex");
-        listing_.statement("sta {},x", listing_.nameOf(id));
-        listing_.statement("bne :-");
-        continue;
-      }
-      for (int offset = 0; offset < static_cast<int>(symbol.size); ++offset)
-        byValue[variable.byteAt(offset)].push_back({id, offset});
-    }
-    for (const auto& [value, locations] : byValue) {
-      listing_.statement("lda #${:02X}", value);
-      for (const SymbolOffset location : locations)
-        listing_.statement("sta {}", listing_.spell(location));
-    }
-  }
-
   const Program& program_;
   const ZeroPagePlan& zeroPage_;
-  const Overlay& overlay_;
+  Overlay overlay_;
   Listing listing_;
   Guards guards_;
   SideTable<Global, char> isMoved_;
