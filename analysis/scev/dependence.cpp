@@ -4,7 +4,7 @@ namespace brisk::scev {
 
 namespace {
 
-const Interval independent{1, 0};
+Interval independent() { return {1, 0}; }
 
 mpz_class floorOf(const mpz_class& dividend, const mpz_class& divisor) {
   mpz_class result;
@@ -19,7 +19,7 @@ std::optional<Interval> dependenceDistances(Evolution& evolution, const Loop& lo
   const Value* firstBase = evolution.baseOf(first.pointer());
   const Value* secondBase = evolution.baseOf(second.pointer());
   if (firstBase != secondBase && sizeOfObject(firstBase) && sizeOfObject(secondBase))
-    return independent;
+    return independent();
 
   const Expr from = evolution.of(first.pointer(), first.block());
   const Expr gap = evolution.of(second.pointer(), second.block()) - from;
@@ -31,7 +31,7 @@ std::optional<Interval> dependenceDistances(Evolution& evolution, const Loop& lo
   const Interval travel = overlapping - evolution.bounds(gap, loop.header()).read(16, true);
   const bool mayCoincide = travel.low <= 0 && travel.high >= 0;
   if (evolution.isInvariant(from, loop))
-    return mayCoincide ? std::nullopt : std::optional(independent);
+    return mayCoincide ? std::nullopt : std::optional(independent());
   if (!from->recursIn(loop) || !from->step()->isConstant())
     return std::nullopt;
 

@@ -27,7 +27,7 @@ Interval Interval::satisfying(Op comparison, const Interval& other, unsigned bit
 }
 
 std::optional<mpz_class> Interval::shiftInto(unsigned bits, bool isSigned) const {
-  const mpz_class shift = (isSigned ? wrapSigned(low, bits) : wrapUnsigned(low, bits)) - low;
+  mpz_class shift = (isSigned ? wrapSigned(low, bits) : wrapUnsigned(low, bits)) - low;
   if (high + shift > all(bits, isSigned).high)
     return std::nullopt;
   return shift;

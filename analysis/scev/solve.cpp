@@ -15,7 +15,7 @@ std::optional<mpz_class> firstMultipleIn(const mpz_class& step, const mpz_class&
     return 0;
   if (step == 0)
     return std::nullopt;
-  const mpz_class direct = (low + step - 1) / step;
+  mpz_class direct = (low + step - 1) / step;
   if (direct * step <= high)
     return direct;
   const auto wraps = firstMultipleIn(modulus % step, step, step - high % step, step - low % step);

@@ -150,11 +150,13 @@ def main() -> int:
         with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
             source.write(Writer(seed).program())
             source.flush()
+            ways = ["-O0", "--interpret"], [level, "--verify", "--run", "--max-cycles", "200000000"]
             wanted, got = (subprocess.run([args.compiler, "-w", *how, source.name], capture_output=True, text=True)
-                           for how in (["-O0", "--interpret"], [level, "--verify", "--run", "--max-cycles", "200000000"]))
+                           for how in ways)
         if wanted.returncode != 0 or (got.returncode, got.stdout) != (0, wanted.stdout):
             failures += 1
-            print(f"FAILED seed {seed} {level}: {got.stdout + got.stderr!r}, not {wanted.stdout + wanted.stderr!r}", flush=True)
+            print(f"FAILED seed {seed} {level}: {got.stdout + got.stderr!r},",
+                  f"not {wanted.stdout + wanted.stderr!r}", flush=True)
     return 1 if failures else 0
 
 

@@ -70,6 +70,42 @@ void countDown(Expander& expander, const Loop& loop, Expr iterations) {
   stayWhile(exit, loop, Builder(exit).binaryWith(Op::Ne, left, 0));
 }
 
+void giveWalksPointers(Nest& nest, const Loop& loop) {
+  scev::Evolution& evolution = nest.evolution();
+  struct Walker {
+    Instruction* access;
+    Expr address;
+    Value* base;
+  };
+  std::map<Expr, std::vector<Walker>> walks;
+  for (Instruction* access : instructionsOf(loop)) {
+    const Expr address =
+        isAccess(*access) ? evolution.of(access->pointer(), access->block()) : Expr();
+    if (!address || !address->recursIn(loop) || !address->step()->isConstant() ||
+        isStaticAddress(address->start()))
+      continue;
+    Value* base = evolution.baseOf(access->pointer());
+    const Expr root = evolution.leaf(base);
+    const bool isNear = scev::sizeOfObject(base).value_or(257) <= 256 ||
+                        evolution.bounds(address - root, access->block()).span() < 256;
+    if (!isStaticAddress(root) || !isNear)
+      walks[address->variablePart].push_back({access, address, base});
+  }
+  Expander expander(nest);
+  for (const auto& entry : walks) {
+    const std::vector<Walker>& walkers = entry.second;
+    const Walker& lowest = *std::ranges::min_element(walkers, {}, [&](const Walker& each) {
+      return *constantDifference(each.address, walkers[0].address);
+    });
+    Value* pointer = expander.expandRecurrence(lowest.address, lowest.base);
+    for (const Walker& walker : walkers) {
+      Builder builder(*walker.access);
+      walker.access->setOperand(
+          0, advance(builder, pointer, *constantDifference(walker.address, lowest.address)));
+    }
+  }
+}
+
 bool isStaticAddress(Expr address) {
   const Value* object = address->variablePart->value;
   return address->isConstant() ||

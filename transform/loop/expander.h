@@ -40,6 +40,10 @@ private:
 /// Makes a rotated loop end after so many iterations, by a counter of its own.
 void countDown(Expander& expander, const Loop& loop, scev::Expr iterations);
 
+/// Gives each regular walk a pointer of its own, unless a byte can index it from a fixed address.
+/// Copies of the loop then share one pointer, where each would have worked out its own.
+void giveWalksPointers(Nest& nest, const Loop& loop);
+
 /// Whether the linker can work the address out: a fixed one, or one within a variable.
 bool isStaticAddress(scev::Expr address);
 /// Of adding two values, or of multiplying by a constant, in so many bytes.

@@ -32,8 +32,8 @@ Changed unrollLoopsForTests(Function& function, PassContext& context);
 /// Makes one loop of a nest whose rows lie end to end.
 Changed collapseNests(Function& function, PassContext& context);
 
-/// Adds a quick way through a loop that mostly ends early.
-Changed shortenShortTrips(Function& function, PassContext& context);
+/// Copies a small loop for whole pages, for strides that fit a byte, or for a first try that fails.
+Changed copyForCommonCases(Function& function, PassContext& context);
 
 /// Keeps one of the pointers that go round a loop a fixed distance apart.
 Changed mergeCursors(Function& function, PassContext& context);

@@ -49,6 +49,17 @@ void leadInto(const Loop& loop, Block* latch, const CloneMap& last, const Block*
   last[latch]->terminator()->replaceBlock(last[header], header);
 }
 
+/// Makes the latch go back to the header until it has run `iterations` times.
+void countIterations(Block& preheader, Block& header, Block& latch, Value* iterations) {
+  Instruction& exit = *latch.terminator();
+  Builder builder(exit);
+  Instruction* left = Builder(*header.first()).phi(iterations->type());
+  Value* fewer = advance(builder, left, -1);
+  left->addPair(iterations, &preheader);
+  left->addPair(fewer, &latch);
+  exit.setOperand(0, builder.binaryWith(exit.blocks()[0] == &header ? Op::Ne : Op::Eq, fewer, 0));
+}
+
 } // namespace
 
 std::optional<ConstantExit> constantExit(Nest& nest, const Loop& loop) {
@@ -120,6 +131,31 @@ void copyWhen(const Loop& loop, Value* condition, CloneMap map) {
   addExitPhiInputs(loop.blocks(), map);
   Builder(*preheader->terminator()).branch(condition, map[loop.header()], loop.header());
   preheader->last()->erase();
+}
+
+void splitAfter(const Loop& loop, Value* first, Value* second) {
+  Block* preheader = loop.preheader();
+  Block* header = loop.header();
+  Block* latch = loop.latch();
+  Block* exit = latch->terminator()->blocks()[stayingSide(loop) ^ 1];
+  CloneMap map;
+  cloneBlocks(loop.blocks(), preheader->function(), map);
+  addExitPhiInputs(loop.blocks(), map);
+
+  Block* between = preheader->splitEdgeTo(*header);
+  exit->removePhiInputs(map[latch]);
+  map[latch]->terminator()->replaceBlock(exit, between);
+  for (Instruction* phi : header->phis()) {
+    Instruction* start = Builder(*between->first()).phi(phi->type());
+    start->addPair(phi->incoming(between), preheader);
+    start->addPair(map[phi->incoming(latch)], map[latch]);
+    phi->setIncoming(between, start);
+  }
+  Builder builder(*preheader->terminator());
+  builder.branch(builder.binaryWith(Op::Ne, first, 0), map[header], between);
+  preheader->last()->erase();
+  countIterations(*preheader, *map[header], *map[latch], first);
+  countIterations(*between, *header, *latch, second);
 }
 
 } // namespace brisk::loop

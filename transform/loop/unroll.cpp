@@ -154,6 +154,8 @@ Changed unrollFully(Nest& nest, const Loop& loop) {
   }
   nest.did(loop, "loops unrolled fully",
            fmt::format("this loop's {} iterations are written out", exit->count + 1));
+  if (exit->count != 0)
+    giveWalksPointers(nest, loop);
   closeOverExits(loop, nest.dominators());
   flatten(loop, exit->count, exit->block);
   return Changed::Yes;

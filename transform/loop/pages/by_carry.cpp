@@ -1,6 +1,7 @@
 /// Keeps a 16-bit counter as a page and a byte. Whatever depends on the page alone, such as the
 /// high byte of an address or of `n >> 3`, is then worked out only when the byte carries.
 #include "transform/loop/pages/pages.h"
+#include "transform/loop/replicate.h"
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
@@ -323,6 +324,30 @@ private:
 };
 
 } // namespace
+
+Changed copyForByteStrides(Nest& nest, const Loop& loop) {
+  constexpr double cyclesSaved = 16;
+  scev::Evolution& evolution = nest.evolution();
+  for (const Instruction* access : instructionsOf(loop)) {
+    const Expr address =
+        isAccess(*access) ? evolution.of(access->pointer(), access->block()) : Expr();
+    if (!address || !address->isAffineIn(loop) || !isRotated(loop) ||
+        !mayIndexFromBelow(nest, *access))
+      continue;
+    const scev::Interval strides = evolution.bounds(address->step(), loop.header()).read(16);
+    const auto most = evolution.tripCount(loop).most;
+    if (strides.low > 64 || strides.high < 256 || (most && *most < 256) ||
+        !spend(nest.context, sizeOf(loop), cyclesSaved * nest.runs(loop.latch())))
+      continue;
+    nest.did(loop, "loops copied for byte strides", "this loop has a copy for strides below 256");
+    Instruction& entry = *loop.preheader()->terminator();
+    Value* stride = Expander(nest).expand(address->step(), entry);
+    closeOverExits(loop, nest.dominators());
+    copyWhen(loop, Builder(entry).binaryWith(Op::ULt, stride, 256));
+    return Changed::Yes;
+  }
+  return Changed::No;
+}
 
 Changed paginateByCarry(Nest& nest, const Loop& loop) {
   if (!loop.children().empty() || containsCall(loop))

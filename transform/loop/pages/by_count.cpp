@@ -14,6 +14,7 @@ using scev::Expr;
 
 constexpr long page = 256;
 constexpr long widestStride = 16;
+constexpr long dearestCount = 120; ///< In cycles: less than a division.
 
 /// What the loop's regular accesses have in common.
 struct Walk {
@@ -21,6 +22,7 @@ struct Walk {
   unsigned pointers = 0;
   /// Whether a base may lie up to a page below its first access.
   bool mayBias = true;
+  bool goesBothWays = false; ///< Then no one index serves.
 };
 
 Walk walkOf(Nest& nest, const Loop& loop) {
@@ -35,6 +37,7 @@ Walk walkOf(Nest& nest, const Loop& loop) {
     const long stride = address->step()->signedConstant().get_si();
     if (std::abs(stride) > widestStride)
       continue;
+    walk.goesBothWays = walk.goesBothWays || (walk.pointers != 0 && stride * walk.stride < 0);
     if (walk.pointers == 0 || std::abs(stride) > std::abs(walk.stride))
       walk.stride = stride;
     walk.mayBias = walk.mayBias && mayIndexFromBelow(nest, *access);
@@ -72,8 +75,8 @@ std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
   if (count && nest.evolution().bounds(count, loop.header()).read(count->bits).high <= 0xffff)
     count = nest.evolution().convert(count, 16, false, loop.header());
   if (!count || count->bits != 16) {
-    const bool isPossible =
-        walk.pointers != 0 && (walk.stride > 0 || walk.mayBias) && !containsCall(loop);
+    const bool isPossible = walk.pointers != 0 && !walk.goesBothWays &&
+                            (walk.stride > 0 || walk.mayBias) && !containsCall(loop);
     return isPossible ? std::optional(Division{period, {}, false}) : std::nullopt;
   }
   const bool isShortPageFirst = walk.mayBias || walk.stride < 0;
@@ -96,6 +99,11 @@ bool pays(Nest& nest, const Loop& loop, const Walk& walk, const Division& divisi
       (std::abs(walk.stride) == 1 ? 9 : 12) * std::max(pointers, 1L) + (division.count ? 3 : -5);
   const Cost extra = division.count ? Cost{isComputed ? 24 : 4, isComputed ? 40 : 10}
                                     : Cost{5 + 5 * pointers, 4 + 14 * pointers};
+  const Cost counting =
+      isComputed ? Expander(nest).estimate(division.count, *loop.preheader()->terminator())
+                 : Cost{};
+  if (counting.cycles > dearestCount)
+    return false;
   return savedEach * nest.runs(loop.latch()) >
          nest.weigh(extra + Cost{-4 * pointers, 0}, loop.preheader());
 }
@@ -212,22 +220,28 @@ private:
 
 } // namespace
 
-Changed copyForShortCounts(Nest& nest, const Loop& loop) {
-  constexpr double cyclesToStartPages = 45;
+Changed splitOffWholePages(Nest& nest, const Loop& loop) {
   const Walk walk = walkOf(nest, loop);
   const auto division = divide(nest, loop, walk);
-  if (!division || !division->count || division->count->isConstant() || walk.pointers == 0)
+  if (!division || !division->count || division->count->isConstant() || walk.pointers == 0 ||
+      !pays(nest, loop, walk, *division))
     return Changed::No;
-  const scev::Interval counts = nest.evolution().bounds(division->count, loop.header()).read(16);
-  if (counts.low >= division->period / 2 || nest.iterations(loop) > 100 ||
-      !spend(nest.context, sizeOf(loop) / 2, cyclesToStartPages * nest.runs(loop.preheader())))
+  constexpr double cyclesToStartPages = 35, cyclesToCountWithinPage = 2;
+  if (!spend(nest.context, sizeOf(loop) / 2,
+             cyclesToStartPages * nest.runs(loop.preheader()) +
+                 cyclesToCountWithinPage * nest.runs(loop.latch())))
     return Changed::No;
-  nest.did(loop, "loops copied for short counts", "this loop has a copy for short counts");
-  // The iterations are one more than the count, and are often at hand.
+  nest.did(loop, "loops split at a page", "this loop has a copy that does its whole pages");
+  giveWalksPointers(nest, loop);
   Instruction& entry = *loop.preheader()->terminator();
-  Value* length = Expander(nest).expand(division->count + (counts.high < 0xffff ? 1 : 0), entry);
+  Expander expander(nest);
+  Value* count = expander.expand(division->count, entry);
+  Value* lowCount = expander.expand(nest.evolution().resize(division->count, 8), entry);
+  Builder builder(entry);
+  Value* whole = builder.binaryWith(Op::And, count, -division->period);
+  Value* rest = advance(builder, builder.binaryWith(Op::And, lowCount, division->period - 1), 1);
   closeOverExits(loop, nest.dominators());
-  copyWhen(loop, Builder(entry).binaryWith(Op::ULt, length, division->period));
+  splitAfter(loop, whole, rest);
   return Changed::Yes;
 }
 

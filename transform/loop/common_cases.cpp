@@ -1,4 +1,4 @@
-/// Quick ways through loops that mostly end early, where getting ready costs more than going round.
+/// Copies of small loops for their common cases, which need less than the general one.
 #include "transform/loop/pages/pages.h"
 #include "transform/loop/passes.h"
 #include "transform/loop/replicate.h"
@@ -9,7 +9,7 @@ namespace {
 
 using namespace loop;
 
-constexpr long largestCopied = 64;
+constexpr long largestCopied = 100;
 
 /// The inner loop of a search mostly fails at its first element, which needs no index.
 Changed peelFirstTry(Nest& nest, const Loop& loop) {
@@ -26,12 +26,15 @@ Changed peelFirstTry(Nest& nest, const Loop& loop) {
 
 } // namespace
 
-Changed shortenShortTrips(Function& function, PassContext& context) {
+Changed copyForCommonCases(Function& function, PassContext& context) {
   return visitLoops(function, context, Order::InnerFirst, [](Nest& nest, const Loop& loop) {
     if (!loop.children().empty() || isDelay(loop) || containsCall(loop) ||
         sizeOf(loop) > largestCopied)
       return Changed::No;
-    return copyForShortCounts(nest, loop) == Changed::Yes ? Changed::Yes : peelFirstTry(nest, loop);
+    for (const auto copy : {splitOffWholePages, copyForByteStrides, peelFirstTry})
+      if (copy(nest, loop) == Changed::Yes)
+        return Changed::Yes;
+    return Changed::No;
   });
 }
 
