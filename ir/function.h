@@ -37,6 +37,8 @@ enum class Trait : std::uint8_t {
   /// Its inline assembly counts on being entered as cc65 would enter it, and may return by itself.
   /// So it is never inlined or copied, keeps cc65's convention, and has no prologue of ours.
   Assembly,
+  /// Foreign code that, like `setjmp`, may return from a call that has returned before.
+  ReturnsTwice,
 };
 
 class Function : public Global {

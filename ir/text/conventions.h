@@ -33,6 +33,7 @@ inline constexpr auto traitWords = std::to_array<Word<Trait>>({
     {Trait::Unprototyped, "unprototyped"},
     {Trait::Runtime, "runtime"},
     {Trait::Assembly, "hasassembly"},
+    {Trait::ReturnsTwice, "returnstwice"},
 });
 
 inline constexpr auto variableWords = std::to_array<Word<bool Variable::*>>({
