@@ -34,7 +34,7 @@ public:
       writeUnit(unit);
     if (!guards_.areNeedless())
       guards_.writeRoutines();
-    if (checksDepth())
+    if (checksDepth() && !program_.facts.hasJumpTargets())
       writeStackRoutines(listing_, program_);
     for (const Function* function : program_.module.definedFunctions())
       writeFunction(*function);
@@ -130,10 +130,10 @@ private:
         guards_.writeEntry(function, label);
     }
     if (program_.plan[&function].checksDepth)
-      writeDeepEntry(listing_, label);
+      writeDeepEntry(listing_, program_, label);
     listing_.line("\n.proc {}", label);
     if (program_.plan[&function].checksDepth)
-      writeDepthCheck(listing_, label);
+      writeDepthCheck(listing_, program_, label);
     if (isMain(function))
       writeFirstValues(listing_, program_, zeroPage_);
     writeCode(listing_, program_.functions[&function].code, program_);

@@ -8,6 +8,7 @@ namespace {
 
 /// What is left for the calls between two checks, for the library and for interrupts.
 constexpr unsigned leastRoom = 0x40;
+constexpr unsigned lastRoom = 0x08;
 constexpr unsigned movedSize = 128;
 
 /// Copies the bytes above the two that the routine itself has pushed.
@@ -21,14 +22,17 @@ void writeCopy(Listing& listing, const std::string& from, const std::string& to)
 
 } // namespace
 
-void writeDeepEntry(Listing& listing, const std::string& label) {
+void writeDeepEntry(Listing& listing, const Program& program, const std::string& label) {
   listing.line("\ndeep{}:", label);
-  listing.statements({"jsr stack_save", "txs", "jsr " + label, "jmp stack_restore"});
+  if (program.facts.hasJumpTargets())
+    listing.statements({"brk", "nop", "jmp deep" + label});
+  else
+    listing.statements({"jsr stack_save", "txs", "jsr " + label, "jmp stack_restore"});
 }
 
-void writeDepthCheck(Listing& listing, const std::string& label) {
+void writeDepthCheck(Listing& listing, const Program& program, const std::string& label) {
   listing.statement("tsx");
-  listing.statement("cpx #${:02X}", leastRoom);
+  listing.statement("cpx #${:02X}", program.facts.hasJumpTargets() ? lastRoom : leastRoom);
   listing.statement("bcc deep{}", label);
 }
 

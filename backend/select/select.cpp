@@ -172,7 +172,7 @@ private:
         edges.push_back(&edge);
     std::ranges::stable_sort(edges, std::greater(),
                              [](const Incoming* edge) { return edge->repair.frequency(); });
-    edges.resize(std::min<std::size_t>(edges.size(), 3));
+    edges.erase(edges.begin() + std::min(std::ssize(edges), 3Z), edges.end());
 
     std::vector<CpuState> states = plan.contracts;
     std::vector<std::vector<Candidate>> arrivals;
