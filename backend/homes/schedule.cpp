@@ -209,12 +209,19 @@ private:
     if (!node.isPure())
       return false;
     const auto isWantedElsewhere = [&](NodeId old) {
+      const auto isPendingUser = [&](NodeId user) {
+        return user != id && items_[user].isPending && !function_[user].isTerminator() &&
+               (!isStep(user) || user <= id || isIndexStep(user));
+      };
+      // A pointer's copy shares its home, if the pointer stays as it is for as long.
+      const auto isWantedCopy = [&](NodeId user) {
+        return function_[user].op == ByteOp::Copy &&
+               std::ranges::any_of(users_[user], isPendingUser);
+      };
       return !function_[old].isImmediate() &&
-             items_[old].waitingUses > std::ranges::count(node.operands, old) &&
-             std::ranges::any_of(users_[old], [&](NodeId user) {
-               return user != id && items_[user].isPending && !function_[user].isTerminator() &&
-                      (!isStep(user) || user <= id || isIndexStep(user));
-             });
+             ((items_[old].waitingUses > std::ranges::count(node.operands, old) &&
+               std::ranges::any_of(users_[old], isPendingUser)) ||
+              std::ranges::any_of(users_[old], isWantedCopy));
     };
     for (const NodeId user : users_[id])
       if (function_[user].op == ByteOp::Phi && isWantedElsewhere(user))
