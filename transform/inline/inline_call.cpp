@@ -1,5 +1,6 @@
 #include "transform/inline/inline_call.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "ir/builder.h"
 #include "transform/utils/clone.h"
 
@@ -26,10 +27,16 @@ bool callsSetjmp(const Function& function) {
     const auto* user = use.user->as<Instruction>();
     return user != nullptr && &user->function() == &function;
   };
-  return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, [&](const char* name) {
+  const auto isCalledHere = [&](const char* name) {
     const Global* routine = function.module().find(name);
     return routine != nullptr && std::ranges::any_of(routine->uses(), isHere);
-  });
+  };
+  // Only a function that is kept as written calls assembly that acts like setjmp.
+  return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, isCalledHere) ||
+         (function.has(Trait::Assembly) &&
+          std::ranges::any_of(function.instructions(), [](const Instruction* instruction) {
+            return facts::returnsTwice(*instruction);
+          }));
 }
 
 bool canInline(const Instruction& call) {

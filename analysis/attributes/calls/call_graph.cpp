@@ -92,10 +92,10 @@ void CallGraph::findLibraryUses(const std::vector<Function*>& functions) {
   CallTargets handlers;
   for (const Function* function : functions) {
     for (const Instruction* instruction : function->instructions()) {
+      hasJumpTargets_ |= returnsTwice(*instruction);
       const LibraryFunction* library = libraryCallee(*instruction);
       if (library == nullptr)
         continue;
-      hasJumpTargets_ |= library->behaviour == Behaviour::SetsJump;
       if (const Value* handler = library->argument(*instruction, Role::ExitHandler))
         addEntered(handler, handlers);
     }

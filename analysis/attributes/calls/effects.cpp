@@ -96,7 +96,7 @@ private:
       effects.reads.hasShared = effects.writes.hasShared = true;
     effects.reads.isEverything |= mayLeaveFunction(call);
     // The code after setjmp may follow any jump, and sees all memory as it was then.
-    if (behaviour == Behaviour::SetsJump)
+    if (returnsTwice(call))
       effects.join(Effects::worst());
     if (graph.hasJumpTargets() && (targets.isForeign || behaviour == Behaviour::Jumps))
       effects.reads.isEverything = true;

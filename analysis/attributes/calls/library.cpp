@@ -212,4 +212,11 @@ const LibraryFunction* libraryCallee(const Instruction& call) {
   return fits ? found : nullptr;
 }
 
+bool returnsTwice(const Instruction& instruction) {
+  if (const LibraryFunction* known = libraryCallee(instruction))
+    return known->behaviour == SetsJump;
+  const Function* callee = instruction.directCallee();
+  return callee != nullptr && callee->has(Trait::ReturnsTwice);
+}
+
 } // namespace brisk::facts

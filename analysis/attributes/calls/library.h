@@ -62,4 +62,7 @@ struct LibraryFunction {
 /// the library.
 const LibraryFunction* libraryCallee(const Instruction& call);
 
+/// Whether the instruction calls `setjmp`, or foreign code that acts like it.
+bool returnsTwice(const Instruction& instruction);
+
 } // namespace brisk::facts
