@@ -2,6 +2,7 @@
 
 #include "driver/error.h"
 #include "driver/link/carried_ir.h"
+#include "driver/link/resumable.h"
 #include "driver/support_library.h"
 #include "ir/interpreter/meaning.h"
 #include "ir/text/printer.h"
@@ -90,6 +91,7 @@ std::string compileApart(Unit& unit, Session& session) {
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
+  protectResumableFunctions(*module, {});
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly = compilation.generate(

@@ -16,8 +16,9 @@ constexpr std::size_t headerSize = 8;
 /// In the order of the header, which gives each an offset and a size.
 enum class Table { Options, Files, Segments, Imports, Exports, DebugSymbols, Lines, Strings };
 
-/// ca65 gives each instruction a fragment of its own, so two literal bytes may well be one.
-void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
+/// ca65 gives each instruction a fragment of its own, so a few literal bytes may well be one.
+void noteInstruction(ObjectSegment& segment, std::string_view fragment) {
+  segment.changesReturnAddress |= fragment == "\x9D\x01\x01";
   if (fragment.size() != 2)
     return;
   const auto opcode = static_cast<std::uint8_t>(fragment[0]);
@@ -116,7 +117,7 @@ public:
   void readFragment(ObjectSegment& segment) {
     constexpr unsigned kindMask = 0x38, literal = 0x00, fill = 0x20;
     switch (fixed(1) & kindMask) {
-    case literal: noteFixedAccess(segment, countedString()); break;
+    case literal: noteInstruction(segment, countedString()); break;
     case fill: number(); break;
     default: skipExpression();
     }

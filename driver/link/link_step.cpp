@@ -27,6 +27,12 @@ bool mayGrow(const Settings& settings) {
   return (level == Level::O2 || level == Level::O3) && settings.pipeline.growthLimit != 0;
 }
 
+bool hasRamToSpare(const Program& program, const Settings& settings) {
+  // What the linker sees as free belongs to the heap, if there is one. Only -O3 takes from that.
+  return mayGrow(settings) && hasAmpleRam(*settings.code.platform) && program.hasStockConfig() &&
+         (settings.code.level == Level::O3 || !program.usesHeap());
+}
+
 /// A config does not tell RAM from ROM, so this goes by the company that the code keeps.
 bool runsInRam(const Program& program) {
   const LinkerConfig& config = program.config();
@@ -46,13 +52,12 @@ std::string generateProgram(Compilation& compilation, const Program& program,
   const FixedAddresses fixed = findFixedAddresses(compilation.module());
   const ZeroPagePlan zeroPage =
       planZeroPage(program, compilation.module(), fixed, settings.zeroPage);
-  const bool hasRamToSpare = mayGrow(settings) && hasAmpleRam(platform) && program.hasStockConfig();
   const std::string clearing = mayGrow(settings) ? clearingCode(program, compilation.module()) : "";
   std::string assembly =
       compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
                             .freeZeroPage = zeroPage.free,
                             .grantedZeroPage = zeroPage.granted,
-                            .spareRam = hasRamToSpare ? spareRam : 0,
+                            .spareRam = hasRamToSpare(program, settings) ? spareRam : 0,
                             .isCodeWritable = settings.patchesCode && runsInRam(program)});
   assembly += clearing + restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
   if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))

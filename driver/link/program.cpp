@@ -1,6 +1,7 @@
 #include "driver/link/program.h"
 
 #include "driver/compilation.h"
+#include "driver/link/resumable.h"
 #include "driver/support_library.h"
 #include "driver/words.h"
 #include "ir/linker.h"
@@ -46,6 +47,9 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
     if (!contribution.unit) {
       foreignImports_.insert(contribution.imports.begin(), contribution.imports.end());
       foreignExports_.insert(contribution.exports.begin(), contribution.exports.end());
+      if (!contribution.isStock &&
+          std::ranges::any_of(contribution.segments, &ObjectSegment::changesReturnAddress))
+        resumers_.insert_range(contribution.exports);
       continue;
     }
     sourceImports_.insert(contribution.imports.begin(), contribution.imports.end());
@@ -135,6 +139,7 @@ std::unique_ptr<Module> Program::linkModules() {
   std::unique_ptr<Module> module = link(std::move(modules), diagnostics);
   session_.report(diagnostics, settings_);
   internalise(*module);
+  protectResumableFunctions(*module, resumers_);
   addSupportLibrary(*module, foreignExports_, settings_, session_);
   return module;
 }
@@ -181,6 +186,10 @@ void Program::checkDefinitions(const Module& module) {
     diagnostics.error(firstUse(*global), "'{}' is not defined in any file or library of the link",
                       global->name());
   }
+  if (const Global* main = module.find("main");
+      main == nullptr && foreignImports_.contains("_main") && !foreignExports_.contains("_main") &&
+      !config_.names.contains("_main") && !command_.definitions.contains("_main"))
+    diagnostics.error({}, "the program has no 'main'");
   session_.report(diagnostics, settings_);
 }
 

@@ -22,6 +22,7 @@ public:
   [[nodiscard]] std::vector<const Contribution*> foreignCode() const;
   [[nodiscard]] Flavour flavour() const;
   [[nodiscard]] bool hasStockConfig() const;
+  [[nodiscard]] bool usesHeap() const { return foreignExports_.contains("_malloc"); }
   [[nodiscard]] bool isForeignImport(const std::string& symbol) const;
 
   /// A fresh module of all the IR, which exports only `main` and what foreign code imports.
@@ -45,6 +46,7 @@ private:
   std::optional<std::size_t> place_;         ///< The contribution whose place the object takes.
   std::map<std::size_t, Unit> sourcesApart_; ///< By operand, until they are compiled.
   std::set<std::string> sourceImports_, foreignImports_, foreignExports_;
+  std::set<std::string> resumers_; ///< Exported by assembly that changes its return address.
 };
 
 } // namespace brisk

@@ -320,14 +320,16 @@ std::string helpText() {
 }
 
 std::vector<std::string> warningNames() {
-  return split("array-bounds cc65-bit-field cc65-charmap cc65-promotion const-comparison "
-               "const-overflow delay-loop directive discarded-qualifiers division-by-zero "
-               "empty-body empty-declaration extra-tokens format implicit-function implicit-int "
-               "int-conversion macro-redefined multichar parentheses pointer-sign pointer-types "
-               "pragma-message return-address return-type shift-count tentative-array "
-               "uninitialized unknown-attribute unknown-pragma unused-comparison unused-func "
-               "unused-var",
-               " ");
+  return split(
+      "array-bounds cc65-bit-field cc65-charmap cc65-laxity cc65-promotion const-comparison "
+      "const-overflow delay-loop directive discarded-qualifiers division-by-zero "
+      "empty-body empty-declaration extra-tokens flexible-array format implicit-function "
+      "implicit-int "
+      "int-conversion macro-redefined multichar parentheses pointer-sign pointer-types "
+      "pragma-message return-address return-type segment-conflict shift-count tentative-array "
+      "uninitialized unknown-attribute unknown-pragma unused-comparison unused-func "
+      "unused-var",
+      " ");
 }
 
 std::string_view spellingOf(Level level) { return levelSpellings[static_cast<int>(level)]; }

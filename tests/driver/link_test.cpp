@@ -133,6 +133,82 @@ TEST_CASE("a missing definition is shown where it is used", "[link]") {
   CHECK_THAT(workspace.fail("brisk65 -o prog main.c"),
              Contains("main.c:2:") && Contains("error: 'twice' is not defined"));
   CHECK_FALSE(workspace.has("prog"));
+  CHECK_THAT(workspace.fail("brisk65 -t sim6502 twice.c"), Contains("the program has no 'main'"));
+}
+
+TEST_CASE("assembly may resume a function where an earlier call stopped", "[link]") {
+  Workspace workspace({{"resume.s", R"(
+        .importzp ptr1
+        .export _lc_set, _lc_resume, _mark := _lc_set, _go_back := _lc_resume
+_lc_set:
+        sta ptr1
+        stx ptr1+1
+        pla
+        tax
+        ldy #0
+        sta (ptr1),y
+        pla
+        iny
+        sta (ptr1),y
+        pha
+        txa
+        pha
+        rts
+_lc_resume:
+        sta ptr1
+        stx ptr1+1
+        tsx
+        ldy #1
+        lda (ptr1),y
+        beq first
+        sta $0102,x
+        dey
+        lda (ptr1),y
+        sta $0101,x
+first:  rts
+)"},
+                       {"a.c", R"(
+    #include <stdio.h>
+    void MARK(void** place);
+    void GO_BACK(void** place);
+    #define YIELD(value) do { isResumed = 0; MARK(&place); if (!isResumed) return value; } while (0)
+    static void* place;
+    static int total;
+    static void set(int n) { total = n; }
+    static int get(void) { return total; }
+    static int next(int step) {
+      char isResumed = 1;
+      GO_BACK(&place);
+      set(step * 100);
+      YIELD(step * 3);
+      for (;;) {
+        set(get() + step * 3);
+        YIELD(get());
+      }
+    }
+    int main(void) {
+      printf("%d ", next(1));
+      set(7);
+      for (int i = 2; i < 5; ++i) printf("%d ", next(i));
+    })"}});
+  const std::string level = GENERATE(as<std::string>(), "-O0", "-O2", "-O3", "-Oz");
+  const std::string options = GENERATE(as<std::string>(), "-DMARK=mark -DGO_BACK=go_back",
+                                       "-DMARK=lc_set -DGO_BACK=lc_resume --no-whole-program");
+  CHECK(workspace.succeed(fmt::format("brisk65 --run --verify {} {} a.c resume.s", level,
+                                      options)) == "3 13 22 34 ");
+}
+
+TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {
+  Workspace workspace({{"a.c", R"(
+    #include <stdlib.h>
+    static int walk(int n) { return n < 2 ? n : walk(n - 1) * walk(n - 2) + n; }
+    int main(void) { return walk(rand()) + HEAP; })"}});
+  const auto takesPages = [&](const std::string& options) {
+    return workspace.succeed("brisk65 --emit=asm a.c " + options).contains(".res 256");
+  };
+  CHECK(takesPages("-O2 -DHEAP=0"));
+  CHECK(takesPages("-O3 -DHEAP=(int)malloc(1)"));
+  CHECK_FALSE(takesPages("-O2 -DHEAP=(int)malloc(1)"));
 }
 
 TEST_CASE("a routine that only a pass calls is linked", "[link]") {

@@ -58,7 +58,7 @@ TEST_CASE("--list-warnings names every warning", "[project]") {
   std::set<std::string> raised;
   for (const auto& component : components())
     for (const std::string& path : sourcesIn(component.first))
-      for (const char* call : {"warning(", "warn("})
+      for (const char* call : {"warning(", "warn(", "refuseOrWarn("})
         for (const std::string& name : quotedAfter(call, path))
           raised.insert(name);
   raised.erase("error"); // `#pragma warn (error, on)` is looked up like a warning.
