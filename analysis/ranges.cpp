@@ -40,11 +40,17 @@ Range rangeOfConstant(const Value* value) {
 struct Ranges::Solution {
   struct State {
     Range range = Range::empty(0);
-    std::optional<Range> given;
-    unsigned position = noNode; ///< In `order`.
-    unsigned changes = 0;
+    unsigned limit = noNode;      ///< In `limits`.
+    unsigned position = noNode;   ///< In `order`.
+    unsigned lastReader = noNode; ///< In `readers`: of those since the range last changed.
+    std::uint16_t changes = 0;
     bool isPending = false;
-    std::vector<const Instruction*> readers; ///< Since the range last changed.
+  };
+
+  /// The lists of all values share one array, which spares each an allocation.
+  struct Reader {
+    const Instruction* instruction;
+    unsigned previous;
   };
 
   Solution(const Function& function, const Dominators& dominators, const Given& given)
@@ -65,25 +71,28 @@ struct Ranges::Solution {
     reach(*function.entry());
     settle();
     isGrowing = false;
-    for (const Instruction* instruction : order)
-      if (std::exchange(states[instruction->id()].changes, 0) > joinsBeforeWidening &&
-          instruction->op() == Op::Phi)
-        schedule(*instruction);
+    for (State& state : states)
+      if (std::exchange(state.changes, 0) > joinsBeforeWidening &&
+          order[state.position]->op() == Op::Phi)
+        schedule(*order[state.position]);
     settle();
     current = nullptr;
   }
 
   void prepare(const Value& value) {
-    State& state = states[value.id()];
-    if (given && value.type().isScalar())
-      state.given = given(&value);
+    const auto limitTo = [&](const Range& range) {
+      limits.push_back(limited(value, range));
+      states[value.id()].limit = limits.size() - 1;
+    };
+    if (const auto known = given && value.type().isScalar() ? given(&value) : std::nullopt)
+      limitTo(*known);
     if (value.bounds)
-      state.given = limited(value, Range::from(bitsOf(&value), *value.bounds));
+      limitTo(Range::from(bitsOf(&value), *value.bounds));
   }
 
   [[nodiscard]] Range limited(const Value& value, const Range& range) const {
-    const std::optional<Range>& limit = states[value.id()].given;
-    return limit ? range.meet(*limit) : range;
+    const unsigned limit = states[value.id()].limit;
+    return limit != noNode ? range.meet(limits[limit]) : range;
   }
 
   void schedule(const Instruction& instruction) {
@@ -147,9 +156,8 @@ struct Ranges::Solution {
       return;
     state.range = range;
     ++state.changes;
-    for (const Instruction* reader : state.readers)
-      schedule(*reader);
-    state.readers.clear();
+    for (; state.lastReader != noNode; state.lastReader = readers[state.lastReader].previous)
+      schedule(*readers[state.lastReader].instruction);
   }
 
   [[nodiscard]] bool closesCycle(const Instruction& phi) const {
@@ -284,8 +292,11 @@ struct Ranges::Solution {
     if (value->id() >= states.size() || states[value->id()].range.bits() != bitsOf(value))
       return Range::full(bitsOf(value));
     State& state = states[value->id()];
-    if (current != nullptr && (state.readers.empty() || state.readers.back() != current))
-      state.readers.push_back(current);
+    if (current != nullptr &&
+        (state.lastReader == noNode || readers[state.lastReader].instruction != current)) {
+      readers.push_back({current, state.lastReader});
+      state.lastReader = readers.size() - 1;
+    }
     return state.range;
   }
 
@@ -381,6 +392,8 @@ struct Ranges::Solution {
   const Given& given; ///< Used only during construction.
   Conditions conditions;
   std::vector<State> states;
+  std::vector<Range> limits;
+  std::vector<Reader> readers;
   std::vector<char> reached;
   std::vector<const Instruction*> order;
   std::priority_queue<unsigned, std::vector<unsigned>, std::greater<>> pending;

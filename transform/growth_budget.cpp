@@ -28,10 +28,14 @@ bool multipliesOrDivides(const Module& module) {
 }
 
 /// Frames that are saved and checked cost bytes that the IR does not show, and cc65 does not spend.
-bool recurses(const Module& module) {
+long bytesForReentry(const Module& module) {
+  constexpr long sharedRoutines = 440;
+  constexpr long forEachFunction = 60;
   const ProgramFacts facts(module);
-  return std::ranges::any_of(facts.bottomUp(),
-                             [&](const Function* each) { return facts.isRecursive(*each); });
+  const long count = std::ranges::count_if(facts.bottomUp(), [&](const Function* each) {
+    return facts.isRecursive(*each) || facts.contexts(*each).interrupt;
+  });
+  return count == 0 ? 0 : sharedRoutines + forEachFunction * count;
 }
 
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
@@ -45,7 +49,7 @@ long allowanceFor(const Module& module, Level level, long plainSize) {
   switch (level) {
   case Level::O2: {
     const long percent = 77 - size / 1800;
-    const long unseen = 200 * routines + (recurses(module) ? 500 : 0);
+    const long unseen = 200 * routines + bytesForReentry(module);
     return std::min(plainSize * percent / 100 - size - unseen, 1280L);
   }
   case Level::O3: return std::min(size, 6144L) + 3200 - 1536 * routines;

@@ -10,7 +10,7 @@ using enum ByteKind;
 
 namespace {
 
-using Offsets = std::vector<int>;
+using OffsetPath = std::vector<int>;
 
 TypeTree tree(std::string_view text) { return parseTypeTree(text).value(); }
 
@@ -24,7 +24,7 @@ bool contains(ByteSet bytes, int offset) {
 }
 
 /// The naive model: follows the equations one byte at a time.
-ByteKind modelAt(const TypeTree::Equations& equations, const Offsets& path) {
+ByteKind modelAt(const TypeTree::Equations& equations, const OffsetPath& path) {
   std::set<unsigned> shapes{0};
   ByteKind kind = Unknown;
   for (const int offset : path) {
@@ -42,7 +42,7 @@ ByteKind modelAt(const TypeTree::Equations& equations, const Offsets& path) {
   return kind;
 }
 
-ByteKind lookUp(const TypeTree& tree, const Offsets& path) {
+ByteKind lookUp(const TypeTree& tree, const OffsetPath& path) {
   return tree.at({path.begin(), path.end()});
 }
 
@@ -68,8 +68,8 @@ public:
   TypeTree tree() { return TypeTree::solve(equations()); }
 
   /// Every path of one or two small offsets, and some that are longer and further out.
-  std::vector<Offsets> paths() {
-    std::vector<Offsets> result;
+  std::vector<OffsetPath> paths() {
+    std::vector<OffsetPath> result;
     for (int first = 0; first < 16; ++first) {
       result.push_back({first});
       result.push_back({below(60000), below(60000)});
@@ -138,9 +138,9 @@ TEST_CASE("type trees agree with a model of single bytes", "[type-tree]") {
 
   const auto agrees = [paths = generate.paths()](const TypeTree& tree, auto expected) {
     return std::ranges::all_of(
-        paths, [&](const Offsets& path) { return lookUp(tree, path) == expected(path); });
+        paths, [&](const OffsetPath& path) { return lookUp(tree, path) == expected(path); });
   };
-  const auto inA = [&](Offsets path, int distance = 0) {
+  const auto inA = [&](OffsetPath path, int distance = 0) {
     path[0] += distance;
     return modelAt(x, path);
   };
@@ -195,7 +195,7 @@ TEST_CASE("strides and recursion are exact at any size and depth", "[type-tree]"
   const TypeTree pool = tree(text);
   CHECK(printTypeTree(pool) == text);
   CHECK(pool.root().runs().size() == 1);
-  Offsets path(500, 0);
+  OffsetPath path(500, 0);
   path.front() = 5 * 8999;
   path.back() = 3;
   CHECK(lookUp(pool, path) == Integer);

@@ -18,6 +18,8 @@ constexpr long largestInlinedOnce = 1500;
 constexpr long largestCaller = 4000;
 /// No arguments fold a larger body down to the size of a call.
 constexpr long largestInlinedOften = 120;
+/// Knowing each object's methods saves more than this.
+constexpr long mostGrowthForMethods = 200;
 
 struct Callee {
   Function* function;
@@ -42,6 +44,24 @@ std::vector<Callee> calleesFirst(const Module& module) {
   return order;
 }
 
+/// Whether it is a function, or a table that holds some.
+bool isMethods(const Value* value) {
+  const std::optional<GlobalOffset> address = asGlobalOffset(value);
+  return address && (address->global->is<Function>() ||
+                     std::ranges::any_of(address->global->operands(), &Value::is<Function>));
+}
+
+/// A constructor that serves several kinds of object makes each seem to have the methods of all.
+bool installsMethods(const Instruction& call) {
+  return std::ranges::any_of(call.directCallee()->arguments(), [&](const Argument* parameter) {
+    return isMethods(call.arguments()[parameter->index()]) &&
+           std::ranges::any_of(parameter->uses(), [](Use use) {
+             const Instruction* store = match(use.user, Op::Store);
+             return store != nullptr && use.index == 1 && !store->pointer()->isConstant();
+           });
+  });
+}
+
 std::vector<Instruction*> freeCallsOf(const Callee& callee) {
   std::vector<Instruction*> calls = inlinableCallsOf(*callee.function);
   const auto all = allCallsOf(*callee.function);
@@ -60,7 +80,11 @@ std::vector<Instruction*> freeCallsOf(const Callee& callee) {
     if (added <= 0)
       shrinking.push_back(call);
   }
-  return goesAway && growth <= size ? calls : shrinking;
+  const long allowance =
+      std::ranges::all_of(calls, [](const Instruction* call) { return installsMethods(*call); })
+          ? mostGrowthForMethods
+          : 0;
+  return goesAway && growth <= size + allowance ? calls : shrinking;
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "analysis/attributes/calls/callees.h"
 #include "analysis/program_facts.h"
 #include "transform/layout/indices.h"
 #include "transform/layout/passes.h"
@@ -78,6 +79,9 @@ void emitSwitch(const Dispatch& dispatch, const Region& region, Value* number) {
 } // namespace
 
 Changed numberFunctions(Module& module, PassContext& context) {
+  if (std::ranges::none_of(module.definedFunctions(),
+                           [](const Function* each) { return facts::isAddressTaken(*each); }))
+    return Changed::No;
   const ProgramFacts facts(module);
   const std::vector<Region> regions = findRegions(module, facts);
   std::vector<std::pair<const Region*, std::vector<Dispatch>>> chosen;

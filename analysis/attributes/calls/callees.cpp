@@ -2,6 +2,7 @@
 
 #include "analysis/attributes/calls/contexts.h"
 #include "analysis/attributes/calls/library.h"
+#include "analysis/attributes/calls/receivers.h"
 #include "analysis/attributes/pointers/sharing.h"
 #include "ir/signature.h"
 
@@ -36,8 +37,9 @@ void enter(Solver& solver, const Instruction& call, const Function& callee) {
   const std::vector<Argument*> parameters = callee.arguments();
   for (const Argument* parameter : parameters)
     if (parameter->type().isPointer())
-      solver.tell<PointsTo>(Position::value(*parameter),
-                            askPointees(solver, call.arguments()[parameter->index()]));
+      solver.tell<PointsTo>(
+          Position::value(*parameter),
+          askPointeesEntering(solver, call, callee, call.arguments()[parameter->index()]));
   // A variadic function finds its extra arguments in shared memory, beside its last named one.
   if (callee.valueType().isVariadic())
     giveAway(solver, call,
