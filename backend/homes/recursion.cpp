@@ -27,6 +27,11 @@ public:
       ++end;
 
     const bool usesPages = reservePages(values.size());
+    // Pushing moves the stack pointer, so an argument that was read from it cannot stay there.
+    for (const NodeId argument : function_[*first].operands)
+      if (auto& home = function_[argument].home;
+          !usesPages && home && home->symbol == program_.stackPointer().symbol)
+        home = newHome();
     nodes.assign(old.begin(), first);
     usesPages ? inPages(ByteOp::Store, values) : push(values);
     nodes.insert(nodes.end(), first, end);
@@ -35,6 +40,10 @@ public:
   }
 
 private:
+  SymbolOffset newHome() {
+    return {program_.symbols.add({SymbolKind::Home, {}, 1, false, {}, frame_.index})};
+  }
+
   bool reservePages(std::size_t valueCount) {
     const std::size_t pages = (valueCount + 1) / 2;
     if (program_.level == Level::Oz || pages * pageSize > program_.target.spareRam)
@@ -47,8 +56,7 @@ private:
   }
 
   void inPages(ByteOp op, const Bytes& values) {
-    const SymbolId home = program_.symbols.add({SymbolKind::Home, {}, 1, false, {}, frame_.index});
-    const NodeId level = builder_.append({.op = ByteOp::StackIndex, .home = SymbolOffset{home}});
+    const NodeId level = builder_.append({.op = ByteOp::StackIndex, .home = newHome()});
     for (unsigned index = 0; index < values.size(); ++index)
       builder_.append(
           {.op = op,

@@ -121,6 +121,11 @@ private:
     for (const NodeId id : window)
       if (isReady(id, true) && mayStart(id, true) && !shouldWait(id))
         return id;
+    // Testing a loaded byte again later costs less than copying what it was loaded through.
+    for (const NodeId id : window)
+      if (function_[id].op == ByteOp::Load && function_[id].addressing >= Addressing::Indirect &&
+          isReady(id, true))
+        return id;
     for (const NodeId id : window)
       if (isReady(id, true) && mayStart(id, true) && !items_[id].feedsExit)
         return id;
@@ -224,9 +229,20 @@ private:
               std::ranges::any_of(users_[old], isWantedCopy));
     };
     for (const NodeId user : users_[id])
-      if (function_[user].op == ByteOp::Phi && isWantedElsewhere(user))
+      if (function_[user].op == ByteOp::Phi ? isWantedElsewhere(user) : waitsForPointerUse(user))
         return true;
     return isStep(id) && isWantedElsewhere(node.operands[0]);
+  }
+
+  /// Whether it is a store to a pointer variable that an access has yet to go through.
+  [[nodiscard]] bool waitsForPointerUse(NodeId id) const {
+    const Node& store = function_[id];
+    return store.op == ByteOp::Store && store.addressing == Addressing::Direct &&
+           std::ranges::any_of(items_[id].after, [&](NodeId earlier) {
+             const Node& access = function_[earlier];
+             return items_[earlier].isPending && access.addressing == Addressing::Through &&
+                    access.location.symbol == store.location.symbol;
+           });
   }
 
   [[nodiscard]] bool isStep(NodeId id) const {
