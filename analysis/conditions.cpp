@@ -125,13 +125,14 @@ Value* reversibleSource(const Value* value) {
 }
 
 Conditions::Conditions(const Dominators& dominators) : dominators_(dominators) {
+  const auto fromStores = conditionsFromStores(dominators);
   unsigned visited = 0;
   for (const Block* block : dominators.preorder()) {
     preorder_[block] = visited++;
     if (const Block* from = onlyWayInto(*block, dominators))
       for (const Condition& condition : conditionsOnEdge(*from, *block))
         file(condition);
-    for (const Condition& condition : conditionsFromStores(*block))
+    for (const Condition& condition : fromStores[block])
       file(condition);
   }
 }

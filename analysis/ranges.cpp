@@ -183,6 +183,10 @@ struct Ranges::Solution {
       Range range = Range::empty(bitsOf(&instruction));
       for (unsigned index = 0; index < instruction.operandCount(); ++index)
         range = range.join(onEdge(instruction.operand(index), instruction.blocks()[index], block));
+      conditions.forEach(&instruction, block, [&](const Condition& condition) {
+        if (condition.subject == &instruction && condition.other->isConstant())
+          range = constrain(condition.op, range, rangeOfConstant(condition.other));
+      });
       return range;
     }
     case Op::Select: return arm(instruction, true).join(arm(instruction, false));

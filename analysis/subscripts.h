@@ -10,8 +10,9 @@ namespace brisk {
 /// a program may run on from one object to the next.
 std::optional<std::int64_t> sizeOfObject(const Value* base);
 
-/// The bounds of the subscripts that the block is sure to store through. Loads tell nothing, since
-/// passes move them above their guards, and programs harmlessly read `a[j]` before testing `j`.
-std::vector<Condition> conditionsFromStores(const Block& block);
+/// For each block, the bounds of the subscripts that every path from its start soon stores through,
+/// but for those that its dominator has. Loads tell nothing, since passes move them above their
+/// guards, and programs harmlessly read `a[j]` before testing `j`.
+SideTable<Block, std::vector<Condition>> conditionsFromStores(const Dominators& dominators);
 
 } // namespace brisk
