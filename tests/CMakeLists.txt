@@ -19,8 +19,14 @@ foreach(component ir frontend analysis transform backend driver)
   add_test(NAME ${component} COMMAND ${component}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+find_library(BUDDY bdd REQUIRED)
+add_executable(symbolic_tests backend/toolchain.cpp)
+add_sources(symbolic_tests symbolic/*.cpp)
+target_link_libraries(symbolic_tests PRIVATE brisk_backend test_main ${BUDDY})
+add_test(NAME symbolic COMMAND symbolic_tests)
+
 # These also run the compiler itself.
-foreach(program backend_tests driver_tests)
+foreach(program backend_tests driver_tests symbolic_tests)
   add_dependencies(${program} brisk65)
   target_compile_definitions(${program} PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
 endforeach()
@@ -38,6 +44,7 @@ foreach(level 0 2 3 z)
   add_script(samples-O${level} ${run_programs} samples --levels ${level})
   add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
+add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-t sim65c02")
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/random_programs)

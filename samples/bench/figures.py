@@ -32,8 +32,12 @@ def rows_of(path: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-PEERS: dict[str, Peer] = {row["program"]: {column: int(row[column]) for column in row if column != "program"}
-                          for row in rows_of(HERE / "peers.csv")}
+def peers_in(folder: Path) -> dict[str, Peer]:
+    return {row["program"]: {column: int(row[column]) for column in row if column != "program"}
+            for row in rows_of(folder / "peers.csv")}
+
+
+SUITES = {"programs": HERE, "further": HERE / "further"}  # By their markers in docs/performance.md.
 
 RATIOS: dict[str, Callable[[Figures, Peer], float]] = {
     "speed/oscar64": lambda ours, peer: peer["oscar64_cycles"] / ours.cycles,
@@ -43,8 +47,8 @@ RATIOS: dict[str, Callable[[Figures, Peer], float]] = {
 }
 
 
-def means(results: dict[str, Figures]) -> dict[str, float]:
-    return {column: geometric_mean(ratio(figures, PEERS[name]) for name, figures in results.items())
+def means(results: dict[str, Figures], peers: dict[str, Peer]) -> dict[str, float]:
+    return {column: geometric_mean(ratio(results[name], peer) for name, peer in peers.items())
             for column, ratio in RATIOS.items()}
 
 

@@ -1,26 +1,31 @@
-"""Turns the recorded figures into the README's chart and table."""
+"""Turns the recorded figures into the README's chart and table, and the tables of docs/performance.md."""
 import math
 import re
+from pathlib import Path
 from statistics import geometric_mean
 
-from figures import HERE, PEERS, RATIOS, Figures, Record, means
+from figures import HERE, RATIOS, SUITES, Figures, Peer, Record, means, peers_in
 
 ROOT = HERE.parents[1]
 WIDTH, LEFT, RIGHT, TOP, ROW = 720, 135, 50, 64, 21
 OURS, CC65, INK = "#1f6fd0", "#9aa3ad", "#24292f"
+COLUMNS = (("-O3", "speed/oscar64"), ("-O2", "speed/oscar64"), ("-Oz", "memory/oscar64"))
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |\n"
 
 
 def text(x: float, y: float, content: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{content}</text>'
 
 
-def chart(results: dict[str, Figures]) -> str:
+def chart(results: dict[str, Figures], peers: dict[str, Peer]) -> str:
     """A bar for each program's speed, as a multiple of Oscar64's, with cc65's laid over it."""
-    rows = sorted(((RATIOS["speed/oscar64"](figures, PEERS[name]),
-                    PEERS[name]["oscar64_cycles"] / PEERS[name]["cc65_cycles"], name)
-                   for name, figures in results.items()), reverse=True)
+    rows = sorted(((RATIOS["speed/oscar64"](results[name], peer), peer["oscar64_cycles"] / peer["cc65_cycles"], name)
+                   for name, peer in peers.items()), reverse=True)
     most = math.ceil(rows[0][0])
-    rows.insert(0, (geometric_mean(row[0] for row in rows), geometric_mean(row[1] for row in rows), "geometric mean"))
+    rows.insert(0, (geometric_mean(bar[0] for bar in rows), geometric_mean(bar[1] for bar in rows), "geometric mean"))
     scale = (WIDTH - LEFT - RIGHT) / most
     bottom = TOP + ROW * len(rows)
     parts = [f'<rect width="{WIDTH}" height="{bottom + 26}" fill="white"/>',
@@ -41,12 +46,31 @@ def chart(results: dict[str, Figures]) -> str:
                       f'font-family="sans-serif" font-size="12" fill="{INK}">', *parts, "</svg>\n"])
 
 
-def table(record: Record) -> str:
-    return "".join(f"| `{level}` | " + " | ".join(f"{mean:.2f}" for mean in means(results).values()) + " |\n"
+def level_rows(record: Record, peers: dict[str, Peer]) -> str:
+    return "".join(row(f"`{level}`", *(f"{mean:.2f}" for mean in means(results, peers).values()))
                    for level, results in record.items())
 
 
+def program_table(record: Record, peers: dict[str, Peer]) -> str:
+    def ratios(some: dict[str, Peer]) -> list[str]:
+        return [f"{means(record[level], some)[ratio]:.2f}" for level, ratio in COLUMNS]
+
+    fastest = record["-O3"]
+    heads = ["Program", "`-O3` cycles", "`-O3` memory", *(f"`{level}` {ratio}" for level, ratio in COLUMNS)]
+    return "".join([row(*heads), row("---", *["---:"] * (len(heads) - 1)),
+                    *(row(f"`{name}`", f"{fastest[name].cycles:,}", f"{fastest[name].memory:,}", *ratios({name: peer}))
+                      for name, peer in peers.items()),
+                    row("geometric mean", "", "", *ratios(peers))])
+
+
+def replace_in(page: Path, pattern: str, replacement: str) -> None:
+    page.write_text(re.sub(pattern, replacement, page.read_text(), count=1))
+
+
 def publish(record: Record) -> None:
-    (ROOT / "docs/speed.svg").write_text(chart(record["-O3"]))
-    readme = ROOT / "README.md"
-    readme.write_text(re.sub(r"(?m)(^\| `-O.` \|.*\n)+", table(record), readme.read_text(), count=1))
+    peers = peers_in(HERE)
+    (ROOT / "docs/speed.svg").write_text(chart(record["-O3"], peers))
+    replace_in(ROOT / "README.md", r"(?m)(^\| `-O.` \|.*\n)+", level_rows(record, peers))
+    for marker, folder in SUITES.items():
+        replace_in(ROOT / "docs/performance.md", rf"(?s)(?<=<!-- {marker} -->\n).*?(?=<!-- end -->)",
+                   f"\n{program_table(record, peers_in(folder))}\n")
