@@ -9,6 +9,21 @@ namespace {
 using enum FloatRoutine;
 
 constexpr unsigned mantissaBits = 23, exponentBias = 127;
+constexpr std::uint64_t signBit = 0x80000000, infinityBits = 0x7f800000;
+
+std::optional<std::uint64_t> constantBits(const Term& term) {
+  const auto* number = term.value->as<Number>();
+  return number != nullptr ? std::optional(number->toUnsigned()) : std::nullopt;
+}
+
+/// The `n` of a constant 2 to the `n` whose reciprocal is a normal number too.
+std::optional<int> logarithmOf(const Term& term) {
+  const std::uint64_t bits = constantBits(term).value_or(0);
+  const int exponent = static_cast<int>(bits >> mantissaBits);
+  if ((bits & lowBits(mantissaBits)) != 0 || exponent == 0 || exponent >= int{2 * exponentBias})
+    return std::nullopt;
+  return exponent - int{exponentBias};
+}
 
 class FloatLowering {
 public:
@@ -21,16 +36,13 @@ public:
     switch (operation.op()) {
     case Op::FAdd: return call(Add, {a, b});
     case Op::FSub: return call(Subtract, {a, b});
-    case Op::FMul: return call(Multiply, {a, b});
+    case Op::FMul: return constantBits(a) ? multiply(b, a) : multiply(a, b);
     case Op::FDiv: return divide(a, b);
-    case Op::FEq: return emit_.binary(Op::Eq, call(Compare, {a, b}), 0);
-    case Op::FNe: return emit_.binary(Op::Ne, call(Compare, {a, b}), 0);
-    case Op::FLt: return emit_.isNegative(call(Compare, {a, b}));
-    case Op::FLe: return emit_.binary(Op::Ne, call(Compare, {a, b}), 1);
-    case Op::UnsignedToFloat: return a.bytes() > 4 ? fromWideUnsigned(a) : call(FromUnsigned, {a});
-    case Op::SignedToFloat:
-      return a.bytes() > 4 ? fromWideSigned(a) : call(FromSigned, {emit_.resize(a, 4, true)});
-    default: return operation.type().bits() > 32 ? toWideInteger(a) : call(ToInteger, {a});
+    case Op::UnsignedToFloat: return fromInteger(a, false);
+    case Op::SignedToFloat: return fromInteger(a, true);
+    case Op::FloatToUnsigned:
+    case Op::FloatToSigned: return toInteger(a, operation.type().bits());
+    default: return compare(operation.op(), a, b);
     }
   }
 
@@ -44,20 +56,89 @@ private:
 
   Term call(FloatRoutine which, const std::vector<Term>& arguments) {
     const RuntimeRoutine& routine = floatRoutine(which, features_);
-    const Library::Item& callee = emit_.library().routine(routine, 4, arguments.size() > 1 ? 4 : 0);
+    const Library::Item& callee = emit_.library().routine(
+        routine, routine.arguments.size() / arguments.size(), arguments.size() > 1 ? 4 : 0);
     return emit_.call(callee, arguments, {static_cast<unsigned>(routine.results.size())})[0];
   }
 
-  /// The reciprocal of a power of two is exact, and multiplying by it takes a fifth of the time.
+  Term multiply(const Term& a, const Term& b) {
+    return scaleOr(a, logarithmOf(b), [&] { return call(Multiply, {a, b}); });
+  }
+
+  /// The reciprocal of a power of two is exact, and multiplying by it is quicker.
   Term divide(const Term& dividend, const Term& divisor) {
-    const auto* number = divisor.value->as<Number>();
-    const std::uint64_t bits = number != nullptr ? number->toUnsigned() : 0;
-    const std::uint64_t exponent = bits >> mantissaBits;
-    if (!features_.multiplies || (bits & lowBits(mantissaBits)) != 0 || exponent == 0 ||
-        exponent >= 2 * exponentBias)
-      return call(Divide, {dividend, divisor});
-    return call(Multiply,
-                {dividend, emit_.constant(4, (2 * exponentBias - exponent) << mantissaBits)});
+    const auto power = logarithmOf(divisor).transform(std::negate());
+    return scaleOr(dividend, power, [&] {
+      if (!power || !features_.multiplies)
+        return call(Divide, {dividend, divisor});
+      return call(Multiply, {dividend, emit_.constant(4, (exponentBias + *power) << mantissaBits)});
+    });
+  }
+
+  /// Where bytes are spent on speed, a number whose exponent lies from 64 to 191 is multiplied by a
+  /// modest power of two in its exponent alone.
+  Term scaleOr(const Term& number, std::optional<int> power, const std::function<Term()>& general) {
+    if (!features_.usesTables || !power || std::abs(*power) > 63)
+      return general();
+    const Term top = emit_.slice(number, 3, 1);
+    const Term isExtreme =
+        emit_.binary(Op::Eq, emit_.binary(Op::And, emit_.binary(Op::Add, top, 0x20), 0x40), 0);
+    Term product =
+        emit_.binary(Op::Add, number, static_cast<std::uint32_t>(*power) << mantissaBits);
+    emit_.when(isExtreme, {&product}, [&] { product = general(); }, 0.05);
+    return product;
+  }
+
+  Term compare(Op op, const Term& a, const Term& b) {
+    const bool isConstantFirst = constantBits(a).has_value();
+    const auto bound = constantBits(isConstantFirst ? a : b);
+    if (bound && (*bound & ~signBit) <= infinityBits)
+      return compareWithConstant(op, isConstantFirst ? b : a, *bound, isConstantFirst);
+    const Term order = call(Compare, {a, b});
+    if (op == Op::FLt)
+      return emit_.isNegative(order);
+    return emit_.binary(op == Op::FEq ? Op::Eq : Op::Ne, order, op == Op::FLe ? 1 : 0);
+  }
+
+  /// Floats of one sign are ordered as their bits are, with the NaNs beyond infinity.
+  Term compareWithConstant(Op op, const Term& number, std::uint64_t bound, bool wantsGreater) {
+    const bool isZero = (bound & ~signBit) == 0;
+    if (op == Op::FEq || op == Op::FNe)
+      return emit_.binary(op == Op::FEq ? Op::Eq : Op::Ne,
+                          isZero ? emit_.binary(Op::And, number, signBit - 1) : number,
+                          isZero ? 0 : bound);
+    const bool isStrict = op == Op::FLt;
+    const std::uint64_t wantedSign = wantsGreater ? 0 : signBit;
+    if (isZero) // The two zeros are both left out, or both taken in.
+      bound = isStrict ? wantedSign : wantedSign ^ signBit;
+    const auto both = [&](Term first, const std::function<Term()>& second) {
+      emit_.when(Term(first), {&first}, [&] { first = second(); });
+      return first;
+    };
+    const std::uint64_t wantedInfinity = wantedSign | infinityBits;
+    if ((bound & signBit) == wantedSign)
+      return both(emit_.binary(isStrict ? Op::UGt : Op::UGe, number, bound),
+                  [&] { return emit_.binary(Op::ULe, number, wantedInfinity); });
+    // What is wanted reaches across zero.
+    const Term flipped = emit_.binary(Op::Xor, number, wantedSign ^ signBit);
+    return both(emit_.binary(isStrict ? Op::SLt : Op::SLe, flipped, bound & ~signBit),
+                [&] { return emit_.binary(Op::ULe, flipped, signBit | infinityBits); });
+  }
+
+  Term fromInteger(const Term& number, bool isSigned) {
+    if (number.bytes() > 4)
+      return isSigned ? fromWideSigned(number) : fromWideUnsigned(number);
+    if (number.bytes() > 2)
+      return call(isSigned ? FromSigned : FromUnsigned, {emit_.resize(number, 4, isSigned)});
+    const Term top =
+        call(isSigned ? FromSignedWord : FromUnsignedWord, {emit_.resize(number, 2, isSigned)});
+    return emit_.shift(Op::Shl, emit_.resize(top, 4), 8);
+  }
+
+  Term toInteger(const Term& number, unsigned bits) {
+    if (bits <= 16)
+      return call(ToWord, {emit_.slice(number, 1, 3)});
+    return bits <= 32 ? call(ToInteger, {number}) : toWideInteger(number);
   }
 
   /// Halves the number until it fits 32 bits. Keeping a 1 for any bit lost rounds it correctly.
@@ -79,7 +160,7 @@ private:
 
   Term fromWideSigned(const Term& number) {
     Term magnitude = emit_.resize(number, 8, true);
-    const Term sign = emit_.binary(Op::And, emit_.slice(magnitude, 4, 4), 0x80000000);
+    const Term sign = emit_.binary(Op::And, emit_.slice(magnitude, 4, 4), signBit);
     magnitude = emit_.negatedIf(emit_.isNegative(magnitude), magnitude);
     return emit_.binary(Op::Or, fromWideUnsigned(magnitude), sign);
   }
@@ -87,7 +168,7 @@ private:
   /// Halves the number until the routine can take it, and doubles the result as often.
   Term toWideInteger(const Term& number) {
     constexpr std::uint64_t twoToThe32 = (exponentBias + 32) << mantissaBits;
-    Term magnitude = emit_.binary(Op::And, number, 0x7fffffff);
+    Term magnitude = emit_.binary(Op::And, number, signBit - 1);
     Term doublings = emit_.constant(1, 0);
     const auto isWide = [&] { return emit_.binary(Op::UGe, magnitude, twoToThe32); };
     emit_.when(isWide(), {&magnitude, &doublings}, [&] {
@@ -122,7 +203,8 @@ void lowerFloats(std::span<Instruction* const> operations, bool multipliesByTabl
     features.adds |= op == Op::FAdd || op == Op::FSub;
     features.multiplies |= op == Op::FMul;
     features.divides |= op == Op::FDiv;
-    features.converts |= op == Op::UnsignedToFloat || op == Op::SignedToFloat;
+    features.converts |= (op == Op::UnsignedToFloat || op == Op::SignedToFloat) &&
+                         operation->operand(0)->type().bits() > 16;
   }
   for (std::size_t i = operations.size(); i-- > 0;) {
     Instruction& operation = *operations[i];

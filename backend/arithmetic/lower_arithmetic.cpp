@@ -110,7 +110,7 @@ Changed lowerArithmetic(Module& module, PassContext& context) {
     lowerSite(found.sites[i], strategies[i], library);
   }
 
-  constexpr double tableBytes = 1600, cyclesSavedByTables = 450;
+  constexpr double tableBytes = 1700, cyclesSavedByTables = 700;
   lowerFloats(found.floatOperations,
               found.floatMultiplies * cyclesSavedByTables > tableBytes * exchangeRate, library);
 

@@ -26,9 +26,6 @@ private:
   std::map<std::string, RuntimeRoutine, std::less<>> routines_;
 };
 
-std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result,
-                         Signs signs = {});
-
 void addIntegerRoutines(Catalogue& catalogue);
 void addFloatRoutines(Catalogue& catalogue);
 

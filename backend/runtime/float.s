@@ -1,7 +1,7 @@
 ; IEEE binary32 arithmetic, rounded to nearest with ties to even. Every NaN comes out as $7fc00000.
-; ADDS, MULTIPLIES, DIVIDES and CONVERTS choose the routines; `multiply_mantissas` comes from
-; another file. The operands are `first` and `second`, but for their top bytes: the first's is in
-; `first_top` and the second's in A. The result is in `first`, with its top byte in A.
+; ADDS, MULTIPLIES, DIVIDES and CONVERTS choose the routines; other files give `multiply_mantissas`
+; and `float_multiply`. The operands are `first` and `second`, but for their top bytes: the first's is
+; in `first_top` and the second's in A. The result is in `first`, with its top byte in A.
 
 first      = frame
 second     = frame + 3
@@ -71,12 +71,17 @@ complete_first:
 align:  txa
         sec
         sbc wide
-        tay
         beq aligned
-        cpy #26
-        lda #0
-        bcc align_bytes
-        jmp pack
+        tay
+        and #$f8
+        bne far_apart
+:       lsr second+2                    ; So short a shift loses nothing.
+        ror second+1
+        ror second
+        ror a
+        dey
+        bne :-
+        beq aligned
 
 add_to_infinity:
         lda first+2
@@ -98,6 +103,11 @@ add_tiny:                               ; A subnormal has exponent 1 and no lead
         inx
         bne align
 
+far_apart:
+        cpy #26
+        lda #0
+        bcc align_byte
+        jmp pack
 align_byte:
         cmp #1
         lda second
@@ -117,7 +127,6 @@ align_byte:
         pla
         cpy #0
         beq aligned
-align_bytes:
         cpy #8
         bcs align_byte
 align_bit:
@@ -163,6 +172,8 @@ difference:
         sta first+i
   .endrepeat
         tya
+        bit first+2
+        bmi round
         ora first
         ora first+1
         ora first+2
@@ -350,11 +361,10 @@ zero:   lda sign
 .endif
 
 .if MULTIPLIES
-float_multiply:
+multiply_any:
         jsr unpack
         ora wide
         bne special
-        lda second
         jsr multiply_mantissas
         clc
         lda first_top

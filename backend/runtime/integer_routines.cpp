@@ -15,6 +15,12 @@ constexpr std::array widths{1U, 2U, 3U, 4U, 6U, 8U};
 /// The widest multiplier or divisor, and the largest frame that every target has room for.
 constexpr unsigned widestFactor = 4, largestFrame = 18;
 
+std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result,
+                         Signs signs) {
+  return fmt::format("__multiply_{}{}x{}{}_to_{}_{}", signs.left ? "s" : "", 8 * left,
+                     signs.right ? "s" : "", 8 * right, 8 * result, nameOf(style));
+}
+
 std::string divideName(RoutineStyle style, unsigned dividend, unsigned divisor) {
   return fmt::format("__divide_{}_by_{}_{}", 8 * dividend, 8 * divisor, nameOf(style));
 }
@@ -60,7 +66,7 @@ Entry fastMultiply(unsigned left, unsigned right, unsigned result, Signs signs) 
   const bool isWord = result == 2;
   const unsigned signCount = unsigned{signs.left} + unsigned{signs.right};
   const unsigned negations = isWord ? 0 : unsigned{left == result} + unsigned{right == result};
-  return {{.text = runtimeSource("multiply_fast.s"),
+  return {{.text = runtimeSource("byte_products.s") + runtimeSource("multiply_fast.s"),
            .frameSize = productAt + (right == 1 ? 1
                                      : isWord   ? 2
                                                 : result + 1),
@@ -137,12 +143,6 @@ void addDivide(Catalogue& catalogue, RoutineStyle style, unsigned dividend, unsi
 
 std::string_view nameOf(RoutineStyle style) {
   return style == Small ? "small" : style == Medium ? "medium" : "fast";
-}
-
-std::string multiplyName(RoutineStyle style, unsigned left, unsigned right, unsigned result,
-                         Signs signs) {
-  return fmt::format("__multiply_{}{}x{}{}_to_{}_{}", signs.left ? "s" : "", 8 * left,
-                     signs.right ? "s" : "", 8 * right, 8 * result, nameOf(style));
 }
 
 void addIntegerRoutines(Catalogue& catalogue) {

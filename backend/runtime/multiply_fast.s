@@ -1,44 +1,10 @@
-; LEFT x RIGHT bytes, giving the low RESULT bytes, from products of single bytes:
-; a * b = f(a + b) - f(|a - b|), where f(n) = n * n / 4, rounded down.
-; Entry n + 1 of `squares_low` and `squares_high` holds f(n).
+; LEFT x RIGHT bytes, giving the low RESULT bytes, with the macros of byte_products.s.
 ; With LEFT_SIGNED or RIGHT_SIGNED, that operand's top byte is worth 256 less when it is negative.
 
 left    = frame
 right   = left + LEFT
 product = right + RIGHT                 ; A product of two bytes has its high byte in A.
 partial = product + RESULT
-
-; Given `first` in A, leaves the difference in Y, and the sum plus one in the carry and X.
-.macro  index_squares first, second
-        sec
-        sbc second
-        bcs :+
-        sbc #0
-        eor #$ff
-:       tay
-        lda first
-        adc second
-        tax
-.endmacro
-
-; With the carry set, as it leaves it: the product's low byte goes to `low`, its high byte to A.
-.macro  subtract_squares page, low
-        lda squares_low+page,x
-        sbc squares_low+1,y
-        sta low
-        lda squares_high+page,x
-        sbc squares_high+1,y
-.endmacro
-
-.macro  whole_product first, second, low
-        index_squares first, second
-        bcs :+
-        sec
-        subtract_squares 0, low
-        bcs :++
-:       subtract_squares 256, low
-:
-.endmacro
 
 ; Leaves in A the low byte of the product, plus `sum`.
 .macro  low_product first, second, sum
@@ -113,30 +79,12 @@ done:
 
 ; Adds the product of two bytes to `product`, from byte `place` up. `first` is in A.
 .macro  accumulate first, second, place
-        .local done
   .if place = RESULT - 1
         low_product first, second, product+place
         sta product+place
   .else
-        whole_product first, second, partial
-        tax
-        clc
-        lda partial
-        adc product+place
-        sta product+place
-        txa
-        adc product+place+1
-        sta product+place+1
-    .if place + 2 < RESULT
-        bcc done
-        inc product+place+2
-      .repeat RESULT - (place) - 3, k
-        bne done
-        inc product+place+3+k
-      .endrepeat
-    .endif
+        add_product first, second, product+place, RESULT - (place)
   .endif
-done:
 .endmacro
 
 ; Adds byte `i` of the left operand, as unsigned, times byte `j` of the right.
@@ -253,9 +201,6 @@ large:  return_byte_product 256
         rts
 .endif
 
-.delmacro index_squares
-.delmacro subtract_squares
-.delmacro whole_product
 .delmacro low_product
 .delmacro add_cross_product
 .delmacro correct_high

@@ -1,11 +1,10 @@
-; Unsigned 3 x 3 bytes, in the frame of multiply_fast.s but without its tables. A zero byte of
-; `left`, which small whole numbers have, takes one step rather than eight.
+; Unsigned 3 x 3 bytes, in the frame of float.s. A zero byte of `left`, which small whole numbers
+; have, takes one step rather than eight.
 
 left    = frame
 right   = left + 3
 product = right + 3
 
-        sta right
         lda #0
         sta product+3
         sta product+4

@@ -77,8 +77,12 @@ enum class FloatRoutine : std::uint8_t {
   Divide,
   FromSigned,   ///< Of 32 bits.
   FromUnsigned, ///< Of 32 bits.
-  ToInteger,    ///< Of 32 bits, signed or unsigned.
-  Compare,      ///< Gives a byte: -1 for less, 0 for equal, 1 for greater or unordered.
+  // Each of the rest is a unit of its own.
+  FromSignedWord, ///< Gives the top three bytes, since the other is zero.
+  FromUnsignedWord,
+  ToInteger, ///< Of 32 bits, signed or unsigned.
+  ToWord,    ///< Of 16 bits, signed or unsigned. It takes the top three bytes.
+  Compare,   ///< Gives a byte: -1 for less, 0 for equal, 1 for greater or unordered.
 };
 
 /// The features include the one that the routine needs.

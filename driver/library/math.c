@@ -1,5 +1,6 @@
-/* The functions of math.h. Each reduces its argument to a short interval, where a few terms of a
-   Taylor series are enough. */
+/* The functions of math.h. Each reduces its argument to a short interval, where a short polynomial
+   is enough. The coefficients are fitted for the least relative error there. The last of each has
+   only eight bits, since multiplying skips the bytes that are zero. */
 #include <math.h>
 #include <stdint.h>
 
@@ -203,9 +204,9 @@ double hypot(double x, double y)
 /* e^x - 1, for x within ln(2) / 2 of zero. */
 static double exp_series(double x)
 {
-    double tail = 1.0 / 24 + x * (1.0 / 120 + x * (1.0 / 720 + x * (1.0 / 5040)));
+    double tail = 0.0416684784 + x * (0.00836882927 + x * 0.00138092041);
 
-    return x + x * x * (1.0 / 2 + x * (1.0 / 6 + x * tail));
+    return x + x * x * (0.49999994 + x * (0.166665196 + x * tail));
 }
 
 /* e^x * 2^scale */
@@ -249,7 +250,7 @@ static double reduced_log(double x, int *exponent)
     f = x - 1;
     s = f / (x + 1);
     z = s * s;
-    return f - s * (f - z * (2.0 / 3 + z * (2.0 / 5 + z * (2.0 / 7 + z * (2.0 / 9)))));
+    return f - s * (f - z * (0.666667819 + z * (0.399771661 + z * 0.298828125)));
 }
 
 double log(double x)
@@ -352,9 +353,9 @@ static double turned_sine(double x, uint8_t quarters)
     quarters += n;
     z = x * x;
     if (quarters & 1)
-        x = 1 - z * (1.0 / 2 - z * (1.0 / 24 - z * (1.0 / 720 - z * (1.0 / 40320))));
+        x = 1 - z * (0.499998719 - z * (0.0416549072 - z * 0.00135803223));
     else
-        x -= x * z * (1.0 / 6 - z * (1.0 / 120 - z * (1.0 / 5040 - z * (1.0 / 362880))));
+        x -= x * z * (0.166666612 - z * (0.00833248347 - z * 0.000195503235));
     return quarters & 2 ? -x : x;
 }
 
@@ -374,8 +375,8 @@ double atan(double x)
         t = (t - 1) / (t + 1);
     }
     z = t * t;
-    tail = 1.0 / 9 - z * (1.0 / 11 - z * (1.0 / 13 - z * (1.0 / 15)));
-    return copysign(base + (t - t * z * (1.0 / 3 - z * (1.0 / 5 - z * (1.0 / 7 - z * tail)))), x);
+    tail = 0.333329499 - z * (0.199777812 - z * (0.138785154 - z * 0.0805664062));
+    return copysign(base + (t - t * z * tail), x);
 }
 
 double atan2(double y, double x)

@@ -218,3 +218,24 @@ TEST_CASE("floats compare and truncate as constant folding does", "[routines][fl
     checkFloats(floatRoutine(FloatRoutine::ToInteger, {}), 25'000,
                 [&](std::uint32_t a, std::uint32_t) { return evaluateCast(op, 32, 32, a); });
 }
+
+TEST_CASE("words convert to floats and back as constant folding does", "[routines][float]") {
+  for (const bool isSigned : {false, true}) {
+    Bench from(
+        floatRoutine(isSigned ? FloatRoutine::FromSignedWord : FloatRoutine::FromUnsignedWord, {}));
+    Bench to(floatRoutine(FloatRoutine::ToWord, {}));
+    for (unsigned word = 0; word <= 0xffff; ++word) {
+      const auto top = static_cast<std::uint32_t>(from.call(word));
+      if (top << 8 !=
+          evaluateCast(isSigned ? Op::SignedToFloat : Op::UnsignedToFloat, 16, 32, word))
+        FAIL("wrong float for " << word);
+      const std::uint32_t mixed = word << 8 | word * 37 % 256;
+      for (const std::uint32_t number : {top, mixed}) {
+        const unsigned result = to.call(number);
+        const Op op = isSigned ? Op::FloatToSigned : Op::FloatToUnsigned;
+        if (result != evaluateCast(op, 32, 16, number << 8).value_or(result))
+          FAIL(fmt::format("wrong word for {:06x}00", number));
+      }
+    }
+  }
+}
