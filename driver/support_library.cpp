@@ -32,22 +32,46 @@ bool mayPrintWideValues(const Module& module) {
   });
 }
 
+bool callsOutside(const Module& module) {
+  return std::ranges::any_of(module.functions(), std::not_fn(&Function::isDefined));
+}
+
+/// What defines a symbol, as far as is known.
+enum class Origin : std::uint8_t { Unknown, Stock, UsersLibrary, UsersObject };
+
+Origin originOf(const std::string& symbol, const std::vector<const Contribution*>& foreign) {
+  for (const Contribution* each : foreign)
+    if (std::ranges::contains(each->exports, symbol))
+      return each->isStock    ? Origin::Stock
+             : each->isMember ? Origin::UsersLibrary
+                              : Origin::UsersObject;
+  return Origin::Unknown;
+}
+
+bool isMissing(Origin origin) { return origin == Origin::Unknown; }
+bool isStock(Origin origin) { return origin == Origin::Stock; }
+/// A project's library may well be a copy of cc65's.
+bool mayBeStock(Origin origin) { return origin != Origin::UsersObject; }
+
 struct Part {
   std::string_view file;
   std::string_view prefix; ///< Before the name of the function that each one provides.
-  bool (*isNeededBy)(const Module&);
+  bool (*mayReplace)(Origin);
 };
 
-constexpr Part parts[] = {{"math.c", "", declaresFloatFunction},
-                          {"print.c", "__wide_", mayPrintWideValues}};
+constexpr Part mathematics{"math.c", "", isMissing};
+constexpr Part widePrinting{"print.c", "__wide_", mayBeStock};
+constexpr Part knownFormats{"formats.c", "", isMissing};
+constexpr Part shortFunctions{"short.c", "__short_", mayBeStock};
+constexpr Part wholeProgramFunctions{"whole_program.c", "__whole_", isStock};
 
-std::unique_ptr<Module> compilePart(std::string_view file, const std::string& definitions,
+std::unique_ptr<Module> compilePart(const Part& part, const std::string& definitions,
                                     const Settings& settings, Session& session) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "support_library.inc"
   };
-  return compileBuiltIn(std::string(file), definitions + std::string(sources.at(file)), settings,
-                        session);
+  return compileBuiltIn(std::string(part.file), definitions + std::string(sources.at(part.file)),
+                        settings, session);
 }
 
 void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
@@ -61,18 +85,19 @@ void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
   }
 }
 
-void merge(Module& library, std::string_view prefix, Module& module,
-           const std::set<std::string>& foreign) {
+void merge(Module& library, const Part& part, Module& module,
+           const std::vector<const Contribution*>& foreign) {
   std::vector<Global*> added = library.globals();
   for (Global* global : library.globals()) {
     const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
-    const std::string name = global->name().substr(provides ? prefix.size() : 0);
+    const std::string name = global->name().substr(provides ? part.prefix.size() : 0);
     // A function of the user's own that only shares a name has another type.
     Global* namesake = module.find(name);
     if (namesake != nullptr && !global->isDefined()) {
       global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
-               namesake->is<Function>() && !foreign.contains("_" + global->name()) &&
+               namesake->is<Function>() &&
+               part.mayReplace(originOf(symbolOf(*namesake), foreign)) &&
                signaturesAgree(namesake->valueType(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
@@ -85,31 +110,37 @@ void merge(Module& library, std::string_view prefix, Module& module,
 }
 
 /// Only in place of cc65's own printf, whose core is among the foreign symbols of a whole program.
-void cutFormats(Module& module, const std::set<std::string>& foreign, const Settings& settings,
-                Session& session) {
-  if (!foreign.contains("__printf"))
+void cutFormats(Module& module, const std::vector<const Contribution*>& foreign,
+                const Settings& settings, Session& session) {
+  if (isMissing(originOf("__printf", foreign)))
     return;
   FormatCalls calls(module, characterMapOf(settings.code.platform->characters));
   if (calls.isEmpty())
     return;
-  const auto library = compilePart("formats.c", calls.definitions(), settings, session);
+  const auto library = compilePart(knownFormats, calls.definitions(), settings, session);
   calls.cut(*library);
-  merge(*library, "", module, foreign);
+  merge(*library, knownFormats, module, foreign);
 }
 
 } // namespace
 
-void addSupportLibrary(Module& module, const std::set<std::string>& foreign,
+void addSupportLibrary(Module& module, const std::vector<const Contribution*>& foreign,
                        const Settings& settings, Session& session) {
-  for (const Part& part : parts)
-    if (part.isNeededBy(module))
-      merge(*compilePart(part.file, "", settings, session), part.prefix, module, foreign);
+  const auto add = [&](const Part& part) {
+    merge(*compilePart(part, "", settings, session), part, module, foreign);
+  };
+  if (declaresFloatFunction(module))
+    add(mathematics);
+  if (mayPrintWideValues(module))
+    add(widePrinting);
   // The rest only improves on cc65's library, and counts on the level's passes to do so.
   if (settings.code.level == Level::O0 || settings.pipeline.passes)
     return;
   cutFormats(module, foreign, settings, session);
-  if (std::ranges::any_of(module.functions(), std::not_fn(&Function::isDefined)))
-    merge(*compilePart("short.c", "", settings, session), "__short_", module, foreign);
+  if (callsOutside(module))
+    add(shortFunctions);
+  if (callsOutside(module) && !foreign.empty())
+    add(wholeProgramFunctions);
 }
 
 } // namespace brisk

@@ -1,17 +1,15 @@
-/// Our part of the C library: math.h, a printf for floats and long longs, and one for known
-/// formats. It is written in C, in the folder `library`, and becomes part of each module that needs
-/// it.
+/// Our part of the C library: math.h, a printf for floats and long longs, one for known formats,
+/// and quicker versions of some of cc65's functions. It is written in C, in the folder `library`,
+/// and becomes part of each module that needs it.
 #pragma once
 
-#include "driver/unit.h"
-
-#include <set>
+#include "driver/link/resolution.h"
 
 namespace brisk {
 
-/// Gives the module private copies of what it needs. Symbols in `foreign` are defined elsewhere in
-/// the link, and stay so.
-void addSupportLibrary(Module& module, const std::set<std::string>& foreign,
+/// Gives the module private copies of what it needs. `foreign` is the rest of the link, if that is
+/// known. What the user defines there stays so.
+void addSupportLibrary(Module& module, const std::vector<const Contribution*>& foreign,
                        const Settings& settings, Session& session);
 
 } // namespace brisk

@@ -1,4 +1,4 @@
-/* argv, and a callback from cc65's library: prints its arguments in order. */
+/* argv, and qsort made for one comparison: prints its arguments in order. */
 // arguments: pear apple "blood orange" fig
 #include <stdio.h>
 #include <stdlib.h>

@@ -12,292 +12,315 @@ enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
    zero. As a binary number it needs 16 bytes before the point and 19 after. */
 enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19 };
 
-typedef struct Printer {
-    void (*write)(struct Printer *, const char *, unsigned);
-    void *target;
-    size_t room; /* In a string. */
-    int count;   /* Negative after an error. */
-    va_list arguments;
+static void (*write_buffer)(void);
+static FILE *file;
+static char *string;
+static size_t room; /* In the string. */
+static int count;   /* Negative after an error. */
+static va_list arguments;
 
-    /* The conversion in hand. */
-    uint8_t flags, size;
-    int width, precision;
-    char prefix[2];
-    uint8_t prefix_length;
+static char buffer[32];
+static uint8_t used;
 
-    /* Its number, low byte first, and the values of its digits, the first digit first. */
-    uint8_t bytes[FRACTION_BYTES + WHOLE_BYTES];
-    uint8_t digits[MOST_DIGITS];
-    uint8_t length;
-    int point; /* How many digits come before it. */
-} Printer;
+/* The conversion in hand. */
+static uint8_t flags, size;
+static int width, precision;
+static char prefix[2];
+static uint8_t prefix_length;
 
-static void put_text(Printer *p, const char *text, unsigned length)
+/* Its number, low byte first, and the values of its digits, the first digit first. */
+static uint8_t bytes[FRACTION_BYTES + WHOLE_BYTES];
+static uint8_t digits[MOST_DIGITS];
+static uint8_t length;
+static int point; /* How many digits come before it. */
+
+static void flush(void)
 {
-    if (length != 0 && p->count >= 0) {
-        p->count += length;
-        p->write(p, text, length);
+    if (count >= 0) {
+        count += used;
+        write_buffer();
     }
+    used = 0;
 }
 
-static void put(Printer *p, char c) { put_text(p, &c, 1); }
+static void put(char c)
+{
+    buffer[used] = c;
+    if (++used == sizeof buffer)
+        flush();
+}
 
-static void repeat(Printer *p, char c, int times)
+static void put_text(const char *text, unsigned characters)
+{
+    for (; characters != 0; --characters)
+        put(*text++);
+}
+
+static void repeat(char c, int times)
 {
     while (times-- > 0)
-        put(p, c);
+        put(c);
 }
 
-static char in_case(const Printer *p, char lower)
+static char in_case(char lower)
 {
-    return p->flags & UPPER ? lower - 'a' + 'A' : lower;
+    return flags & UPPER ? lower - 'a' + 'A' : lower;
 }
 
-/* Puts what goes before a field's `length` characters, and leaves the spaces to follow in `width`. */
-static void open_field(Printer *p, int length)
+/* Puts what goes before a field's characters, and leaves the spaces to follow in `width`. */
+static void open_field(int characters)
 {
-    int padding = p->width - length - p->prefix_length;
+    int padding = width - characters - prefix_length;
 
-    p->width = p->flags & LEFT ? padding : 0;
-    if (!(p->flags & (LEFT | ZEROS)))
-        repeat(p, ' ', padding);
-    put_text(p, p->prefix, p->prefix_length);
-    if ((p->flags & (LEFT | ZEROS)) == ZEROS)
-        repeat(p, '0', padding);
+    width = flags & LEFT ? padding : 0;
+    if (!(flags & (LEFT | ZEROS)))
+        repeat(' ', padding);
+    put_text(prefix, prefix_length);
+    if ((flags & (LEFT | ZEROS)) == ZEROS)
+        repeat('0', padding);
 }
 
-static void set_sign(Printer *p, uint8_t is_negative)
+static void set_sign(uint8_t is_negative)
 {
-    p->prefix[0] = is_negative ? '-' : p->flags & PLUS ? '+' : ' ';
-    p->prefix_length = is_negative || p->flags & (PLUS | SPACE);
+    prefix[0] = is_negative ? '-' : flags & PLUS ? '+' : ' ';
+    prefix_length = is_negative || flags & (PLUS | SPACE);
 }
 
 /* Digits outside those found are zeros. */
-static void put_digits(Printer *p, int first, int end)
+static void put_digits(int first, int end)
 {
     for (; first < end; ++first) {
-        uint8_t digit = (unsigned)first < p->length ? p->digits[first] : 0;
+        uint8_t digit = (unsigned)first < length ? digits[first] : 0;
 
-        put(p, digit < 10 ? '0' + digit : in_case(p, 'a' + digit - 10));
+        put(digit < 10 ? '0' + digit : in_case('a' + digit - 10));
     }
 }
 
-/* Divides the number down to zero. It gives no leading zeros. */
-static void find_whole_digits(Printer *p, uint8_t *number, uint8_t size, uint8_t base)
+/* Divides the number in those bytes down to zero. It gives no leading zeros. */
+static void find_whole_digits(uint8_t first, uint8_t end, uint8_t base)
 {
-    uint8_t i, rest, *low, *high;
+    uint8_t i, j, rest;
 
-    for (p->length = 0;; p->digits[p->length++] = rest) {
-        while (size != 0 && number[size - 1] == 0)
-            --size;
-        if (size == 0)
+    for (length = 0;; digits[length++] = rest) {
+        while (end != first && bytes[end - 1] == 0)
+            --end;
+        if (end == first)
             break;
-        for (rest = 0, i = size; i-- != 0;) {
-            unsigned part = rest << 8 | number[i];
+        for (rest = 0, i = end; i-- != first;) {
+            unsigned part = rest << 8 | bytes[i];
 
-            number[i] = part / base;
+            bytes[i] = part / base;
             rest = part % base;
         }
     }
-    for (low = p->digits, high = low + p->length; low < high; ++low) {
-        rest = *--high;
-        *high = *low;
-        *low = rest;
+    for (i = 0, j = length; i < j; ++i) {
+        rest = digits[--j];
+        digits[j] = digits[i];
+        digits[i] = rest;
     }
 }
 
-static void print_integer(Printer *p, uint8_t base, uint8_t is_signed)
+static void print_integer(uint8_t base, uint8_t is_signed)
 {
     uint8_t i, is_negative;
     unsigned carry;
     int zeros;
 
-    p->arguments -= p->size == 1 ? 2 : p->size;
-    is_negative = is_signed && p->arguments[p->size - 1] >= 0x80;
-    for (i = 0, carry = is_negative; i < p->size; ++i, carry >>= 8)
-        p->bytes[i] = carry += is_negative ? 0xFF - p->arguments[i] : p->arguments[i];
+    arguments -= size == 1 ? 2 : size;
+    is_negative = is_signed && arguments[size - 1] >= 0x80;
+    for (i = 0, carry = is_negative; i < size; ++i, carry >>= 8)
+        bytes[i] = carry += is_negative ? 0xFF - arguments[i] : arguments[i];
     if (is_signed)
-        set_sign(p, is_negative);
-    find_whole_digits(p, p->bytes, p->size, base);
+        set_sign(is_negative);
+    find_whole_digits(0, size, base);
 
-    if (p->precision >= 0)
-        p->flags &= ~ZEROS;
-    zeros = (p->precision < 0 ? 1 : p->precision) - p->length;
+    if (precision >= 0)
+        flags &= ~ZEROS;
+    zeros = (precision < 0 ? 1 : precision) - length;
     if (zeros <= 0)
-        zeros = p->flags & ALTERNATE && base == 8;
-    if (p->flags & ALTERNATE && base == 16 && p->length != 0) {
-        p->prefix[0] = '0';
-        p->prefix[1] = in_case(p, 'x');
-        p->prefix_length = 2;
+        zeros = flags & ALTERNATE && base == 8;
+    if (flags & ALTERNATE && base == 16 && length != 0) {
+        prefix[0] = '0';
+        prefix[1] = in_case('x');
+        prefix_length = 2;
     }
-    open_field(p, zeros + p->length);
-    put_digits(p, -zeros, p->length);
+    open_field(zeros + length);
+    put_digits(-zeros, length);
 }
 
-/* Multiplies the fraction by ten until nothing is left of it, which gives every digit exactly. */
-static void find_float_digits(Printer *p, uint32_t mantissa, uint8_t exponent)
+/* Multiplies the fraction by ten for each exact digit, until there are enough to round: `precision`
+   and one more, counted from the point or from the first digit. A last 1 stands for all the rest. */
+static void find_float_digits(uint32_t mantissa, uint8_t exponent, uint8_t is_fixed)
 {
     unsigned lowest_bit = exponent + (8 * FRACTION_BYTES - 150);
-    uint8_t i, first = 0;
+    uint8_t i, first = lowest_bit / 8, end = first;
 
-    for (i = 0; i < sizeof p->bytes; ++i)
-        p->bytes[i] = 0;
-    for (mantissa <<= lowest_bit % 8, i = lowest_bit / 8; mantissa != 0; mantissa >>= 8)
-        p->bytes[i++] = mantissa;
-    find_whole_digits(p, p->bytes + FRACTION_BYTES, WHOLE_BYTES, 10);
-    for (p->point = p->length;;) {
-        unsigned carry = 0;
+    for (i = 0; i < sizeof bytes; ++i)
+        bytes[i] = 0;
+    for (mantissa <<= lowest_bit % 8; mantissa != 0; mantissa >>= 8)
+        bytes[end++] = mantissa;
+    find_whole_digits(FRACTION_BYTES, end > FRACTION_BYTES ? end : FRACTION_BYTES, 10);
+    for (point = length;;) {
+        uint8_t carry = 0;
 
-        while (first < FRACTION_BYTES && p->bytes[first] == 0)
+        while (first < FRACTION_BYTES && bytes[first] == 0)
             ++first;
-        if (first == FRACTION_BYTES)
+        if (first >= FRACTION_BYTES)
             break;
-        for (i = first; i < FRACTION_BYTES; ++i, carry >>= 8)
-            p->bytes[i] = carry += p->bytes[i] * 10;
-        if (carry != 0 || p->length != 0)
-            p->digits[p->length++] = carry;
+        if (length - (is_fixed ? point : 1) > precision) {
+            digits[length++] = 1;
+            break;
+        }
+        for (i = first; i != FRACTION_BYTES; ++i) {
+            unsigned product = bytes[i] * 10 + carry;
+
+            bytes[i] = product;
+            carry = product >> 8;
+        }
+        if (carry != 0 || length != 0)
+            digits[length++] = carry;
         else
-            --p->point;
+            --point;
     }
-    if (p->length == 0)
-        p->point = 1;
+    if (length == 0)
+        point = 1;
 }
 
-static void drop_trailing_zeros(Printer *p)
+static void drop_trailing_zeros(void)
 {
-    while (p->length != 0 && p->digits[p->length - 1] == 0)
-        --p->length;
+    while (length != 0 && digits[length - 1] == 0)
+        --length;
 }
 
-/* To the nearest number of `count` digits, or on a tie to the even one. */
-static void round_digits(Printer *p, int count)
+/* To the nearest number of `kept` digits, or on a tie to the even one. */
+static void round_digits(int kept)
 {
     uint8_t next, is_odd, goes_up;
 
-    drop_trailing_zeros(p);
-    if (count < 0 || count >= p->length)
+    drop_trailing_zeros();
+    if (kept < 0 || kept >= length)
         return;
-    next = p->digits[count];
-    is_odd = count > 0 && p->digits[count - 1] & 1;
-    goes_up = next > 5 || (next == 5 && (is_odd || p->length > count + 1));
-    p->length = count;
+    next = digits[kept];
+    is_odd = kept > 0 && digits[kept - 1] & 1;
+    goes_up = next > 5 || (next == 5 && (is_odd || length > kept + 1));
+    length = kept;
     if (goes_up) {
-        while (p->length != 0 && p->digits[p->length - 1] == 9)
-            --p->length;
-        if (p->length == 0) {
-            p->digits[p->length++] = 0;
-            ++p->point;
+        while (length != 0 && digits[length - 1] == 9)
+            --length;
+        if (length == 0) {
+            digits[length++] = 0;
+            ++point;
         }
-        ++p->digits[p->length - 1];
+        ++digits[length - 1];
     }
-    drop_trailing_zeros(p);
+    drop_trailing_zeros();
 }
 
-/* With `precision` digits after a point that follows the first `point` digits. */
-static void put_decimal(Printer *p, int point, uint8_t suffix_length)
+/* With `precision` digits after a point that follows the first `whole` digits. */
+static void put_decimal(int whole, uint8_t suffix_length)
 {
-    uint8_t shows_point = p->precision > 0 || p->flags & ALTERNATE;
-    int first = point > 0 ? 0 : point - 1;
+    uint8_t shows_point = precision > 0 || flags & ALTERNATE;
+    int first = whole > 0 ? 0 : whole - 1;
 
-    open_field(p, point - first + shows_point + p->precision + suffix_length);
-    put_digits(p, first, point);
+    open_field(whole - first + shows_point + precision + suffix_length);
+    put_digits(first, whole);
     if (shows_point)
-        put(p, '.');
-    put_digits(p, point, point + p->precision);
+        put('.');
+    put_digits(whole, whole + precision);
 }
 
-static void put_scientific(Printer *p)
+static void put_scientific(void)
 {
-    uint8_t magnitude = p->point < 1 ? 1 - p->point : p->point - 1;
+    uint8_t magnitude = point < 1 ? 1 - point : point - 1;
 
-    put_decimal(p, 1, 4);
-    put(p, in_case(p, 'e'));
-    put(p, p->point < 1 ? '-' : '+');
-    put(p, '0' + magnitude / 10);
-    put(p, '0' + magnitude % 10);
+    put_decimal(1, 4);
+    put(in_case('e'));
+    put(point < 1 ? '-' : '+');
+    put('0' + magnitude / 10);
+    put('0' + magnitude % 10);
 }
 
 /* Rounds for %g, and gives the style that it then stands for. */
-static char choose_style(Printer *p)
+static char choose_style(void)
 {
-    int significant = p->precision == 0 ? 1 : p->precision;
+    int significant = precision == 0 ? 1 : precision;
     char style;
 
-    round_digits(p, significant);
-    style = p->point < -3 || p->point > significant ? 'e' : 'f';
-    p->precision = (p->flags & ALTERNATE ? significant : p->length) - (style == 'e' ? 1 : p->point);
-    if (p->precision < 0)
-        p->precision = 0;
+    round_digits(significant);
+    style = point < -3 || point > significant ? 'e' : 'f';
+    precision = (flags & ALTERNATE ? significant : length) - (style == 'e' ? 1 : point);
+    if (precision < 0)
+        precision = 0;
     return style;
 }
 
-static void print_float(Printer *p, char style)
+static void print_float(char style)
 {
-    uint32_t bits = va_arg(p->arguments, uint32_t);
+    uint32_t bits = va_arg(arguments, uint32_t);
     uint32_t mantissa = bits & 0x7FFFFF;
     uint8_t exponent = bits >> 23;
 
-    set_sign(p, bits >> 31);
+    set_sign(bits >> 31);
     if (exponent == 255) {
         const char *name = mantissa != 0 ? "nan" : "inf";
 
-        p->flags &= ~ZEROS;
-        open_field(p, 3);
+        flags &= ~ZEROS;
+        open_field(3);
         while (*name)
-            put(p, in_case(p, *name++));
+            put(in_case(*name++));
         return;
     }
-    find_float_digits(p, exponent != 0 ? mantissa | 0x800000 : mantissa << 1, exponent);
-    if (p->precision < 0)
-        p->precision = 6;
+    if (precision < 0)
+        precision = 6;
+    find_float_digits(exponent != 0 ? mantissa | 0x800000 : mantissa << 1, exponent, style == 'f');
     if (style == 'g')
-        style = choose_style(p);
-    round_digits(p, p->precision + (style == 'e' ? 1 : p->point));
+        style = choose_style();
+    round_digits(precision + (style == 'e' ? 1 : point));
     if (style == 'e')
-        put_scientific(p);
+        put_scientific();
     else
-        put_decimal(p, p->point, 0);
+        put_decimal(point, 0);
 }
 
-static void print_string(Printer *p)
+static void print_string(void)
 {
-    const char *text = va_arg(p->arguments, const char *);
-    unsigned length = 0;
+    const char *text = va_arg(arguments, const char *);
+    unsigned characters = 0;
 
-    while (length != (unsigned)p->precision && text[length] != 0)
-        ++length;
-    open_field(p, length);
-    put_text(p, text, length);
+    while (characters != (unsigned)precision && text[characters] != 0)
+        ++characters;
+    open_field(characters);
+    put_text(text, characters);
 }
 
-static void store_count(Printer *p)
+static void store_count(void)
 {
-    uint8_t *place = va_arg(p->arguments, uint8_t *);
-    unsigned count = p->count;
+    uint8_t *place = va_arg(arguments, uint8_t *);
+    unsigned total = count + used;
 
-    for (; p->size != 0; --p->size, count >>= 8)
-        *place++ = count;
+    for (; size != 0; --size, total >>= 8)
+        *place++ = total;
 }
 
-static void convert(Printer *p, char letter)
+static void convert(char letter)
 {
     if (letter >= 'A' && letter <= 'Z') {
-        p->flags |= UPPER;
+        flags |= UPPER;
         letter += 'a' - 'A';
     }
     switch (letter) {
-    case 'd': case 'i': case 'u': print_integer(p, 10, letter != 'u'); break;
-    case 'o': print_integer(p, 8, 0); break;
-    case 'p': p->flags |= ALTERNATE; /* Falls through. */
-    case 'x': print_integer(p, 16, 0); break;
-    case 'e': case 'f': case 'g': print_float(p, letter); break;
-    case 's': print_string(p); break;
-    case 'n': store_count(p); break;
+    case 'd': case 'i': case 'u': print_integer(10, letter != 'u'); break;
+    case 'o': print_integer(8, 0); break;
+    case 'p': flags |= ALTERNATE; /* Falls through. */
+    case 'x': print_integer(16, 0); break;
+    case 'e': case 'f': case 'g': print_float(letter); break;
+    case 's': print_string(); break;
+    case 'n': store_count(); break;
     default:
-        open_field(p, 1);
-        put(p, letter == 'c' ? va_arg(p->arguments, int) : letter);
+        open_field(1);
+        put(letter == 'c' ? va_arg(arguments, int) : letter);
     }
-    repeat(p, ' ', p->width);
+    repeat(' ', width);
 }
 
 static uint8_t flag_of(char c)
@@ -305,10 +328,10 @@ static uint8_t flag_of(char c)
     return c == '-' ? LEFT : c == '+' ? PLUS : c == ' ' ? SPACE : c == '#' ? ALTERNATE : c == '0' ? ZEROS : 0;
 }
 
-static const char *read_number(Printer *p, const char *format, int *number)
+static const char *read_number(const char *format, int *number)
 {
     if (*format == '*') {
-        *number = va_arg(p->arguments, int);
+        *number = va_arg(arguments, int);
         return format + 1;
     }
     for (*number = 0; *format >= '0' && *format <= '9'; ++format)
@@ -317,115 +340,117 @@ static const char *read_number(Printer *p, const char *format, int *number)
 }
 
 /* Reads what stands between a % and its letter. */
-static const char *read_options(Printer *p, const char *format)
+static const char *read_options(const char *format)
 {
     uint8_t flag;
 
-    p->prefix_length = 0;
-    for (p->flags = 0; (flag = flag_of(*format)) != 0; ++format)
-        p->flags |= flag;
-    format = read_number(p, format, &p->width);
-    if (p->width < 0) {
-        p->flags |= LEFT;
-        p->width = -p->width;
+    prefix_length = 0;
+    for (flags = 0; (flag = flag_of(*format)) != 0; ++format)
+        flags |= flag;
+    format = read_number(format, &width);
+    if (width < 0) {
+        flags |= LEFT;
+        width = -width;
     }
-    p->precision = -1;
+    precision = -1;
     if (*format == '.')
-        format = read_number(p, format + 1, &p->precision);
-    for (p->size = sizeof(int);; ++format) {
+        format = read_number(format + 1, &precision);
+    for (size = sizeof(int);; ++format) {
         if (*format == 'l' || *format == 'j')
-            p->size = p->size < sizeof(long) ? sizeof(long) : sizeof(long long);
+            size = size < sizeof(long) ? sizeof(long) : sizeof(long long);
         else if (*format == 'h')
-            p->size = format[-1] == 'h' ? sizeof(char) : sizeof(short);
+            size = format[-1] == 'h' ? sizeof(char) : sizeof(short);
         else if (*format != 'z' && *format != 't' && *format != 'L')
             return format;
     }
 }
 
-static int print(void (*write)(Printer *, const char *, unsigned), void *target, size_t room,
-                 const char *format, va_list arguments)
+static int print(void (*write)(void), const char *format, va_list given)
 {
-    Printer printer;
-
-    printer.write = write;
-    printer.target = target;
-    printer.room = room;
-    printer.count = 0;
-    printer.arguments = arguments;
-    for (;;) {
-        const char *text = format;
-
-        while (*format != 0 && *format != '%')
-            ++format;
-        put_text(&printer, text, format - text);
-        if (*format == 0 || *(format = read_options(&printer, format + 1)) == 0)
-            return printer.count;
-        convert(&printer, *format++);
+    write_buffer = write;
+    count = used = 0;
+    arguments = given;
+    for (; *format != 0; ++format) {
+        if (*format != '%') {
+            put(*format);
+            continue;
+        }
+        format = read_options(format + 1);
+        if (*format == 0)
+            break;
+        convert(*format);
     }
+    flush();
+    return count;
 }
 
-static void write_file(Printer *p, const char *text, unsigned length)
+static void write_file(void)
 {
-    if (fwrite(text, 1, length, p->target) != length)
-        p->count = -1;
+    if (used != 0 && fwrite(buffer, 1, used, file) != used)
+        count = -1;
 }
 
-static void write_string(Printer *p, const char *text, unsigned length)
+static void write_string(void)
 {
-    char *end = p->target;
+    uint8_t i, fitting;
 
-    for (; length != 0 && p->room > 1; --length, --p->room)
-        *end++ = *text++;
-    if (p->room != 0)
-        *end = 0;
-    p->target = end;
+    if (room == 0)
+        return;
+    fitting = used < room ? used : room - 1;
+    for (i = 0; i != fitting; ++i)
+        string[i] = buffer[i];
+    string[i] = 0;
+    string += i;
+    room -= i;
 }
 
-static void write_screen(Printer *p, const char *text, unsigned length)
+static void write_screen(void)
 {
-    (void)p;
-    while (length-- != 0)
-        cputc(*text++);
+    uint8_t i;
+
+    for (i = 0; i != used; ++i)
+        cputc(buffer[i]);
 }
 
-int __fastcall__ __wide_vfprintf(FILE *file, const char *format, va_list arguments)
+int __fastcall__ __wide_vfprintf(FILE *target, const char *format, va_list given)
 {
-    return print(write_file, file, 0, format, arguments);
+    file = target;
+    return print(write_file, format, given);
 }
 
-int __fastcall__ __wide_vsnprintf(char *string, size_t size, const char *format, va_list arguments)
+int __fastcall__ __wide_vsnprintf(char *target, size_t limit, const char *format, va_list given)
 {
-    if (size != 0)
-        *string = 0;
-    return print(write_string, string, size, format, arguments);
+    string = target;
+    room = limit;
+    return print(write_string, format, given);
 }
 
-int __fastcall__ __wide_vcprintf(const char *format, va_list arguments)
+int __fastcall__ __wide_vcprintf(const char *format, va_list given)
 {
-    return print(write_screen, NULL, 0, format, arguments);
+    return print(write_screen, format, given);
 }
 
-int __fastcall__ __wide_vprintf(const char *format, va_list arguments)
+int __fastcall__ __wide_vprintf(const char *format, va_list given)
 {
-    return __wide_vfprintf(stdout, format, arguments);
+    return __wide_vfprintf(stdout, format, given);
 }
 
-int __fastcall__ __wide_vsprintf(char *string, const char *format, va_list arguments)
+int __fastcall__ __wide_vsprintf(char *target, const char *format, va_list given)
 {
-    return __wide_vsnprintf(string, SIZE_MAX, format, arguments);
+    return __wide_vsnprintf(target, SIZE_MAX, format, given);
 }
 
 /* The body of a function that hands on the arguments after `format`. */
-#define FORWARD(function, ...)                \
-    {                                         \
-        va_list arguments;                    \
-        va_start(arguments, format);          \
-        return function(__VA_ARGS__, arguments); \
+#define FORWARD(function, ...)               \
+    {                                        \
+        va_list given;                       \
+        va_start(given, format);             \
+        return function(__VA_ARGS__, given); \
     }
 
 int __wide_printf(const char *format, ...) FORWARD(__wide_vprintf, format)
 int __wide_cprintf(const char *format, ...) FORWARD(__wide_vcprintf, format)
-int __wide_fprintf(FILE *file, const char *format, ...) FORWARD(__wide_vfprintf, file, format)
-int __wide_sprintf(char *string, const char *format, ...) FORWARD(__wide_vsprintf, string, format)
-int __wide_snprintf(char *string, size_t size, const char *format, ...)
-    FORWARD(__wide_vsnprintf, string, size, format)
+int __wide_fprintf(FILE *target, const char *format, ...) FORWARD(__wide_vfprintf, target, format)
+int __wide_sprintf(char *target, const char *format, ...) FORWARD(__wide_vsprintf, target, format)
+int __wide_snprintf(char *target, size_t limit, const char *format, ...)
+    FORWARD(__wide_vsnprintf, target, limit, format)

@@ -140,7 +140,7 @@ std::unique_ptr<Module> Program::linkModules() {
   session_.report(diagnostics, settings_);
   internalise(*module);
   protectResumableFunctions(*module, resumers_);
-  addSupportLibrary(*module, foreignExports_, settings_, session_);
+  addSupportLibrary(*module, foreignCode(), settings_, session_);
   return module;
 }
 

@@ -268,10 +268,6 @@ std::string printModule(const Module& module, Locations locations) {
   return Printer(module.context(), locations).module(module);
 }
 
-std::string printFunction(const Function& function) {
-  return Printer(function.context(), Locations::Omit).function(function);
-}
-
 std::string printInstruction(const Instruction& instruction) {
   const Function& function = instruction.function();
   return Printer(function.context(), Locations::Omit)

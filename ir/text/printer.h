@@ -10,8 +10,7 @@ namespace brisk {
 enum class Locations : std::uint8_t { Omit, Keep };
 
 std::string printModule(const Module& module, Locations locations = Locations::Omit);
-/// These are for people to read: they do not define the type names that they use.
-std::string printFunction(const Function& function);
+/// For people to read: it does not define the type names that it uses.
 std::string printInstruction(const Instruction& instruction);
 
 /// What the text calls the values and blocks of one function, for printouts that refer to it.
