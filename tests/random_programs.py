@@ -1,19 +1,24 @@
 #!/usr/bin/env python3
 """Write seeded C programs of two files each, for run_programs.py.
 
-"loops" aims at the loop and layout passes, and "scalars" at arithmetic, calls and instruction
-selection. The expected output is that of the interpreter on the unoptimised IR.
+"loops" aims at the loop and layout passes, "scalars" at arithmetic and instruction selection, and
+"calls" at conventions, frames and recursion. The expected output is that of the interpreter
+on the unoptimised IR.
 """
 import argparse
 import itertools
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
+from generators.calls import CallGenerator
+from generators.generator import Generator
 from generators.loops import LoopGenerator
 from generators.scalars import ScalarGenerator
 
 ROOT = Path(__file__).resolve().parent.parent
-KINDS: dict[str, type[LoopGenerator | ScalarGenerator]] = {"loops": LoopGenerator, "scalars": ScalarGenerator}
+KINDS: dict[str, Callable[[int], Generator]] = {
+    "loops": LoopGenerator, "scalars": ScalarGenerator, "calls": CallGenerator}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """What every generator needs: seeded choices, fresh names, and two files that share a header."""
 import random
+from abc import ABC, abstractmethod
 
 PRELUDE = """#include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ REPORTING = """static void note(u32 value) { NOTE(value ^ value >> 16); }
 static void show(void) { for (u8 at = 0; at < 16; at += 4) putchar('a' + (sum >> at & 15)); putchar('\\n'); }"""
 
 
-class Generator:
+class Generator(ABC):
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.pick = self.random.choice
@@ -21,6 +22,10 @@ class Generator:
         self.files: tuple[list[str], list[str]] = ([], [])
         self.names = 0
         self.define("u16 sum")
+
+    @abstractmethod
+    def program(self) -> dict[str, str]:
+        """Each file's text, by its name."""
 
     def one_in(self, count: int) -> bool:
         return self.random.randrange(count) == 0
@@ -34,7 +39,7 @@ class Generator:
         self.pick(self.files).append(f"{declaration}{initialiser and ' = '}{initialiser};")
 
     def sources(self, steps: list[str]) -> dict[str, str]:
-        """Each file's text by its name, with a `main` that takes these steps."""
+        """The program, with a `main` that takes these steps."""
         self.files[0].extend([REPORTING, "int main(void) {", *steps, "return 0;", "}"])
         main, other = ("\n".join(['#include "shared.h"', *lines, ""]) for lines in self.files)
         return {"shared.h": "\n".join([*self.header, ""]), "main.c": main, "other.c": other}
