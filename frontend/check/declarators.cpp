@@ -176,6 +176,12 @@ CType typeOf(Checker& c, const Specifiers& specifiers, const Declarator& declara
     if (convention != nullptr && type.isFunction())
       type = withConvention(c, type, *std::exchange(convention, nullptr));
     c.limitDepth(type.depth(), deepestNesting, "types", step.where);
+    // Typedefs can double a type at each step, and comparing or spelling it visits every part.
+    constexpr unsigned mostParts = 16384;
+    if (type.partCount() > mostParts) {
+      c.error(step.where, "this type has more than {} parts", mostParts);
+      throw Abandoned{};
+    }
   }
   return convention != nullptr ? withConvention(c, type, *convention) : type;
 }

@@ -198,7 +198,10 @@ private:
         return true;
       if (cursor.back().aggregate.type.isArray() && part.type.size() == 0)
         return false;
-      cursor.push_back({part});
+      if (part.type.isRecord() && part.type.size() == 0)
+        cursor.back().advance();
+      else
+        cursor.push_back({part});
     }
   }
 

@@ -187,6 +187,13 @@ void DirectiveReader::include(const Directive& directive) {
     return;
   if (files_.size() > maxIncludeDepth)
     state_.abandon(where, "includes are nested more than {} deep", maxIncludeDepth);
+  // Headers that each include the next twice stay shallow, and yet would never end.
+  constexpr std::size_t mostIncluded = 32 << 20;
+  constexpr std::size_t leastHeader = 1024;
+  includedSize_ += std::max(header->text.size(), leastHeader);
+  if (includedSize_ > mostIncluded)
+    state_.abandon(where, "the headers of this file add up to more than {} MiB",
+                   mostIncluded >> 20);
   auto& included = state_.result.includedFiles;
   if (!header->isBuiltIn &&
       std::ranges::find(included, header->path, &IncludedFile::path) == included.end())

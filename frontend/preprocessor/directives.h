@@ -64,6 +64,7 @@ private:
   std::vector<OpenFile> files_;
   std::deque<PaintableToken> pragma_; ///< The tokens of a `#pragma` that are still to be given.
   std::set<std::string> includedOnce_;
+  std::size_t includedSize_ = 0;
 };
 
 } // namespace brisk

@@ -111,6 +111,8 @@ unsigned CType::depth() const {
   return isValid() ? shape_->depth : 0;
 }
 
+std::uint64_t CType::partCount() const { return isValid() ? shape_->partCount : 0; }
+
 mpz_class CType::wrap(const mpz_class& value) const {
   if (isBool())
     return value != 0 ? 1 : 0;

@@ -8,6 +8,7 @@
 #include <gmpxx.h>
 
 #include <optional>
+#include <set>
 #include <variant>
 
 namespace brisk::c {
@@ -79,6 +80,8 @@ public:
   [[nodiscard]] unsigned bits() const { return size() * 8; }
   /// How many types lie inside one another here, not looking through pointers to records.
   [[nodiscard]] unsigned depth() const;
+  /// How many types it takes to spell this one without typedefs.
+  [[nodiscard]] std::uint64_t partCount() const;
   /// Of an integer or pointer type: the value that `value` becomes, and whether that is itself.
   [[nodiscard]] mpz_class wrap(const mpz_class& value) const;
   [[nodiscard]] bool holds(const mpz_class& value) const { return wrap(value) == value; }
@@ -153,6 +156,8 @@ struct Record {
   std::vector<Member> members;
   std::uint64_t size = 0;
   unsigned depth = 0;
+  /// Untagged records that have been found to be like it.
+  std::set<const Record*> twins;
 
   /// The named member, after the anonymous ones that lead to it. Empty when there is none.
   [[nodiscard]] std::vector<const Member*> pathTo(std::string_view name) const;
@@ -163,6 +168,7 @@ struct Record {
 struct Shape {
   std::variant<Void, Arithmetic, Pointer, Array, Signature, Record> form;
   unsigned depth = 0;
+  std::uint64_t partCount = 1;
 };
 
 /// The bytes by which a pointer moves for each element: one for `void`, zero when it is not known.

@@ -41,7 +41,7 @@ bool areCompatibleFunctions(const Signature& a, const Signature& b) {
 }
 
 /// ISO C allows this only between files, but cc65 allows it anywhere, and projects rely on that.
-bool areUntaggedTwins(const Record& a, const Record& b) {
+bool areUntaggedTwins(Record& a, const Record& b) {
   const auto areAlike = [](const Member& first, const Member& second) {
     const auto widthOf = [](const Member& member) {
       return member.bitField.value_or(BitField{}).width;
@@ -49,8 +49,10 @@ bool areUntaggedTwins(const Record& a, const Record& b) {
     return first.name == second.name && first.offset == second.offset &&
            widthOf(first) == widthOf(second) && areCompatible(first.type, second.type);
   };
-  return a.tag.empty() && b.tag.empty() && a.isUnion == b.isUnion &&
-         std::ranges::equal(a.members, b.members, areAlike);
+  if (a.tag.empty() && b.tag.empty() && a.isUnion == b.isUnion && !a.twins.contains(&b) &&
+      std::ranges::equal(a.members, b.members, areAlike))
+    a.twins.insert(&b);
+  return a.twins.contains(&b);
 }
 
 } // namespace
@@ -91,22 +93,26 @@ CType TypeTable::arithmetic(Rank rank, bool isSigned) const {
 
 CType TypeTable::pointerTo(CType pointee) {
   const unsigned depth = pointee.isRecord() ? 1 : pointee.depth() + 1;
-  return pointee.isValid() ? add({Pointer{pointee}, depth}) : pointee;
+  return pointee.isValid() ? add({Pointer{pointee}, depth, pointee.partCount() + 1}) : pointee;
 }
 
 CType TypeTable::arrayOf(CType element, std::optional<std::uint64_t> count) {
   if (!element.isValid())
     return element;
-  return add({Array{element.unqualified(), count}, element.depth() + 1}).with(element.qualifiers());
+  return add({Array{element.unqualified(), count}, element.depth() + 1, element.partCount() + 1})
+      .with(element.qualifiers());
 }
 
 CType TypeTable::function(Signature signature) {
   if (!signature.result.isValid() || !std::ranges::all_of(signature.parameters, &CType::isValid))
     return {};
   unsigned depth = signature.result.depth();
-  for (const CType parameter : signature.parameters)
+  std::uint64_t partCount = signature.result.partCount();
+  for (const CType parameter : signature.parameters) {
     depth = std::max(depth, parameter.depth());
-  return add({std::move(signature), depth + 1});
+    partCount += parameter.partCount();
+  }
+  return add({std::move(signature), depth + 1, partCount + 1});
 }
 
 CType TypeTable::newRecord(std::string_view tag, bool isUnion) {

@@ -65,6 +65,26 @@ TEST_CASE("nesting past a limit is one located error") {
   CHECK(compiled.diagnostics.all().front().where.isKnown());
 }
 
+TEST_CASE("types that double at each step take no time") {
+  const auto doubled = [](std::string_view pattern, char name) {
+    std::string source;
+    for (unsigned step = 0; step < 60; ++step)
+      source += fmt::format(fmt::runtime(pattern), name, step, step + 1);
+    return source;
+  };
+  const auto* unions = "typedef union {{ {0}{1} a, b; }} {0}{2};";
+  CHECK(Compiled("typedef int t0, u0;" + doubled(unions, 't') + doubled(unions, 'u') +
+                 "t60 *p; u60 *q; void f(void) { p = q; }")
+            .messages()
+            .empty());
+  CHECK(Compiled("typedef struct {} t0;" +
+                 doubled("typedef struct {{ {0}{1} a, b; }} {0}{2};", 't') +
+                 "struct { t60 empty; int x; } s = {1};")
+            .module != nullptr);
+  CHECK(Compiled("typedef int t0;" + doubled("typedef void {0}{2}({0}{1} *, {0}{1} *);", 't'))
+            .messages() == "this type has more than 16384 parts\n");
+}
+
 TEST_CASE("long chains within the limits compile") {
   const std::string source = GENERATE("int f(int x) { return x" + repeated("+x", 2000) + "; }",
                                       "void f(int x) { " + repeated("if (x) ; else ", 2000) + "; }",

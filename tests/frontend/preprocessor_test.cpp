@@ -141,6 +141,10 @@ TEST_CASE("headers are searched in order", "[preprocessor]") {
   CHECK(tokensOf("#include \"once.h\"\n#include <../second/once.h>") == "once");
 }
 
+TEST_CASE("a file cannot include without end", "[preprocessor]") {
+  CHECK_THAT(run(repeated("#include <float.h>\n", 40'000)).messages, Contains("more than 32 MiB"));
+}
+
 TEST_CASE("a macro can be saved and brought back", "[preprocessor]") {
   const std::string push = "#pragma push_macro(\"M\")\n";
   const std::string pop = "#pragma pop_macro(\"M\")\n";
