@@ -246,12 +246,18 @@ std::optional<Obstacle> Plan::checkAccess(const Access& access) const {
     return std::nullopt;
   if (access.size.terms.empty() && access.size.constant <= unrollLimit)
     return std::nullopt;
-  if (!access.size.isMultipleOf(stride_))
+  const bool isFill = access.instruction->op() == Op::MemSet;
+  const bool fillsPartOfRow = isFill && access.size.terms.empty() &&
+                              phasesOf(access.pointer).isExact() &&
+                              phase + access.size.constant <= stride_;
+  if (!fillsPartOfRow && !access.size.isMultipleOf(stride_))
     return Obstacle{where, "the size of this block may not be a whole number of elements"};
-  int singleBytes = stride_;
-  if (access.instruction->op() == Op::MemSet && phase == 0)
+  const int size = fillsPartOfRow ? static_cast<int>(access.size.constant) : stride_;
+  int singleBytes = size;
+  if (isFill && phase + size <= stride_)
     for (const Band& each : bands_)
-      singleBytes -= each.isBlock() ? each.end - each.begin : 0;
+      if (each.isBlock() && each.begin >= phase && each.end <= phase + size)
+        singleBytes -= each.end - each.begin;
   if (singleBytes > unrollLimit)
     return Obstacle{where, "its elements are too large to copy or fill field by field"};
   return std::nullopt;
