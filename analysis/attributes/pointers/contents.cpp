@@ -1,5 +1,6 @@
 #include "analysis/attributes/pointers/contents.h"
 
+#include "analysis/attributes/pointers/compared.h"
 #include "analysis/attributes/pointers/sharing.h"
 #include "analysis/attributes/program.h"
 
@@ -33,12 +34,17 @@ void writePointer(Solver& solver, const Pointees& starts, const Pointees& writte
 
 /// Shares the pointers that a read sees as anything other than themselves.
 void exposePointers(Solver& solver, const Access& read, const Pointees& starts) {
+  const auto isCompared = [&] {
+    return read.instruction->op() == Op::Load && read.instruction->type().isInteger() &&
+           isOnlyCompared(*read.instruction);
+  };
   for (const auto& [object, offsets] : starts.targets) {
     const Footprint seen{offsets, read.size};
     for (const auto& [cell, held] : solver.ask<HeldPointers>(positionOf(object)).cells)
       if (read.content == Content::Pointer ? !coincideOrMiss(seen, cell, object->period)
                                            : overlap(seen, cell, object->period).has_value())
-        share(solver, held, {"its address is read as an integer", read.instruction->location});
+        if (!isCompared())
+          share(solver, held, {"its address is read as an integer", read.instruction->location});
   }
 }
 
