@@ -29,13 +29,14 @@ bool multipliesOrDivides(const Module& module) {
 
 /// Frames that are saved and checked cost bytes that the IR does not show, and cc65 does not spend.
 long bytesForReentry(const Module& module) {
-  constexpr long sharedRoutines = 440;
-  constexpr long forEachFunction = 60;
+  constexpr long sharedRoutines = 500;
+  constexpr long forEachGuard = 60;
   const ProgramFacts facts(module);
-  const long count = std::ranges::count_if(facts.bottomUp(), [&](const Function* each) {
-    return facts.isRecursive(*each) || facts.contexts(*each).interrupt;
-  });
-  return count == 0 ? 0 : sharedRoutines + forEachFunction * count;
+  const long guards = std::ranges::count_if(
+      facts.bottomUp(), [&](const Function* each) { return facts.contexts(*each).interrupt; });
+  const bool recurses = std::ranges::any_of(
+      facts.bottomUp(), [&](const Function* each) { return facts.isRecursive(*each); });
+  return (recurses || guards != 0 ? sharedRoutines : 0) + forEachGuard * guards;
 }
 
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:

@@ -109,6 +109,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"index-phis", indexPointerPhis},
     {"rebase", rebaseSubscripts},
     {"counting-planes", dropCountingPlanes},
+    {"sign-planes", addSignPlanes},
     {"row-tables", addRowTables},
     {"state-types", stateTypes},
 });
@@ -234,6 +235,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"count-calls", only(Level::O3)},
     {"unroll-offsets", forSpeed},
     {"clean-up"},
+    {"sign-planes", forSpeed},
     {"induction"},
     {"dead-code"},
     {"unroll-tests", forSpeed},

@@ -38,6 +38,9 @@ Changed rebaseSubscripts(Function& function, PassContext& context);
 /// table of function numbers or of linked indices often do.
 Changed dropCountingPlanes(Module& module, PassContext& context);
 
+/// Gives a small constant table of signed bytes that are added to words a table of their signs.
+Changed addSignPlanes(Module& module, PassContext& context);
+
 /// Looks up the address of a row of a large array or a screen, where multiplying would cost more.
 Changed addRowTables(Module& module, PassContext& context);
 
