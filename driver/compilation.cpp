@@ -1,5 +1,6 @@
 #include "driver/compilation.h"
 
+#include "driver/cc65/processors.h"
 #include "driver/error.h"
 #include "driver/link/carried_ir.h"
 #include "driver/link/resumable.h"
@@ -69,7 +70,7 @@ Compilation::Compilation(std::unique_ptr<Module> module, const Settings& setting
 std::string Compilation::generate(Target target) {
   const auto timer = session_.statistics.time("back end");
   target.cpu = settings_.code.cpuName();
-  target.isCmos = hasCmosInstructions(settings_.code.cpuName());
+  target.isCmos = findProcessor(settings_.code.cpuName()).runs("65SC02");
   target.debugInfo = settings_.code.debugInfo;
   std::string assembly = generateAssembly(*module_, target, context_);
   stopAtErrors();

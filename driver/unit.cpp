@@ -1,5 +1,6 @@
 #include "driver/unit.h"
 
+#include "driver/cc65/processors.h"
 #include "driver/error.h"
 #include "driver/words.h"
 #include "frontend/frontend.h"
@@ -84,6 +85,8 @@ Preprocessed preprocessFile(FileId file, const Settings& settings, Session& sess
   PreprocessorOptions options = settings.preprocessor;
   options.systemPaths = session.toolchain.searchPath("CC65_INC", "include");
   options.prelude.insert(0, macrosFor(settings));
+  if (session.toolchain.flavour() == Flavour::Head)
+    options.prelude.insert(0, findProcessor(settings.code.cpuName()).macros());
   options.trigraphs = settings.language.standard != Standard::Cc65;
   options.startTime = startTime();
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -16,9 +17,8 @@ constexpr std::size_t headerSize = 8;
 /// In the order of the header, which gives each an offset and a size.
 enum class Table { Options, Files, Segments, Imports, Exports, DebugSymbols, Lines, Strings };
 
-/// ca65 gives each instruction a fragment of its own, so a few literal bytes may well be one.
-void noteInstruction(ObjectSegment& segment, std::string_view fragment) {
-  segment.changesReturnAddress |= fragment == "\x9D\x01\x01";
+/// ca65 gives each instruction a fragment of its own, so two literal bytes may well be one.
+void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
   if (fragment.size() != 2)
     return;
   const auto opcode = static_cast<std::uint8_t>(fragment[0]);
@@ -33,6 +33,18 @@ void noteInstruction(ObjectSegment& segment, std::string_view fragment) {
     segment.fixedAccesses.set((address + 1) % zeroPageSize);
   else if (form->access == MemoryAccess::Write)
     segment.fixedStores.set(address);
+}
+
+/// Sound drivers keep variables at $0100, so the store alone proves nothing.
+bool changesReturnAddress(std::span<const std::string_view> fragments) {
+  constexpr std::string_view tsx = "\xBA", storeOnTopOfStack = "\x9D\x01\x01";
+  constexpr std::size_t reach = 24;
+  for (std::size_t index = 0; index < fragments.size(); ++index)
+    if (fragments[index] == tsx &&
+        std::ranges::contains(fragments.subspan(index) | std::views::take(reach),
+                              storeOnTopOfStack))
+      return true;
+  return false;
 }
 
 } // namespace
@@ -114,14 +126,17 @@ public:
     }
   }
 
-  void readFragment(ObjectSegment& segment) {
+  /// Gives its bytes if they are literal.
+  std::string_view fragment() {
     constexpr unsigned kindMask = 0x38, literal = 0x00, fill = 0x20;
+    std::string_view bytes;
     switch (fixed(1) & kindMask) {
-    case literal: noteInstruction(segment, countedString()); break;
+    case literal: bytes = countedString(); break;
     case fill: number(); break;
     default: skipExpression();
     }
     skipLineList();
+    return bytes;
   }
 
 private:
@@ -179,8 +194,10 @@ std::vector<ObjectSegment> ObjectFile::segments() const {
     segment.size = reader.number();
     reader.number(); // Alignment.
     reader.take(1);  // Address size.
-    for (auto fragments = reader.number(); fragments != 0; --fragments)
-      reader.readFragment(segment);
+    const auto fragments = reader.list([&] { return reader.fragment(); });
+    for (const std::string_view fragment : fragments)
+      noteFixedAccess(segment, fragment);
+    segment.changesReturnAddress = changesReturnAddress(fragments);
     return segment;
   });
 }

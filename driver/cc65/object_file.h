@@ -18,7 +18,7 @@ struct ObjectSegment {
   /// Zero page that its instructions seem to address by number. Data can look like an
   /// instruction, so these may hold too much.
   ZeroPageSet fixedAccesses, fixedStores;
-  /// Whether it holds `sta $0101,x`, which after `tsx` changes where a routine returns to.
+  /// Whether it holds `sta $0101,x` soon after `tsx`, which changes where a routine returns to.
   bool changesReturnAddress = false;
 };
 

@@ -14,8 +14,10 @@ constexpr std::string_view commodoreBasic = "$1C-$8F";
 constexpr std::string_view unusedByApple = "$06-$09,$EB-$EF,$FA-$FD";
 
 constexpr Platform table[] = {
+    {"agat", "AGAT", "6502", Agat},
     {"apple2", "APPLE2", "6502", Ascii, unusedByApple},
     {"apple2enh", "APPLE2 APPLE2ENH", "65C02", Ascii, unusedByApple},
+    {"apple3", "APPLE3"},
     {"atari", "ATARI", "6502", Atascii},
     {"atari2600", "ATARI2600"},
     {"atari5200", "ATARI5200", "6502", Atascii},
@@ -33,6 +35,10 @@ constexpr Platform table[] = {
     {"cx16", "CBM CX16", "65C02", Petscii},
     {"gamate", "GAMATE"},
     {"geos-apple", "GEOS GEOS_APPLE", "65C02"},
+    {"geos-c-da", "GEOS GEOS_CBM"},
+    {"geos-c-in", "GEOS GEOS_CBM"},
+    {"geos-c-in128", "GEOS GEOS_CBM"},
+    {"geos-c-prn", "GEOS GEOS_CBM"},
     {"geos-cbm", "GEOS GEOS_CBM"},
     {"kim1", "KIM1"},
     {"lunix", "LUNIX"},
@@ -82,6 +88,16 @@ CharacterMap petscii() {
                        {0x7F, 0xDF}});
 }
 
+/// From KOI8-R: its Latin and Cyrillic letters, but not its graphics.
+CharacterMap agat() {
+  CharacterMap map = identityCharacterMap();
+  for (unsigned code = ' '; code <= '~'; ++code)
+    map[code] = code < '`' ? code + 0x80 : code - 0x20;
+  for (unsigned code = 0xC0; code < 0xE0; ++code)
+    map[code] = code - 0x60;
+  return map;
+}
+
 } // namespace
 
 std::span<const Platform> platforms() { return table; }
@@ -101,18 +117,13 @@ bool hasAmpleRam(const Platform& platform) {
   return std::ranges::contains(ample, platform.name);
 }
 
-bool hasCmosInstructions(std::string_view cpu) {
-  // Not the 65CE02's family, whose `stz` and `(zp)` involve a Z register.
-  constexpr std::string_view cmos[] = {"65sc02", "65c02", "w65c02", "65816", "huc6280"};
-  return std::ranges::contains(cmos, lowered(cpu));
-}
-
 CharacterMap characterMapOf(CharacterSet characters) {
   const CharacterMap ascii = identityCharacterMap();
   switch (characters) {
   case Petscii: return petscii();
   case Atascii: return changed(ascii, {{'\a', 0xFD}, {'\t', 0x7F}, {'\n', 0x9B}, {'\f', 0x7D}});
   case OhioScientific: return changed(ascii, {{'|', '}'}, {'}', '|'}, {'~', 0x7F}, {0x7F, '~'}});
+  case Agat: return agat();
   case Ascii: break;
   }
   return ascii;

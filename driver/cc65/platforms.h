@@ -8,7 +8,7 @@
 
 namespace brisk {
 
-enum class CharacterSet : std::uint8_t { Ascii, Petscii, Atascii, OhioScientific };
+enum class CharacterSet : std::uint8_t { Ascii, Petscii, Atascii, OhioScientific, Agat };
 
 struct Platform {
   std::string_view name;
@@ -28,9 +28,6 @@ const Platform& findPlatform(std::string_view name);
 
 /// Whether its stock config gives a program 32 KB or more.
 bool hasAmpleRam(const Platform& platform);
-
-/// Whether the processor, as `--cpu` names it, runs code for the 65SC02.
-bool hasCmosInstructions(std::string_view cpu);
 
 CharacterMap characterMapOf(CharacterSet characters);
 

@@ -1,5 +1,6 @@
 #include "driver/options/option_table.h"
 
+#include "driver/cc65/processors.h"
 #include "driver/error.h"
 #include "driver/printouts.h"
 #include "driver/words.h"
@@ -81,8 +82,7 @@ void setLevel(Settings& settings, Value value) {
 }
 
 void setCpu(Settings& settings, Value value) {
-  choose(lowered(value), {"6502", "6502x", "6502dtv", "65sc02", "65c02", "w65c02", "65ce02",
-                          "65816", "huc6280", "4510", "45gs02"});
+  findProcessor(value);
   settings.code.cpu = value;
   settings.assemblerArguments += {"--cpu", value};
 }

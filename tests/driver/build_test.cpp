@@ -1,7 +1,11 @@
 // The compiler as a command: its stages, files and failures.
+#include "driver/cc65/toolchain.h"
 #include "tests/driver/workspace.h"
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include <filesystem>
 
 using namespace brisk;
 using Catch::Contains;
@@ -112,6 +116,22 @@ TEST_CASE("listings, maps and labels name what the source does", "[build]") {
   CHECK_THAT(workspace.read("a.map"), Contains("_main"));
   CHECK_THAT(workspace.read("a.lbl"), Contains("._counter"));
   CHECK_THAT(workspace.read("a.dbg"), Contains("name=\"a.c\"") && Contains("line=3,type=1"));
+}
+
+TEST_CASE("each of cc65's headers compiles where cc65 compiles it", "[build]") {
+  const std::string target = GENERATE(as<std::string>(), "apple2enh", "atarixl", "c64");
+  Workspace workspace;
+  std::string sources;
+  for (const auto& entry : std::filesystem::directory_iterator(Toolchain().folder("include"))) {
+    const std::filesystem::path& header = entry.path();
+    if (header.extension() != ".h")
+      continue;
+    const std::string source = header.stem().string() + ".c";
+    workspace.write(source, fmt::format("#include <{}>\n", header.filename().string()));
+    if (workspace.run(fmt::format("cc65 -t {} {}", target, source)).status == 0)
+      sources += " " + source;
+  }
+  workspace.succeed("brisk65 -S -Werror -t " + target + sources);
 }
 
 TEST_CASE("every target with a library links", "[build]") {

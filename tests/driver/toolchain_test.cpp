@@ -1,6 +1,7 @@
 #include "driver/cc65/link_command.h"
 #include "driver/cc65/object_file.h"
 #include "driver/cc65/platforms.h"
+#include "driver/cc65/processors.h"
 #include "driver/error.h"
 #include "driver/words.h"
 #include "tests/driver/workspace.h"
@@ -47,6 +48,17 @@ TEST_CASE("an object's tables are read", "[toolchain]") {
   CHECK(segments.front().fixedStores == parseZeroPageSet("$31"));
   CHECK(segments.back().name == "BANK");
   CHECK(segments.back().size == 5);
+}
+
+TEST_CASE("a store to the stack's page is told from one to the return address", "[toolchain]") {
+  const auto changesReturnAddress = [](const std::string& code) {
+    test::Workspace workspace({{"a.s", code}});
+    workspace.succeed("ca65 a.s");
+    return ObjectFile("a.o", workspace.read("a.o")).segments().front().changesReturnAddress;
+  };
+  CHECK(changesReturnAddress("tsx\nlda #0\nsta $0101,x\n"));
+  CHECK_FALSE(changesReturnAddress("tax\nlda #0\nsta $0101,x\n"));
+  CHECK_FALSE(changesReturnAddress("tsx\nlda $0101,x\n"));
 }
 
 TEST_CASE("a damaged object is an error, and no worse", "[toolchain]") {
@@ -103,6 +115,17 @@ TEST_CASE("ld65's command line is taken apart and put together", "[toolchain]") 
         splitArguments("-t nes -o out -u _x:abs -D N=$10 -Ln l a.o --start-group b.lib c.lib "
                        "--end-group") +
             Command{toolchain.folder("lib") + "/nes.lib"});
+}
+
+TEST_CASE("a processor has the instructions of those that it extends", "[toolchain]") {
+  for (const Platform& platform : platforms())
+    CHECK(findProcessor(platform.cpu).runs("6502"));
+  CHECK(findProcessor("huc6280").runs("65SC02"));
+  CHECK_FALSE(findProcessor("4510").runs("65SC02"));
+  CHECK_THAT(findProcessor("65c02").macros(), Contains("#define __CPU__ 50\n") &&
+                                                  Contains("#define __CPU_65C02__ 1\n") &&
+                                                  Contains("#define __CPU_ISET_65SC02__ 16\n"));
+  CHECK_THROWS_WITH(findProcessor("z80"), Contains("'z80' is not one of: 6502, "));
 }
 
 TEST_CASE("characters are translated as the assembler does", "[toolchain]") {
