@@ -2,6 +2,7 @@
 
 #include "analysis/ranges.h"
 #include "analysis/scev/evolution.h"
+#include "ir/address.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +16,8 @@ using Chances = std::vector<std::pair<const Block*, double>>;
 constexpr double uncountedIterations = 10;
 constexpr double unboundedIterations = 30; ///< Counted, but by a value that may be anything.
 constexpr double endlessIterations = 500;
+constexpr double likelyShareScanned = 0.1; ///< Of an array that holds a string.
+constexpr unsigned longestCursorChain = 8;
 constexpr double mostRuns = 1e12;
 constexpr double fewestRuns = 1e-6;
 
@@ -62,9 +65,53 @@ std::optional<double> chanceOfMismatch(const Instruction& exit, const Loop& loop
   return stays == Op::Eq ? (isCounted ? 0.2 : 0.3) : isCounted ? 0.08 : 0.2;
 }
 
+/// Whether the loop is only the way round for the one inside it, as when a scan is split into
+/// pages.
+bool onlyTurnsPages(const Loop& outer, const Loop& inner) {
+  return outer.children().size() == 1 && outer.blocks().size() <= inner.blocks().size() + 3 &&
+         std::ranges::all_of(outer.exits(), [&](Edge exit) { return inner.contains(exit.from); });
+}
+
+/// The size of the array that a cursor of this loop sets out through from a fixed place.
+std::optional<std::uint64_t> sizeOfWalked(Value* cursor, const Loop& loop, const Loops& loops) {
+  for (unsigned steps = 0; steps < longestCursorChain; ++steps) {
+    cursor = splitAddress(cursor).base;
+    const Instruction* phi = match(cursor, Op::Phi);
+    if (phi == nullptr || loop.isInvariant(phi))
+      break;
+    const Loop& own = *loops.loopOf(phi->block());
+    const bool isEnteredSecond = own.header() == phi->block() && own.contains(phi->blocks()[0]);
+    cursor = phi->operand(isEnteredSecond && phi->operandCount() > 1 ? 1 : 0);
+  }
+  return scev::sizeOfObject(cursor);
+}
+
+/// A scan for a terminating zero goes further in a larger array.
+double iterationsOfScan(const Instruction& exit, const Loop& walk, const Loops& loops) {
+  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
+  if (test == nullptr || test->op() != (walk.contains(exit.blocks()[0]) ? Op::Ne : Op::Eq))
+    return uncountedIterations;
+  const auto* sentinel = test->operand(1)->as<Number>();
+  const Instruction* read = match(test->operand(0), Op::Load);
+  const auto size = read != nullptr && sentinel != nullptr && sentinel->isZero()
+                        ? sizeOfWalked(read->pointer(), walk, loops)
+                        : std::nullopt;
+  return std::max(uncountedIterations, static_cast<double>(size.value_or(0)) * likelyShareScanned);
+}
+
+/// Whether the exit orders a counter against a bound, though it may wrap and so cannot be counted.
+bool testsCounter(const Instruction& exit, const Loop& loop, scev::Evolution& evolution) {
+  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
+  return test != nullptr && isComparison(test->op()) &&
+         std::ranges::all_of(test->operands(), [&](Value* side) {
+           return loop.isInvariant(side) || evolution.of(side, exit.block())->recursIn(loop);
+         });
+}
+
 /// The chance that each exiting block leaves the loop. Tests that do not count share one chance:
 /// small in a counted loop, where they are the exception.
-void estimateExits(const Loop& loop, scev::Evolution& evolution, SideTable<Block, double>& leaves) {
+void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolution,
+                   SideTable<Block, double>& leaves) {
   const scev::TripCount trips = evolution.tripCount(loop);
   std::optional<double> counted;
   const Block* counting = nullptr;
@@ -76,13 +123,20 @@ void estimateExits(const Loop& loop, scev::Evolution& evolution, SideTable<Block
     }
   }
   const double others = trips.exits.size() - (counted ? 1 : 0);
+  const bool isPage = loop.parent() != nullptr && onlyTurnsPages(*loop.parent(), loop);
+  const bool isCounted = counted && !isPage;
   for (const scev::ExitCount& exit : trips.exits) {
-    if (exit.block == counting)
+    const Instruction& end = *exit.block->terminator();
+    if (exit.block == counting) {
       leaves[exit.block] = 1 / std::max(*counted, 1.01);
-    else if (leaves[exit.block] == 0)
+    } else if (leaves[exit.block] == 0) {
+      const double iterations = isCounted ? std::max(*counted * 2, uncountedIterations)
+                                : testsCounter(end, loop, evolution)
+                                    ? unboundedIterations
+                                    : iterationsOfScan(end, isPage ? *loop.parent() : loop, loops);
       leaves[exit.block] =
-          chanceOfMismatch(*exit.block->terminator(), loop, counted.has_value())
-              .value_or(1 / (others * std::max(counted.value_or(0) * 2, uncountedIterations)));
+          chanceOfMismatch(end, loop, isCounted).value_or(1 / (others * iterations));
+    }
   }
 }
 
@@ -177,7 +231,7 @@ void BlockFrequencies::estimate(const Dominators& dominators, const Loops& loops
                                 scev::Evolution& evolution) {
   SideTable<Block, double> leaves;
   for (const Loop& loop : loops.all())
-    estimateExits(loop, evolution, leaves);
+    estimateExits(loop, loops, evolution, leaves);
   for (const Block* block : dominators.order())
     chances_[block] = chancesFrom(block, loops, leaves[block]);
 

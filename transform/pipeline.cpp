@@ -90,6 +90,7 @@ constexpr auto passes = std::to_array<Pass>({
     {"unroll-tests", unrollLoopsForTests},
     {"collapse", collapseNests},
     {"common-cases", copyForCommonCases},
+    {"subscript-cursors", makeSubscriptsCursors},
     {"merge-cursors", mergeCursors},
     {"delay-bumps", delayBumps},
     {"fills", recogniseFills},
@@ -220,6 +221,8 @@ constexpr auto schedule = std::to_array<Step>({
     {"clean-up"},
 
     // Towards the back end.
+    {"subscript-cursors"},
+    {"clean-up"},
     {"index-phis"},
     {"reverse"},
     {"split-addresses"},

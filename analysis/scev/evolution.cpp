@@ -87,7 +87,14 @@ Expr Evolution::of(Value* value) {
 Expr Evolution::of(Value* value, const Block* block) {
   const auto* instruction = value->as<Instruction>();
   const Loop* loop = instruction != nullptr ? loops_->loopOf(instruction->block()) : nullptr;
-  return loop != nullptr && !loop->contains(block) ? leaf(value) : of(value);
+  if (loop == nullptr || loop->contains(block))
+    return of(value);
+  // An outer counter's next value may be shared with an inner loop, as in `rows[y + 1][x]`.
+  const auto* addend =
+      instruction->op() == Op::Add ? instruction->operand(1)->as<Number>() : nullptr;
+  return addend != nullptr && loop->isInvariant(instruction->operand(0))
+             ? of(instruction->operand(0), block) + addend->value()
+             : leaf(value);
 }
 
 Expr Evolution::derive(Instruction& instruction) {
@@ -204,7 +211,7 @@ Expr Evolution::derivePhi(const Instruction& phi) {
     Value* input = phi.operand(index);
     const bool comesRound = isHeader && loop->contains(phi.blocks()[index]);
     if (comesRound ? !step.add(distanceFrom(phi, input, effort)) : !start.add(of(input, block)))
-      return {};
+      return isHeader ? deriveFollower(phi, *loop) : Expr();
   }
   if (!isHeader)
     return start.agreed && start.agreed->recursIn(*loop) ? start.agreed : Expr();
@@ -214,6 +221,19 @@ Expr Evolution::derivePhi(const Instruction& phi) {
   return recurrence(start.agreed, step.agreed, *loop);
 }
 
+/// A phi that takes another recurrence's value round the loop is one step behind it, if it starts
+/// there too. Rotation leaves these wherever the body uses a part of the test.
+Expr Evolution::deriveFollower(const Instruction& phi, const Loop& loop) {
+  if (phi.operandCount() != 2)
+    return {};
+  const unsigned entering = loop.contains(phi.blocks()[0]) ? 1 : 0;
+  const Expr start = of(phi.operand(entering), phi.block());
+  const Expr leader = of(phi.operand(1 - entering), phi.block());
+  return leader->isAffineIn(loop) && leader->start() - leader->step() == start
+             ? recurrence(start, leader->step(), loop)
+             : Expr();
+}
+
 /// The expression that added to `phi` gives `value`, in the phi's width. It follows instructions
 /// rather than expressions, so that nothing is cached in terms of the unsolved phi.
 Expr Evolution::distanceFrom(const Instruction& phi, Value* value, unsigned& effort) {
@@ -221,8 +241,11 @@ Expr Evolution::distanceFrom(const Instruction& phi, Value* value, unsigned& eff
   if (value == &phi)
     return constant(bits, 0);
   const auto* link = value->as<Instruction>();
-  if (link == nullptr || effort == 0 || (link->block() == phi.block() && link->op() == Op::Phi) ||
-      loops_->loopOf(link->block()) != loops_->loopOf(phi.block()) || link->type().bits() < bits)
+  const Loop& loop = *loops_->loopOf(phi.block());
+  if (link == nullptr || effort == 0 || !loop.contains(link->block()) || link->type().bits() < bits)
+    return {};
+  if (link->op() == Op::Phi &&
+      (link->block() == phi.block() || loops_->loopOf(link->block()) != &loop))
     return {};
   --effort;
   const auto along = [&](unsigned index) {

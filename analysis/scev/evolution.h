@@ -102,6 +102,7 @@ private:
   Expr deriveAddress(const Instruction& gep);
   Expr deriveSelect(const Instruction& select);
   Expr derivePhi(const Instruction& phi);
+  Expr deriveFollower(const Instruction& phi, const Loop& loop);
   Expr distanceFrom(const Instruction& phi, Value* value, unsigned& effort);
   Expr divide(Expr dividend, const mpz_class& divisor, const Block* block);
 
@@ -128,6 +129,9 @@ private:
   Expr countUntilEqual(Expr distance, bool mustEnd);
   Expr countUntilPast(Comparison stays, bool mustEnd);
   Count earlier(const Count& a, const Count& b, const Loop& loop);
+  bool walksMemory(const Loop& loop);
+  bool endsBeforeWrapping(Expr counter, bool isSigned);
+  std::optional<mpz_class> mostWithinObject(const Instruction& access, const Loop& loop);
   std::optional<mpz_class> mostWithinObjects(const Loop& loop);
 
   const Dominators* dominators_;

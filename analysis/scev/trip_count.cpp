@@ -35,6 +35,20 @@ std::optional<mpz_class> mostUntilShiftedOut(const Loop& loop, Value* tested) {
   return std::nullopt;
 }
 
+/// The low bits of a counter with an odd step take every value in turn, as in `++column % 8`.
+std::optional<mpz_class> mostUntilLowBitsMatch(Evolution& evolution, const Loop& loop,
+                                               Value* tested, Expr wanted) {
+  const Instruction* masked = match(tested, Op::And);
+  const auto* mask = masked != nullptr ? masked->operand(1)->as<Number>() : nullptr;
+  if (mask == nullptr || !wanted->isConstant() || wanted->constant > mask->value() ||
+      (mask->value() & (mask->value() + 1)) != 0)
+    return std::nullopt;
+  const Expr counter = evolution.of(masked->operand(0), loop.header());
+  const bool isOdd = counter->recursIn(loop) && counter->step()->isConstant() &&
+                     counter->step()->constant % 2 == 1;
+  return isOdd ? std::optional(mask->value()) : std::nullopt;
+}
+
 } // namespace
 
 Expr TripCount::through(const Block* exiting) const {
@@ -51,7 +65,10 @@ TripCount Evolution::tripCount(const Loop& loop) {
   if (tripCounts_[&loop].constant())
     return tripCounts_[&loop];
   const auto most = lesser(tripCounts_[&loop].most, mostWithinObjects(loop));
-  if (most != tripCounts_[&loop].most) {
+  // One exit's bound may show that another's counter does not wrap.
+  const bool mayHelpOtherExit =
+      most && !tripCounts_[&loop].exact && tripCounts_[&loop].exits.size() > 1;
+  if (most != tripCounts_[&loop].most || mayHelpOtherExit) {
     tripCounts_[&loop].most = most;
     caches_.erase(&loop);
     TripCount bounded = countTrips(loop);
@@ -140,11 +157,15 @@ Count Evolution::countWhile(const Loop& loop, Value* condition, bool holds, cons
         return true;
     return false;
   };
-  const bool mustEnd = isBounded && block != nullptr && loop.exits().size() == 1 &&
-                       loop.children().empty() && std::ranges::none_of(loop.blocks(), calls);
-  Count count = countWhile(loop, stays, mustEnd);
+  const bool isOnlyWayOut = block != nullptr && loop.exits().size() == 1 &&
+                            loop.children().empty() && std::ranges::none_of(loop.blocks(), calls);
+  Count count = countWhile(loop, stays, isOnlyWayOut && isBounded);
+  if (!count.exact && isOnlyWayOut && stays.op != Op::Ne && walksMemory(loop))
+    count = countWhile(loop, stays, true);
   if (!count.most && (stays.op == Op::Ne || stays.op == Op::UGt) && stays.right->equals(0))
     count.most = mostUntilShiftedOut(loop, test->operand(0));
+  if (!count.most && stays.op == Op::Ne)
+    count.most = mostUntilLowBitsMatch(*this, loop, test->operand(0), stays.right);
   return count;
 }
 
@@ -216,7 +237,8 @@ Expr Evolution::countUntilPast(Comparison stays, bool mustEnd) {
   const Interval bound = bounds(stays.right, header).read(bits, isSigned);
   const mpz_class room = rises ? type.high - bound.high : bound.low - type.low;
   const bool cannotJump = mustEnd && (strides.high == 1 || stays.left->hasPointer);
-  if (room < strides.high - 1 + inclusive && !cannotJump)
+  const bool mayWrap = room < strides.high - 1 + inclusive && !cannotJump;
+  if (mayWrap && (strides.high != 1 || !endsBeforeWrapping(stays.left, isSigned)))
     return {};
 
   const Expr start = stays.left->start();
@@ -226,6 +248,8 @@ Expr Evolution::countUntilPast(Comparison stays, bool mustEnd) {
   const Expr previous = start - stays.left->step();
   const bool hasStarted = isKnown({stays.op, previous, stays.right}, header) ||
                           isKnown({inverted(swapped(before)), start, end}, header);
+  if (mayWrap && !hasStarted)
+    return {};
   const Kind furthest =
       isSigned ? (rises ? Kind::SMax : Kind::SMin) : (rises ? Kind::UMax : Kind::UMin);
   const Expr travel = ((hasStarted ? end : extreme(furthest, start, end)) - start) * sign;
@@ -233,6 +257,55 @@ Expr Evolution::countUntilPast(Comparison stays, bool mustEnd) {
   if (stride->isConstant())
     return divide(rounded, stride->constant, header);
   return quotient(rounded, stride);
+}
+
+/// Whether every iteration reaches a new address, so that an endless loop would leave its object.
+bool Evolution::walksMemory(const Loop& loop) {
+  for (const Block* block : loop.blocks())
+    for (const Instruction& access : *block)
+      if ((access.op() == Op::Load || access.op() == Op::Store) && runsEveryIteration(block, loop))
+        if (const Expr address = of(access.pointer(), block);
+            address->recursIn(loop) && address->step()->isConstant())
+          return true;
+  return false;
+}
+
+/// For a counter that moves by one: whether the loop's bound keeps it from both ends of its type.
+bool Evolution::endsBeforeWrapping(Expr counter, bool isSigned) {
+  const auto most = tripCounts_[counter->loop].most;
+  if (!most)
+    return false;
+  const Block* header = counter->loop->header();
+  const Interval reach = bounds(counter->start(), header).read(counter->bits, isSigned) +
+                         nearZero(counter->step(), header) * Interval{-1, *most + 1};
+  return reach.isWithin(Interval::all(counter->bits, isSigned));
+}
+
+/// How often a load or store that moves can move again and still be inside its object.
+std::optional<mpz_class> Evolution::mostWithinObject(const Instruction& access, const Loop& loop) {
+  Value* object = baseOf(access.pointer());
+  const auto size = sizeOfObject(object);
+  if (!size || *size < access.accessType().size() || *size > 0x4000)
+    return std::nullopt;
+  Expr walk = of(access.pointer(), access.block()) - leaf(object);
+  Interval inside{0, *size - access.accessType().size()};
+
+  // A byte subscript cannot wrap from one end of a small array to the other.
+  if (walk->variablePart->kind == Kind::ZeroExtend) {
+    inside = inside + mpz_class(-wrapSigned(walk->offset, 16));
+    walk = walk->variablePart->operands[0];
+  }
+  if (!walk->recursIn(loop) || !walk->step()->isConstant())
+    return std::nullopt;
+  const mpz_class step = walk->step()->signedConstant();
+  if (inside.span() + abs(step) > Interval::all(walk->bits).high)
+    return std::nullopt;
+  const Interval first = (bounds(walk->start(), loop.header()) + mpz_class(-inside.low))
+                             .meet({0, inside.span()}, walk->bits)
+                             .read(walk->bits);
+  return std::clamp<mpz_class>(step > 0 ? inside.span() - first.low : first.high, 0,
+                               inside.span()) /
+         abs(step);
 }
 
 /// A private access that moves in every iteration cannot outlast its object.
@@ -246,20 +319,8 @@ std::optional<mpz_class> Evolution::mostWithinObjects(const Loop& loop) {
       if (!always || (access.op() != Op::Load && access.op() != Op::Store) ||
           !access.has(Flag::Private))
         continue;
-      const Expr address = of(access.pointer(), block);
-      if (!address->recursIn(loop) || !address->step()->isConstant())
-        continue;
-      Value* object = baseOf(access.pointer());
-      const auto size = sizeOfObject(object);
-      if (!size || *size < access.accessType().size() || *size > 0x4000)
-        continue;
-      const mpz_class last = *size - access.accessType().size();
-      const mpz_class step = address->step()->signedConstant();
-      const Interval first =
-          bounds(address->start() - leaf(object), loop.header()).meet({0, last}, 16).read(16);
-      const mpz_class room =
-          std::clamp<mpz_class>(step > 0 ? last - first.low : first.high, 0, last);
-      most = lesser(most, room / abs(step) + (mayHaveLeft ? 1 : 0));
+      if (const auto moves = mostWithinObject(access, loop))
+        most = lesser(most, *moves + (mayHaveLeft ? 1 : 0));
     }
     const auto leaves = [&](const Block* next) { return loops_->loopOf(next) != &loop; };
     mayHaveLeft = mayHaveLeft || std::ranges::any_of(block->successors(), leaves);

@@ -64,7 +64,7 @@ FORMS = [
     "{{ int *walk = words + {high}; for (@ = {high}; walk != words + {low}; --@) {{ *--walk ^= sum; {body} }} }}",
 ]
 SIGNED_FORM = "for (@ = {high}; @ >= ({type}){low}; @ -= {step}) {{ {body} }}"
-# Loops that need no body: scans up to a sentinel, whole rows, and library calls.
+# Loops that need no body: scans up to a sentinel, whole rows, irregular subscripts, and library calls.
 WHOLE_LOOPS = [
     "{{ int i = {low}; q[{high} + 1] = 255; while (q[++i] < 255 - zero) sum += i; note(i); }}",
     "{{ int i = {high} + 1; words[{low}] = 0; while (words[--i] > (int)zero) ; note(i); }}",
@@ -72,6 +72,14 @@ WHOLE_LOOPS = [
     "{{ int i, j; for (i = 0; i < 9; ++i) for (j = 0; j < 40; ++j) SCREEN[i * 40 + j] = SCREEN[i * 40 + j + 40]; }}",
     "{{ unsigned char *s = p + {low}, c; p[{high}] = p[{high} + 1] = p[{high} + 2] = 0;"
     " while ((c = *s++) != 0) {{ if (c & 1) sum += *s++; if (c & 2) hidden ^= s[0]; }} note(s - p); }}",
+    "{{ unsigned in = {low}, out = 0; while (in < {high}) {{ unsigned char c = b[in++];"
+    " if (c & 1) sum += b[in++]; else if (c & 2) p[out++] = c; }} note(in); note(out); }}",
+    "{{ int up = {low}, down = {high}; while (up < {high} && down > 0)"
+    " if (words[up] < words[down]) words[up++] ^= 0x5555; else sum += words[down--] + up; note(down); }}",
+    "{{ int at = -1, i; for (i = {low}; i <= {high}; ++i) {{ if (q[i] & 4) a[++at] = i;"
+    " if (q[i] == 9) at = mode; else if (at > 0) sum += a[at - 1]; }} note(at); }}",
+    "{{ int i, last = {high} % 50; for (i = 0; i < last; ++i) tiny[i] += tiny[i + 1] + q[i]; note(i); }}",
+    "{{ unsigned char column = {low}, *to = p; do *to++ = mode; while (++column % 8 != 3); note(to - p); }}",
     "memmove(q + 2, q, {high}); memset(p + {low}, mode, {high} - {low});",
     "p[{high}] = 0; sum += strlen((char *)p + {low}); memcpy(words, q + {low}, {high} - {low});",
 ]
@@ -113,10 +121,10 @@ class Writer:
         return f"{{ {kind} @; unsigned char *cursor = {self.pick('aq')};\n    {text} {after} }}".replace("@", counter)
 
     def kernel(self) -> str:
-        choice = self.random.randrange(6)
+        choice = self.random.randrange(7)
         if choice == 0:
             return self.loop("i", 12, self.loop("j", 50, self.pick(ROW_STATEMENTS)))
-        if choice == 1:
+        if choice in (1, 3):
             low, high = self.bounds(600)
             return self.pick(WHOLE_LOOPS).format(low=self.number(low), high=self.number(high))
         return self.loop("i", 600) + ("\n  " + self.loop("i", 600) if choice == 2 else "")

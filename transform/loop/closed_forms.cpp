@@ -119,13 +119,16 @@ private:
     closeOverExits(loop_, nest_.dominators());
     const Edge exit = loop_.exits().front();
     Instruction& entry = *loop_.preheader()->terminator();
+    const bool hasResults = !exit.to->phis().empty();
     for (Instruction* phi : exit.to->phis()) {
       if (loop_.isInvariant(phi->operand(0)))
         phi->replaceWith(phi->operand(0));
       else
         replace(*phi, resultOf(phi->operand(0), exit.from), entry);
     }
-    nest_.did(loop_, "loops deleted", "this loop is replaced by its results");
+    nest_.did(loop_, "loops deleted",
+              hasResults ? "this loop is replaced by its results"
+                         : "this loop has nothing left to do");
     loop_.header()->removePhiInputs(entry.block());
     entry.setBlock(0, exit.to);
   }

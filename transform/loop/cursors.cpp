@@ -4,6 +4,7 @@
 #include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/patterns.h"
 
 #include <algorithm>
 
@@ -46,6 +47,33 @@ Changed mergeTwins(Nest& nest, const Loop& loop) {
   return changed;
 }
 
+/// Rotating a test that extends a counter leaves the extension going round as well.
+Changed mergeExtensions(Nest& nest, const Loop& loop) {
+  scev::Evolution& evolution = nest.evolution();
+  const auto first = [&](const Instruction* phi) {
+    return evolution.of(phi->incoming(loop.preheader()), loop.preheader());
+  };
+  auto changed = Changed::No;
+  for (Instruction* wide : loop.header()->phis()) {
+    const Instruction* extension = matchExtension(wide->incoming(loop.latch()));
+    if (extension == nullptr)
+      continue;
+    const unsigned bits = wide->type().bits();
+    const bool isSigned = extension->op() == Op::SExt;
+    for (Instruction* narrow : loop.header()->phis()) {
+      if (narrow->incoming(loop.latch()) != extension->operand(0) ||
+          evolution.convert(first(narrow), bits, isSigned, loop.preheader()) != first(wide))
+        continue;
+      wide->replaceWith(Builder(*loop.header()->firstNonPhi()).resize(narrow, bits, isSigned));
+      evolution.forget(loop);
+      nest.context.count("extended counters merged");
+      changed = Changed::Yes;
+      break;
+    }
+  }
+  return changed;
+}
+
 /// The one use that needs the pointer itself, if that is a phi. An access through `p + 2` is made
 /// through `p`.
 std::optional<Use> onlyHandOver(const Instruction& bump) {
@@ -64,7 +92,10 @@ std::optional<Use> onlyHandOver(const Instruction& bump) {
 } // namespace
 
 Changed mergeCursors(Function& function, PassContext& context) {
-  return visitLoops(function, context, Order::InnerFirst, mergeTwins);
+  return visitLoops(function, context, Order::InnerFirst, [](Nest& nest, const Loop& loop) {
+    Changed changed = mergeExtensions(nest, loop);
+    return changed |= mergeTwins(nest, loop);
+  });
 }
 
 Changed delayBumps(Function& function, PassContext& context) {

@@ -43,10 +43,10 @@ public:
     for (Instruction* instruction : instructions_)
       if (isMovable_[instruction] != 0 && isWorthMoving(*instruction))
         move(*instruction);
-    if (moved_ == 0)
+    if (!hasSavedWork_)
       return Changed::No;
     nest_.did(loop_, "loops with invariants hoisted",
-              fmt::format("{} operations that never change are done before this loop", moved_));
+              "work that never changes is done before this loop");
     return Changed::Yes;
   }
 
@@ -213,7 +213,7 @@ private:
       instruction.set(Flag::Inside, false);
     }
     instruction.moveBefore(entry_);
-    moved_ += costOf(instruction).cycles > 0 ? 1 : 0;
+    hasSavedWork_ = hasSavedWork_ || costOf(instruction).cycles > 0;
   }
 
   /// Every access to the bytes that `store` writes, or none if any of them cannot be rewritten.
@@ -280,7 +280,7 @@ private:
   std::vector<Instruction*> memory_; ///< The accesses and calls.
   SideTable<Value, char> isMovable_, isPromoted_;
   std::optional<scev::Evolution> unassisted_;
-  unsigned moved_ = 0;
+  bool hasSavedWork_ = false;
 };
 
 } // namespace

@@ -35,7 +35,9 @@ Changed collapseNests(Function& function, PassContext& context);
 /// Copies a small loop for whole pages, for strides that fit a byte, or for a first try that fails.
 Changed copyForCommonCases(Function& function, PassContext& context);
 
-/// Keeps one of the pointers that go round a loop a fixed distance apart.
+/// Makes a pointer of a 16-bit subscript that a loop moves by irregular amounts.
+Changed makeSubscriptsCursors(Function& function, PassContext& context);
+/// Keeps one of two variables that go round a loop a fixed distance apart, or in two widths.
 Changed mergeCursors(Function& function, PassContext& context);
 /// Moves `p += 2` past the accesses that can still use the old `p`, so that it works in place.
 Changed delayBumps(Function& function, PassContext& context);

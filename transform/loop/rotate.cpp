@@ -67,7 +67,10 @@ Changed rotate(Nest& nest, const Loop& loop) {
     return Changed::No;
   // Counts and guards are easier to prove of a rotated loop, so a short test is always copied.
   const long growth = growthOf(nest, loop);
-  const long freeGrowth = nest.context.level == Level::Oz ? 0 : 8;
+  const Level level = nest.context.level;
+  const long freeGrowth = level == Level::Oz                              ? 0
+                          : level == Level::O3 && loop.children().empty() ? 24
+                                                                          : 8;
   if (growth > freeGrowth &&
       (growth > largestCopiedTest || nest.weigh({growth, -jumpBack.cycles}, loop.latch()) > 0))
     return Changed::No;

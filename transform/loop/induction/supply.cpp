@@ -14,6 +14,7 @@ constexpr Cost absoluteByte{3, 4};
 constexpr Cost indirectByte{2, 5};
 constexpr Cost stepOfY{1, 2};
 constexpr Cost loadOfY{2, 2};
+constexpr Cost storeOfIndex{3, 4};
 constexpr Cost zeroPageByte{2, 0}; ///< Scarce enough to count double.
 
 long bytesOf(Expr expr) { return expr->bits / 8; }
@@ -119,6 +120,12 @@ Cost setUpCost(const Problem& problem, Expander& expander, const Need& need, con
                                                       : cost + zeroPageByte * bytesOf(supply.rest);
 }
 
+/// `i <= n` has no branch of its own, so it is made as `n >= i`, with `i` out of its register.
+bool isMadeInReverse(const Need& test) {
+  const Op op = toUnsigned(test.use.index == 0 ? test.user().op() : swapped(test.user().op()));
+  return (op == Op::ULe || op == Op::UGt) && !test.user().operand(1)->isConstant();
+}
+
 Expr valueAfter(Problem& problem, Expr recurrence, Expr count) {
   scev::Evolution& evolution = problem.nest.evolution();
   const unsigned bits = std::max(recurrence->bits, count->bits);
@@ -179,7 +186,7 @@ std::optional<Supply> supplyValue(Problem& problem, Expander& expander, const Ne
   else
     pricer.priceAccessFromInteger(variable);
   if (need.role == Role::Test)
-    supply.each = costOf(need.user());
+    supply.each = costOf(need.user()) + (isMadeInReverse(need) ? storeOfIndex : Cost{});
   supply.setUp = setUpCost(problem, expander, need, supply);
   return supply;
 }
