@@ -239,7 +239,7 @@ std::optional<Obstacle> Plan::checkAccess(const Access& access) const {
   const SourceLocation where = access.instruction->location;
   const int phase = phasesOf(access.pointer).first;
   const Band& band = bandAt(phase);
-  if (access.movesPointer() &&
+  if (access.movesPointer() && stride_ != 1 &&
       (phase + 2 > band.end || (phase - band.begin) % band.step + 2 > band.step))
     return Obstacle{where, "this pointer would be split between two arrays"};
   if (!access.isBulk() || stride_ == 1)

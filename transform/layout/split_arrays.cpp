@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace brisk {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::int64_t largestRegion = 0x4000;
 constexpr std::int64_t largestMixedRegion = 0x200;
 
 /// Any stride gives a correct plan or none, so declared types can serve as hints.
-std::set<int> stridesFor(const Region& region) {
+std::set<int> stridesFor(const Region& region, Pointers pointers) {
   std::set<int> strides;
   for (const Value* object : region.objects) {
     Type type = typeOfObject(object);
@@ -42,7 +43,8 @@ std::set<int> stridesFor(const Region& region) {
       addScales(access.pointer);
   strides.erase(0);
   // Rows of one byte leave the layout as it is, and only make pointers indices.
-  if (region.holders.empty())
+  if (region.holders.empty() ||
+      (pointers == Pointers::Whole && std::ranges::any_of(region.accesses, &Access::movesPointer)))
     strides.erase(1);
   else
     strides.insert(1);
@@ -60,13 +62,19 @@ bool isCandidate(const Region& region) {
                                [](const Term& term) { return term.scale != 1; });
   };
   const Value* first = region.objects.front();
-  return !region.holders.empty() || (first->is<Variable>() && typeOfObject(first).isStruct()) ||
+  const Type type = typeOfObject(first);
+  // As by `*((unsigned char*)&word + 1)`. A variable for each byte can live in a register.
+  const auto takesPartOfInteger = [&](const Access& access) {
+    return type.isInteger() && !access.isLoan() && std::cmp_less(access.size.high(), type.size());
+  };
+  const bool hasParts = type.isStruct() || std::ranges::any_of(region.accesses, takesPartOfInteger);
+  return !region.holders.empty() || (first->is<Variable>() && hasParts) ||
          std::ranges::any_of(region.accesses, isScaled);
 }
 
 /// `variants` keeps the regions that plans are made for in place of the one given.
-std::variant<Plan, Obstacle> choosePlan(const Region& region, const Weights& weights,
-                                        std::deque<Region>& variants) {
+std::variant<Plan, Obstacle> choosePlan(const Region& region, const std::set<int>& strides,
+                                        const Weights& weights, std::deque<Region>& variants) {
   if (region.obstacle)
     return *region.obstacle;
   const SourceLocation where = locationOf(region.objects.front());
@@ -87,7 +95,7 @@ std::variant<Plan, Obstacle> choosePlan(const Region& region, const Weights& wei
   if (size == 0 || size > (isMixed ? largestMixedRegion : largestRegion))
     return best;
   double mostSaved = 0;
-  for (const int stride : stridesFor(region)) {
+  for (const int stride : strides) {
     if (stride > size)
       break;
     std::variant<Plan, Obstacle> outcome = Plan::make(region, stride);
@@ -213,14 +221,17 @@ Changed splitPlanes(Module& module, PassContext& context) {
   std::vector<Choice> choices;
   for (const Region& region : regions) {
     const std::optional<Obstacle> conflict = conflictIn(region, inference);
-    std::variant<Plan, Obstacle> outcome =
-        conflict ? *conflict : choosePlan(region, weights, variants);
-    if (auto* plan = std::get_if<Plan>(&outcome))
-      choices.push_back({std::move(*plan), pointsOnlyTo(region, facts, isShared)
-                                               ? Pointers::Split
-                                               : Pointers::Whole});
-    else
-      explain(region, std::get<Obstacle>(outcome), context.diagnostics);
+    const Pointers pointers =
+        pointsOnlyTo(region, facts, isShared) ? Pointers::Split : Pointers::Whole;
+    std::set<int> strides = stridesFor(region, pointers);
+    // An array of unions keeps its layout, but the pointers into it may still become indices.
+    std::erase_if(strides, [&](int stride) { return conflict && stride != 1; });
+    std::variant<Plan, Obstacle> outcome = choosePlan(region, strides, weights, variants);
+    auto* plan = std::get_if<Plan>(&outcome);
+    if (conflict || plan == nullptr)
+      explain(region, conflict ? *conflict : std::get<Obstacle>(outcome), context.diagnostics);
+    if (plan != nullptr)
+      choices.push_back({std::move(*plan), pointers});
   }
   return apply(choices, module, [&](const Columns& columns) { report(columns, context); });
 }
@@ -243,7 +254,8 @@ Changed splitAddressTables(Module& module, PassContext& context) {
     if (!std::ranges::all_of(region.objects, isAddressTable) ||
         !pointsOnlyTo(region, facts, isPlainData))
       continue;
-    if (std::variant<Plan, Obstacle> outcome = choosePlan(region, weights, variants);
+    if (std::variant<Plan, Obstacle> outcome =
+            choosePlan(region, stridesFor(region, Pointers::Whole), weights, variants);
         outcome.index() == 0)
       choices.push_back({std::get<Plan>(std::move(outcome)), Pointers::Split});
   }
