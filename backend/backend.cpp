@@ -77,7 +77,7 @@ bool economise(const Program& program, const Frame& starved,
   };
   return raise(PointerThrift::BetweenCalls, false) || raise(PointerThrift::EachAccess, true) ||
          raise(PointerThrift::ApartFromArguments, true) ||
-         raise(PointerThrift::ApartFromArguments, false);
+         raise(PointerThrift::EachAccess, false) || raise(PointerThrift::ApartFromArguments, false);
 }
 
 } // namespace

@@ -12,6 +12,25 @@ void CStack::push(const Bytes& value) {
     call("pushax", {value[size - 2], value[size - 1]}, cpu::a | cpu::x);
 }
 
+bool CStack::isBetterPushedInLine(unsigned size) const {
+  const double savedCycles = 14.0 * size - 13;
+  const double addedBytes = 11 + 2.5 * size;
+  return size < pageSize && savedCycles * builder_.function.blocks[builder_.block].frequency >
+                                addedBytes * program_.bytePrice();
+}
+
+void CStack::pushInLine(const Bytes& value) {
+  const Bytes top = subtractWords(builder_, pointer(), bytesOf(value.size(), 2));
+  for (const int byte : {0, 1})
+    builder_.append(
+        {.op = ByteOp::Store, .operands = {top[byte]}, .location = program_.stackPointer() + byte});
+  for (NodeId offset = 0; offset < value.size(); ++offset)
+    builder_.append({.op = ByteOp::Store,
+                     .operands = {value[offset], offset},
+                     .addressing = Addressing::Through,
+                     .location = program_.stackPointer()});
+}
+
 void CStack::reserve(unsigned size) { move(size, "decsp", "subysp", cpu::x); }
 void CStack::release(unsigned size) { move(size, "incsp", "addysp", cpu::a | cpu::x); }
 

@@ -10,6 +10,9 @@ public:
   CStack(ByteBuilder& builder, Program& program) : builder_(builder), program_(program) {}
 
   void push(const Bytes& value);
+  /// The same with no calls, moving the stack pointer once.
+  void pushInLine(const Bytes& value);
+  [[nodiscard]] bool isBetterPushedInLine(unsigned size) const;
   void reserve(unsigned size);
   void release(unsigned size);
   /// Releases as many bytes as `count` holds at run time.

@@ -82,18 +82,18 @@ Bytes bytesOf(const mpz_class& value, unsigned size) {
   return bytes;
 }
 
-Bytes addWords(ByteBuilder& builder, const Bytes& a, const Bytes& b) {
-  if (a.size() == 2 && b == Bytes{1, 0}) {
+Bytes addWords(ByteBuilder& builder, const Bytes& a, const Bytes& b, NodeId carry) {
+  if (carry == 0 && a.size() == 2 && b == Bytes{1, 0}) {
     const NodeId low = builder.add(a[0], 1, 0).value;
     if (builder.function[a[0]].facts.max == 255 && !builder.function[a[1]].isImmediate())
       return {low, builder.stepIfZero(ByteOp::IncrementIfZero, a[1], low)};
   }
-  if (a.size() == 2 && b == Bytes{255, 255} && !builder.function[a[1]].isImmediate()) {
+  if (carry == 0 && a.size() == 2 && b == Bytes{255, 255} &&
+      !builder.function[a[1]].isImmediate()) {
     const NodeId high = builder.stepIfZero(ByteOp::DecrementIfZero, a[1], a[0]);
     return {builder.add(a[0], 255, 0).value, high};
   }
   Bytes sum;
-  NodeId carry = 0;
   for (std::size_t index = 0; index < a.size(); ++index) {
     const WithCarry step = builder.add(a[index], b[index], carry);
     sum.push_back(step.value);

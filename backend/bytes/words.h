@@ -9,7 +9,7 @@ namespace brisk::codegen {
 using Bytes = std::vector<NodeId>;
 
 Bytes bytesOf(const mpz_class& value, unsigned size);
-Bytes addWords(ByteBuilder& builder, const Bytes& a, const Bytes& b);
+Bytes addWords(ByteBuilder& builder, const Bytes& a, const Bytes& b, NodeId carry = 0);
 Bytes subtractWords(ByteBuilder& builder, const Bytes& a, const Bytes& b);
 Bytes combineWords(ByteBuilder& builder, ByteOp op, const Bytes& a, const Bytes& b);
 /// Shifts left by one, bringing in the carry.

@@ -19,7 +19,7 @@ public:
   Outliner(Program& program, const ZeroPagePlan& zeroPage, const Overlay& overlay)
       : program_(program), zeroPage_(zeroPage), overlay_(overlay) {}
 
-  void addBlock(MachineBlock& block) {
+  void addBlock(MachineBlock& block, double frequency) {
     blocks_.emplace_back(&block, items_.size());
     unsigned skipped = 0;
     for (const MachineInstruction& instruction : block.code) {
@@ -27,7 +27,7 @@ public:
       items_.push_back(
           {&instruction,
            isMovable(instruction) && block.table.empty() ? kindOf(instruction) : noNode,
-           static_cast<int>(sizeOf(shortestMode(instruction, isZeroPage))), block.frequency,
+           static_cast<int>(sizeOf(shortestMode(instruction, isZeroPage))), frequency,
            skipped != 0});
       skipped = instruction.mode == Mode::Relative ? 1 + instruction.operand.offset
                                                    : std::max(skipped, 1U) - 1;
@@ -198,8 +198,14 @@ void outlineRepeats(Program& program, const ZeroPagePlan& zeroPage, const Overla
     // Its assembly may know how deep the stack is.
     if (!function->has(Trait::Assembly)) {
       MachineFunction& code = program.functions[function].code;
-      for (const unsigned block : reversePostorder(code.controlFlow()))
-        outliner.addBlock(code.blocks[block]);
+      const Graph graph = code.controlFlow();
+      const LoopForest loops = findNaturalLoops(graph, DominatorTree(graph));
+      for (const unsigned block : reversePostorder(graph)) {
+        // Each arm of a large switch looks cold, but one of them runs on every trip.
+        const unsigned loop = loops.innermost[block];
+        const unsigned busiest = loop == noNode ? block : loops.loops[loop].nodes[0];
+        outliner.addBlock(code.blocks[block], code.blocks[busiest].frequency);
+      }
     }
   }
   for (auto& [segment, outliner] : bySegment)

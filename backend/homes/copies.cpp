@@ -30,7 +30,9 @@ public:
 
   void run() {
     for (const BlockId block : dominators_.order()) {
-      local_.clear();
+      const std::vector<BlockId>& from = function_.blocks[block].predecessors;
+      local_ = thrift_ == PointerThrift::BetweenCalls && from.size() == 1 ? localAtEnd_[from[0]]
+                                                                          : Copies();
       const Instruction* lastOrigin = nullptr;
       for (const NodeId id : std::exchange(function_.blocks[block].nodes, {})) {
         Node& node = function_[id];
@@ -42,11 +44,15 @@ public:
           serve(std::span(node.operands).last<2>(), block);
         function_.blocks[block].nodes.push_back(id);
       }
+      constexpr std::size_t mostCarried = 3;
+      if (local_.size() <= mostCarried)
+        localAtEnd_[block] = local_;
     }
   }
 
 private:
   using Pair = std::array<NodeId, 2>;
+  using Copies = std::map<Pair, std::vector<Pair>>;
 
   /// Inside such a loop, a pointer may be set up as early as the block that enters it.
   void findLoopsWithoutCalls() {
@@ -101,7 +107,8 @@ private:
   DominatorTree dominators_;
   std::vector<BlockId> ceilings_; ///< For each block, the earliest one that may make its copies.
   std::map<std::pair<Pair, BlockId>, std::vector<Pair>> lasting_;
-  std::map<Pair, std::vector<Pair>> local_;
+  Copies local_; ///< Those that no call has come after.
+  std::map<BlockId, Copies> localAtEnd_;
 };
 
 /// A phi whose old value another still wants is given its new one after that.

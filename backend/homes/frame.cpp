@@ -24,6 +24,26 @@ void addHomes(Frame& frame, const ByteFunction& function, const Liveness& livene
     frame.slots.push_back(std::move(slot));
 }
 
+/// The address of an indirect call is needed from its store until the call.
+void addVector(Frame& frame, const ByteFunction& function, const Liveness& liveness,
+               const MachineFunction& code) {
+  Slot slot{code.vector};
+  std::optional<unsigned> start;
+  for (const NodeId id : liveness.nodes()) {
+    const Node& node = function[id];
+    if (node.home && node.home->symbol == code.vector)
+      slot.range.merge(liveness.rangeOf(id).opaque());
+    if (node.location.symbol == code.vector && !start)
+      start = liveness.positionOf(id);
+    if (node.location.symbol == code.trampoline) {
+      LiveRange range;
+      range.append({std::exchange(start, {}).value(), liveness.positionOf(id) + 1});
+      slot.range.merge(range);
+    }
+  }
+  frame.slots.push_back(std::move(slot));
+}
+
 /// Arguments are in use from their store to the call, results from the call to their load, and
 /// either for as long as a value lives there.
 void addTransfers(Frame& frame, const ByteFunction& function, const Liveness& liveness,
@@ -61,6 +81,8 @@ void addTransfers(Frame& frame, const ByteFunction& function, const Liveness& li
 void describeFrame(Frame& frame, const ByteFunction& function, const Liveness& liveness,
                    const CompiledFunction& compiled, const Symbols& symbols) {
   addHomes(frame, function, liveness, compiled, symbols);
+  if (compiled.code.vector != SymbolId::None)
+    addVector(frame, function, liveness, compiled.code);
   addTransfers(frame, function, liveness, symbols);
 }
 

@@ -15,7 +15,12 @@ constexpr unsigned mostPerLoop = 128;
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
                unsigned overlaySize)
-    : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize) {
+    : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize),
+      movesStack_(!program.target.isWholeProgram && !program.plan.mayJump() &&
+                  std::ranges::any_of(program.frames, [](const Frame& frame) {
+                    return frame.region == Region::Reentrant &&
+                           std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode);
+                  })) {
   for (const ZeroPageByte byte : zeroPage.reentrantBytes)
     byte.source == ZeroPageByte::Scratch ? scratch_.push_back(byte)
                                          : lasting_.push_back(Listing::spell(byte));
@@ -23,6 +28,10 @@ Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zer
 
 std::string Guards::loanByte(std::size_t index) const {
   return fmt::format("{}+{}", overlayLabels[1], framesSize_ + index);
+}
+
+std::string Guards::roomFlag() const {
+  return fmt::format("{}+{}", overlayLabels[1], regionSize() - 1);
 }
 
 void Guards::writeRun(const Function& function, const std::string& body) {
@@ -109,9 +118,10 @@ void Guards::writeSave() {
       "\n; Slips the region in under the Y bytes of arguments on the C stack. Keeps A, X and Y.");
   listing_.line(".proc reentrant_save");
   listing_.statements({"pha", "txa", "pha", "tya", "pha"});
-  listing_.statement("; Stops here rather than overflow the hardware stack.");
-  listing_.statements(
-      {"tsx", "cpx #$10", "bcs :+", "brk", ":", "tax", "beq @lifted", "ldy #0", "@lift:"});
+  if (!movesStack_)
+    listing_.statements({"; Stops here rather than overflow the hardware stack.", "tsx", "cpx #$10",
+                         "bcs :+", "brk", ":"});
+  listing_.statements({"tax", "beq @lifted", "ldy #0", "@lift:"});
   listing_.statement("lda ({}),y", program_.target.stackPointer);
   listing_.statements({"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
   if (!lasting_.empty()) {
@@ -123,13 +133,34 @@ void Guards::writeSave() {
         {fmt::format("ldy #{}", std::min(regionSize() - start, mostPerLoop)), "jsr subysp"});
     writeLoop(start, true);
   }
-  listing_.statements({"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop",
-                       "@done:", "pla", "tay", "pla", "tax", "pla", "rts"});
+  if (movesStack_) {
+    listing_.statements({"; With little of the hardware stack left, saves that too.", "tsx",
+                         "cpx #$40", "ror " + roomFlag(), "bmi @saved", "ldy #$FF", "jsr subysp",
+                         "ldy #$FE", ":"});
+    writeMove("$0101,y", true);
+    listing_.statements({"dey", "bne :-", "@saved:"});
+  }
+  listing_.statements(
+      {"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop", "@done:"});
+  if (movesStack_)
+    listing_.statements({"bit " + roomFlag(), "bmi @stay", "; Goes on from 128 bytes higher up.",
+                         "tsx", "ldy #5", ":", "lda $0101,x", "sta $0181,x", "inx", "dey", "bne :-",
+                         "txa", "clc", "adc #128-5", "tax", "txs", "@stay:"});
+  listing_.statements({"pla", "tay", "pla", "tax", "pla", "rts"});
   listing_.line(".endproc");
 }
 
 void Guards::writeRestore() {
   listing_.line("\n.proc reentrant_restore");
+  if (movesStack_) {
+    listing_.statements({"bit " + roomFlag(), "bmi @stayed",
+                         "; Carries A and X down again, and fills in above them.", "tay", "txa",
+                         "pha", "tsx", "txa", "eor #$80", "tax", "pla", "inx", "txs", "pha", "tya",
+                         "pha", "txa", "tay", ":"});
+    writeMove("$0101,y", false);
+    listing_.statements(
+        {"iny", "cpy #$FF", "bne :-", "jsr addysp", "pla", "tay", "pla", "tax", "tya", "@stayed:"});
+  }
   listing_.statement("pha");
   for (unsigned loop = (regionSize() + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
     const unsigned start = loop * mostPerLoop;

@@ -146,7 +146,7 @@ SideTable<Global, Region> separateEntries(Module& module) {
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
                    const SideTable<Global, Region>& regions,
                    const SideTable<Global, double>& callCounts)
-    : facts_(&facts) {
+    : facts_(&facts), mayJump_(facts.hasJumpTargets() || module.find("longjmp") != nullptr) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
@@ -214,6 +214,9 @@ std::vector<Function*> CallPlan::entered(const Instruction& call) const {
   if (Function* callee = definedCallee(call))
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
+  // A long jump may pass over the guard that would have put the caller's frame back.
+  if (mayJump_)
+    return callees;
   std::erase_if(callees, [&](const Function* callee) {
     return plans_[callee].isGuarded && (call.directCallee() != nullptr || !isAddressed(*callee));
   });

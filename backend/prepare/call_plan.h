@@ -38,12 +38,15 @@ public:
   /// The functions whose frames the call may use. A guard looks after those that foreign code
   /// calls.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
+  /// Whether the module makes or receives long jumps.
+  [[nodiscard]] bool mayJump() const { return mayJump_; }
 
 private:
   void placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
                         const SideTable<Global, double>& callCounts);
 
   const ProgramFacts* facts_;
+  bool mayJump_;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
 };

@@ -45,6 +45,9 @@ CpuState EdgeRepair::arrivalFrom(const CpuState& exit) const {
 }
 
 double EdgeRepair::cost(const CpuState& arrival, const CpuState& contract) const {
+  constexpr std::size_t mostBlocks = 1000; // For which the memory is worth the time.
+  if (scene_.function.blocks.size() > mostBlocks)
+    return plan(arrival, contract, nullptr).second;
   const auto [entry, isNew] = costs_.try_emplace({arrival, contract});
   if (isNew)
     entry->second = plan(arrival, contract, nullptr).second;

@@ -3,6 +3,7 @@
 #include "backend/conventions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -162,11 +163,13 @@ Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
     interface.arguments = standardPlaces(program_, unpushed.size());
   }
   const NodeId firstPush = function_.nodeCount();
-  unsigned pushed = 0;
-  for (const Bytes& argument : arguments) {
-    stack_.push(argument);
-    pushed += argument.size();
-  }
+  const Bytes stacked(std::from_range, arguments | std::views::reverse | std::views::join);
+  const auto pushed = static_cast<unsigned>(stacked.size());
+  // Values that outlive a recursive call are saved just before its first push.
+  if (!site.isRecursive && stack_.isBetterPushedInLine(pushed))
+    stack_.pushInLine(stacked);
+  else
+    stack_.push(stacked);
   if (type.isVariadic()) {
     if (pushed > 255)
       program_.diagnostics.error(instruction.location,
@@ -191,7 +194,8 @@ SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
   MachineFunction& code = program_.functions[&source_].code;
   if (code.trampoline == SymbolId::None) {
     code.trampoline = program_.symbols.add({SymbolKind::Label, "@call_indirect"});
-    code.vector = program_.addSlot(frame_, {SymbolKind::Transfer, "callee", 2, true}, false);
+    code.vector =
+        program_.symbols.add({SymbolKind::Transfer, "callee", 2, true, nullptr, frame_.index});
   }
   place(address, {Place::at({code.vector, 0}), Place::at({code.vector, 1})});
   return {code.trampoline};

@@ -24,6 +24,7 @@ private:
   Bytes signExtended(const Value* value, unsigned size);
   Bytes compute(const Instruction& instruction);
   std::optional<Bytes> shiftInCarry(const Instruction& instruction);
+  std::optional<Bytes> addWithCarryIn(const Instruction& instruction);
   Bytes addOrSubtract(const Instruction& instruction);
   NodeId comparisonValue(const Instruction& comparison);
   void define(const Value& value, Bytes parts, NodeId firstNew);

@@ -112,6 +112,8 @@ Bytes Splitter::compute(const Instruction& instruction) {
 
   if (std::optional<Bytes> shifted = shiftInCarry(instruction))
     return *shifted;
+  if (std::optional<Bytes> sum = addWithCarryIn(instruction))
+    return *sum;
 
   switch (instruction.op()) {
   case Op::Add:
@@ -173,6 +175,29 @@ std::optional<Bytes> Splitter::shiftInCarry(const Instruction& instruction) {
     Bytes word = bytes(shift->operand(0));
     stepLeft(builder_, word, bit[0]);
     return word;
+  }
+  return std::nullopt;
+}
+
+/// In `a + b + bit`, in any order, the bit can go in as the carry. For one byte that is no quicker.
+std::optional<Bytes> Splitter::addWithCarryIn(const Instruction& instruction) {
+  if (instruction.op() != Op::Add || instruction.type().bits() <= 8 ||
+      instruction.type().bits() > 32)
+    return std::nullopt;
+  for (const unsigned side : {0, 1}) {
+    const Instruction* inner = match(instruction.operand(side), Op::Add);
+    if (inner == nullptr || !inner->hasOneUse() || inner->block() != current_)
+      continue;
+    std::vector<const Value*> addends{inner->operand(0), inner->operand(1),
+                                      instruction.operand(1 - side)};
+    const auto bit = std::ranges::find_if(
+        addends, [&](const Value* addend) { return rangeHere(addend).unsignedMax() <= 1; });
+    if (bit == addends.end())
+      continue;
+    const NodeId carry = bytes(*bit)[0];
+    addends.erase(bit);
+    const Bytes left = bytes(addends[0]);
+    return addWords(builder_, left, bytes(addends[1]), carry);
   }
   return std::nullopt;
 }
