@@ -20,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS_PER_RUN = 120
+OTHER_HEAP = {"MIMALLOC_ARENA_RESERVE": "0", "MALLOC_MMAP_THRESHOLD_": "4096"}
 
 
 @dataclass
@@ -68,25 +69,40 @@ def fault_of(program: Program, compiler: list[str]) -> str | None:
     return None
 
 
+def variation_of(program: Program, compiler: list[str]) -> str | None:
+    """Compiles it twice, the second time with memory allocated differently."""
+    command = [*compiler, *program.words("options"), *(source.name for source in program.sources)]
+    first, second = (subprocess.run(command, cwd=program.main.parent, env=settings,
+                                    capture_output=True, timeout=SECONDS_PER_RUN)
+                     for settings in (None, os.environ | OTHER_HEAP))
+    if first.returncode != 0:
+        return f"exit status {first.returncode}"
+    return None if first.stdout == second.stdout else "two runs wrote different assembly"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path, help="folders or C files")
     parser.add_argument("--compiler", type=Path, default=ROOT / "build/brisk65")
     parser.add_argument("--levels", default="0,2,3,z", help="default: %(default)s")
     parser.add_argument("--options", default="", help="for the compiler, as in --options='-t sim65c02'")
-    parser.add_argument("--interpret", action="store_true", help="run the IR instead of the code")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--interpret", action="store_true", help="run the IR instead of the code")
+    mode.add_argument("--twice", action="store_true", help="only check that two compilations give the same assembly")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
 
     programs = [program for path in args.paths for program in find_programs(path)]
     if not programs:
         parser.error("no programs there")
-    how = ["--interpret"] if args.interpret else ["--run", "--max-cycles", "2000000000"]
+    check, how = fault_of, ["--interpret"] if args.interpret else ["--run", "--max-cycles", "2000000000"]
+    if args.twice:
+        check, how = variation_of, ["-t", "sim6502", "--emit=asm"]
     compiler = [str(args.compiler.resolve()), "--verify", "-w", *how, *shlex.split(args.options)]
     runs = [(program, f"-O{level}") for program in programs for level in args.levels.split(",")]
     failures = 0
     with ThreadPoolExecutor(args.jobs) as pool:
-        faults = pool.map(lambda run: fault_of(run[0], [*compiler, run[1]]), runs)
+        faults = pool.map(lambda run: check(run[0], [*compiler, run[1]]), runs)
         for (program, level), fault in zip(runs, faults):
             if fault:
                 failures += 1

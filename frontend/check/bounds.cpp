@@ -83,8 +83,8 @@ std::optional<Counter> counterOf(const Stmt& start, const Loop& loop) {
   const auto* test = loop.condition != nullptr ? loop.condition->as<Binary>() : nullptr;
   const auto* step = loop.step != nullptr ? loop.step->as<Update>() : nullptr;
   const Symbol* variable = step != nullptr ? variableAt(*step->target) : nullptr;
-  if (test == nullptr || variable == nullptr || test->right->integerValue() == nullptr ||
-      excessOver(*variable, *test->left) != 0)
+  if (test == nullptr || !isComparison(test->op) || variable == nullptr ||
+      test->right->integerValue() == nullptr || excessOver(*variable, *test->left) != 0)
     return std::nullopt;
   const mpz_class* first = startOf(*variable, start);
   const mpz_class stride = excessOver(*variable, *step->result).value_or(0);

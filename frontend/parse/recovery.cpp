@@ -30,6 +30,13 @@ bool separatesStatements(const Token& token) {
   return token.text == ";" || token.text == "{" || token.text == "}";
 }
 
+/// Text that was pasted from a web page brings characters that look like C's own.
+std::string_view hintForStray(std::string_view character) {
+  if (character == "\u00A0")
+    return "; it is a no-break space";
+  return character.size() > 1 ? "; it is not ASCII" : "";
+}
+
 } // namespace
 
 void Scanner::reportUnexpected(Parser::symbol_kind_type found,
@@ -50,7 +57,7 @@ void Scanner::reportUnexpected(Parser::symbol_kind_type found,
   else if (found == Kind::S_TYPE)
     reportUnknownName(c, {token.text, token.location}, false);
   else if (found == Kind::S_YYUNDEF)
-    c.error(token.location, "stray '{}' in the program", token.text);
+    c.error(token.location, "stray '{}' in the program{}", token.text, hintForStray(token.text));
   else if (wanted == "';'" || (wanted == "a declaration" && expects(Kind::S_LBRACKET)))
     reportMissingSemicolon();
   else if (found == Kind::S_YYEOF)

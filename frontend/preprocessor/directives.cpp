@@ -28,6 +28,9 @@ std::optional<int> asDigitSequence(const Token& token) {
 } // namespace
 
 void DirectiveReader::enter(FileId file, std::size_t nextFolder) {
+  if (const std::string_view text = state_.sources.text(file);
+      text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    state_.abandon({file, 1, 1}, "this file is in UTF-16; save it as UTF-8");
   files_.push_back({Lexer(file, state_.sources.text(file), state_.options.trigraphs,
                           state_.result.text, state_.diagnostics),
                     std::filesystem::path(state_.sources.name(file)).parent_path(), nextFolder});

@@ -56,11 +56,11 @@ Preprocessed preprocess(FileId file, const PreprocessorOptions& options,
   Preprocessed result;
   PreprocessorState state{options, language, sources, diagnostics, result};
   DirectiveReader reader(state);
-  reader.enter(file);
-  reader.enter(
-      sources.add("<command line>", predefinedMacros(options, language.flavour) + options.prelude));
   Expander expander(state, {}, [&] { return reader.next(); });
   try {
+    reader.enter(file);
+    reader.enter(sources.add("<command line>",
+                             predefinedMacros(options, language.flavour) + options.prelude));
     collect(state, expander);
   } catch (const PreprocessingAbandoned&) {
     result.tokens.assign(1, Token{});

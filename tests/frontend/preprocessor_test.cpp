@@ -141,6 +141,10 @@ TEST_CASE("headers are searched in order", "[preprocessor]") {
   CHECK(tokensOf("#include \"once.h\"\n#include <../second/once.h>") == "once");
 }
 
+TEST_CASE("a file in UTF-16 is named as such", "[preprocessor]") {
+  CHECK_THAT(run("\xFF\xFE").messages, Contains("test.c:1:1: error: this file is in UTF-16"));
+}
+
 TEST_CASE("a file cannot include without end", "[preprocessor]") {
   CHECK_THAT(run(repeated("#include <float.h>\n", 40'000)).messages, Contains("more than 32 MiB"));
 }

@@ -48,6 +48,8 @@ void overruns(void) {
     ++players[0].hits[a]; // warning: when 'a' is 3, index 3 is outside an array of 3 elements
   for (i = 0; i < 12; i += 3)
     table[i] = 0;
+  for (i = 1; i & 15; ++i)
+    number = 0;
   for (i = 20; i < 12; ++i)
     table[i] = 0;
   for (i = 0; i < 16; ++i)

@@ -41,5 +41,7 @@ float exponent = 1e+; // error: '1e+' is not a valid floating constant
 char escape = '\q'; // error: '\q' is not a valid escape sequence
 char wide = '\x100'; // error: an escape sequence here does not fit in a byte
 
+int pasted = 1 − 2; // error: stray '−' in the program; it is not ASCII
+
 void unfinished(void) {
   second = 1; // error: the file ends where '}' is expected
