@@ -44,6 +44,10 @@ public:
       writeCode(listing_, {.blocks = {{run.code}}}, program_);
     }
     writeVariables(false);
+    // The others are pieces of C's variables, or hold their bytes in another order.
+    for (const Variable* variable : program_.module.variables())
+      if (variable->isDefined() && labelOf(*variable) == "_" + variable->name())
+        describe("sym", *variable, labelOf(*variable));
     return std::move(listing_.text);
   }
 
@@ -104,6 +108,13 @@ private:
     }
   }
 
+  /// Tells a debugger the C name behind a label.
+  void describe(std::string_view kind, const Global& global, const std::string& label) {
+    if (program_.target.debugInfo)
+      listing_.statement(R"(.dbg {}, "{}", "00", {}, "{}")", kind, global.name(),
+                         global.linkage == Linkage::Exported ? "extern" : "static", label);
+  }
+
   void writeVariables(bool inZeroPage) {
     for (const Variable* variable : program_.module.variables())
       if (variable->isDefined() && variable->isZeroPage() == inZeroPage && isMoved_[variable] == 0)
@@ -132,6 +143,7 @@ private:
     if (program_.plan[&function].checksDepth)
       writeDeepEntry(listing_, program_, label);
     listing_.line("\n.proc {}", label);
+    describe("func", function, label);
     if (program_.plan[&function].checksDepth)
       writeDepthCheck(listing_, program_, label);
     if (isMain(function))

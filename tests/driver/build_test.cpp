@@ -116,6 +116,8 @@ TEST_CASE("listings, maps and labels name what the source does", "[build]") {
   CHECK_THAT(workspace.read("a.map"), Contains("_main"));
   CHECK_THAT(workspace.read("a.lbl"), Contains("._counter"));
   CHECK_THAT(workspace.read("a.dbg"), Contains("name=\"a.c\"") && Contains("line=3,type=1"));
+  for (const std::string name : {"main", "counter"})
+    CHECK_THAT(workspace.succeed("grep ^csym a.dbg"), Contains("name=\"" + name + "\""));
 }
 
 TEST_CASE("each of cc65's headers compiles where cc65 compiles it", "[build]") {

@@ -28,8 +28,9 @@ std::string build(const std::string& source, const Workspace::Files& files = {},
 }
 
 /// Accesses in and around the device, such as `r00 w01=05`. Its registers start at 3.
-std::string deviceTraffic(const std::string& source) {
-  Simulator simulator(build(source));
+std::string deviceTraffic(const std::string& source, const Workspace::Files& files = {},
+                          const std::string& options = "") {
+  Simulator simulator(build(source, files, options));
   std::fill_n(simulator.core.memory.begin() + devicePage, 0x100, 3);
   std::string traffic;
   simulator.core.watcher = [&](const BusAccess& access) {
@@ -40,6 +41,22 @@ std::string deviceTraffic(const std::string& source) {
   };
   CHECK(simulator.run(cycleLimit) == 0);
   return traffic;
+}
+
+/// Runs the program, and once it has set `IO[0]` interrupts it at uneven gaps.
+std::optional<int> runInterrupted(const std::string& image) {
+  Simulator simulator(image);
+  Core& core = simulator.core;
+  core.memory[devicePage] = 0;
+  for (unsigned gap = 1; !simulator.exitStatus() && core.cycles < cycleLimit; gap = gap % 23 + 1) {
+    const std::uint8_t stack = core.registers.s;
+    if (core.memory[devicePage] == 1 && core.raise(Interrupt::Nmi))
+      while (core.registers.s != stack && core.cycles < cycleLimit)
+        simulator.step();
+    for (unsigned step = 0; step < gap && !simulator.exitStatus(); ++step)
+      simulator.step();
+  }
+  return simulator.exitStatus();
 }
 
 } // namespace
@@ -149,7 +166,8 @@ _nmi:   pha
         pla
         rti
 )";
-  Simulator simulator(build(R"(
+  const std::string linking = GENERATE(as<std::string>(), "", " --no-whole-program");
+  const std::string image = build(R"(
     extern void nmi(void);
     static unsigned char ticks, faults;
     static volatile unsigned seven = 7;
@@ -166,18 +184,118 @@ _nmi:   pha
         if (mix(600) != 7700) return 1;
       return faults * 2;
     })",
-                            {{"nmi.s", wrapper}}, "nmi.s"));
+                                  {{"nmi.s", wrapper}}, "nmi.s" + linking);
+  CHECK(runInterrupted(image) == 0);
+}
+
+TEST_CASE("a handler may save the registers itself, in inline assembly", "[bus]") {
+  CHECK(runInterrupted(build(R"(
+    static unsigned char ticks;
+    static volatile unsigned seven = 7;
+    static void handler(void) {
+      asm("pha"); asm("txa"); asm("pha"); asm("tya"); asm("pha");
+      ++ticks;
+      IO[1] = ticks ^ 0x55;
+      asm("pla"); asm("tay"); asm("pla"); asm("tax"); asm("pla"); asm("rti");
+    }
+    int main(void) {
+      *(void (**)(void))0xFFFA = handler;
+      IO[0] = 1;
+      while (ticks < 200)
+        if (seven * seven + seven != 56) return 1;
+    })")) == 0);
+}
+
+TEST_CASE("variables in a named segment keep their order, size and accesses", "[bus]") {
+  const std::string config =
+      test::simulatorConfig("") +
+      fmt::format("MEMORY {{ DEVICE: file = \"\", start = {}, size = $100; }}"
+                  "SEGMENTS {{ REGISTERS: load = DEVICE, type = bss; }}",
+                  devicePage);
+  CHECK(deviceTraffic(R"(
+    #pragma bss-name(push, "REGISTERS")
+    unsigned char first, unused[2];
+    int small;
+    unsigned char last;
+    #pragma bss-name(pop)
+    int main(void) { last = 1; last = 2; first = last; return last - 2; })",
+                      {{"a.cfg", config}}, "-C a.cfg") == "w05=01 w05=02 r05 w00=02 r05 ");
+}
+
+TEST_CASE("a variable that assembly names is accessed as the source says", "[bus]") {
+  Simulator simulator(build(R"(
+    unsigned char flag;
+    extern unsigned char* const place;
+    int main(void) {
+      *(unsigned char**)IO = place;
+      flag = 1; flag = 2;
+      return flag + flag;
+    })",
+                            {{"b.s", ".import _flag\n.export _place\n_place: .addr _flag\n"}},
+                            "b.s"));
   Core& core = simulator.core;
-  core.memory[devicePage] = 0;
-  for (unsigned gap = 1; !simulator.exitStatus() && core.cycles < cycleLimit; gap = gap % 23 + 1) {
-    const std::uint8_t stack = core.registers.s;
-    if (core.memory[devicePage] == 1 && core.raise(Interrupt::Nmi))
-      while (core.registers.s != stack && core.cycles < cycleLimit)
-        simulator.step();
-    for (unsigned step = 0; step < gap && !simulator.exitStatus(); ++step)
-      simulator.step();
-  }
-  CHECK(simulator.exitStatus() == 0);
+  std::string accesses;
+  core.watcher = [&](const BusAccess& access) {
+    if (access.address == core.wordAt(devicePage))
+      accesses += fmt::format("{}{} ", access.isWrite ? 'w' : 'r', access.value);
+  };
+  CHECK(simulator.run(cycleLimit) == 4);
+  CHECK(accesses == "w1 w2 r2 r2 ");
+}
+
+TEST_CASE("a cartridge's program writes no ROM, and needs no constructors or deep stack", "[bus]") {
+  constexpr std::uint16_t rom = 0x200, ram = 0x8000, stackPage = 0x100, lowestStack = 0x1E0;
+  const std::string config = R"(
+    SYMBOLS { __EXEHDR__: type = import; }
+    MEMORY {
+      ZP: file = "", start = 0, size = 26;  HEADER: file = %O, start = 0, size = 12;
+      MAIN: file = %O, start = $200, size = $7E00, define = yes;
+      RAM: file = "", start = $8000, size = $2000;
+    }
+    SEGMENTS {
+      ZEROPAGE: load = ZP, type = zp;  EXEHDR: load = HEADER;  CODE: load = MAIN;
+      RODATA: load = MAIN;  DATA: load = MAIN, run = RAM, type = rw, define = yes;
+      BSS: load = RAM, type = bss, define = yes;
+    })";
+  const std::string start = R"(
+        .export __STARTUP__: absolute = 1, startup
+        .import _main, copydata, zerobss, exit
+        .importzp sp
+startup:
+        ldx #$FF
+        txs
+        stx sp
+        lda #$BF
+        sta sp+1
+        jsr zerobss
+        jsr copydata
+        jsr _main
+        jmp exit
+)";
+  Simulator simulator(build(R"(
+    static unsigned char rows[4][300];
+    static volatile unsigned step = 7, depth = 8;
+    static unsigned sum(const unsigned char* row, unsigned count) {
+      unsigned total = 0;
+      while (count--) total += *row++ * step;
+      return total;
+    }
+    static unsigned walk(unsigned n) {
+      return n == 0 ? 0 : sum(rows[n % 4], 300) / step - walk(n - 1);
+    }
+    int main(void) {
+      for (unsigned i = 0; i < 300; ++i) rows[depth % 4][i] = i % step;
+      return walk(depth) != 2 * 897;
+    })",
+                            {{"a.cfg", config}, {"start.s", start}}, "-C a.cfg start.s"));
+  unsigned strayWrites = 0;
+  simulator.core.watcher = [&](const BusAccess& access) {
+    strayWrites +=
+        access.isWrite && ((access.address >= rom && access.address < ram) ||
+                           (access.address >= stackPage && access.address < lowestStack));
+  };
+  CHECK(simulator.run(cycleLimit) == 0);
+  CHECK(strayWrites == 0);
 }
 
 TEST_CASE("a delay loop takes time", "[bus]") {
