@@ -40,6 +40,18 @@ const Variable* asConstantData(const Value* value) {
   return isConstant ? variable : nullptr;
 }
 
+std::optional<long> lengthOfText(const Value* text) {
+  const auto place = asGlobalOffset(text);
+  const Variable* data = place ? asConstantData(place->global) : nullptr;
+  if (data == nullptr || place->offset < 0)
+    return std::nullopt;
+  for (std::size_t end = place->offset;
+       end < data->valueType().size() && relocationIn(*data, end, 1) == nullptr; ++end)
+    if (data->byteAt(end) == 0)
+      return end - place->offset;
+  return std::nullopt;
+}
+
 Value* foldLoad(const Instruction& load, const Value* pointer) {
   const auto address = asGlobalOffset(pointer);
   const Variable* data = address ? asConstantData(address->global) : nullptr;

@@ -13,6 +13,9 @@ const Variable* asConstantData(const Value* value);
 /// The constant of that type at `offset`. Null outside the variable, and for part of an address.
 Value* readConstant(const Variable& variable, std::int64_t offset, Type type);
 
+/// The length of the string at that address, if it is constant.
+std::optional<long> lengthOfText(const Value* text);
+
 /// What `load` gives when its address is `pointer`, if that is constant; else null.
 Value* foldLoad(const Instruction& load, const Value* pointer);
 

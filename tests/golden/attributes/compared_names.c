@@ -1,4 +1,4 @@
-// run: --remarks -O3 -S -o /dev/null
+// run: --passes=promote,clean-up,mark-private --emit=ir
 // `compare` may seem to read the addresses beside the names, but gives none away. So the commands
 // cannot run in an interrupt, and `total` is private.
 volatile unsigned char port;

@@ -1,4 +1,4 @@
-// run: --remarks -O3 -S -o /dev/null
+// run: --remarks --passes=promote,clean-up,inline-small,clean-up,mark-private,number-functions -S -o /dev/null
 // Each method sees only the objects of its own class. Otherwise `weigh` would seem to read the
 // address in `action` as a number, and `ring` could then run in an interrupt.
 volatile unsigned char port;

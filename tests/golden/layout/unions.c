@@ -1,4 +1,4 @@
-// run: --remarks -O3 -S -o /dev/null
+// run: --remarks --passes=promote,clean-up,mark-private,split-planes,clean-up --emit=ir
 volatile unsigned char port;
 static struct { unsigned char isText; union { int number; const char* text; } as; } stack[9], *top = stack;
 static unsigned word;

@@ -69,6 +69,8 @@ private:
         return nullptr;
     --evaluator_->stepsLeft_;
     const Op op = instruction.op();
+    if (callsStrlen(instruction))
+      return measure(instruction, operands[1], isCounted);
     if (op == Op::Call)
       return call(instruction.directCallee(), std::span(operands).subspan(1), isCounted);
     Context& context = instruction.function().context();
@@ -90,6 +92,17 @@ private:
       return nullptr;
     const bool isOutside = static_cast<std::uint16_t>(address->offset) >= table->valueType().size();
     return isOutside ? load.function().context().number(load.type(), 0) : foldLoad(load, pointer);
+  }
+
+  /// A null pointer is never measured: it ends a table, or comes from outside one.
+  Value* measure(const Instruction& call, const Value* text, bool isCounted) {
+    constexpr long cyclesForEachCharacter = 12;
+    const bool isNull = text->is<Number>() && text->as<Number>()->isZero();
+    const std::optional<long> length = isNull ? 0 : lengthOfText(text);
+    if (!length)
+      return nullptr;
+    evaluator_->cycles_ += isCounted ? cyclesForEachCharacter * (*length + 1) : 0;
+    return call.function().context().number(call.type(), *length);
   }
 
   Value* call(const Function* callee, std::span<Value* const> arguments, bool isCounted) {

@@ -1,6 +1,7 @@
 #include "transform/interprocedural/tables/slice.h"
 
 #include "analysis/attributes/calls/effects.h"
+#include "analysis/attributes/calls/library.h"
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
 
@@ -19,6 +20,12 @@ bool isUsedOutside(const Instruction& instruction, const Loop& loop) {
 }
 
 } // namespace
+
+bool callsStrlen(const Instruction& call) {
+  const facts::LibraryFunction* library = facts::libraryCallee(call);
+  return library != nullptr && library->name == "strlen" && call.type().isInteger() &&
+         call.arguments().size() == 1;
+}
 
 bool Slice::contains(const Value* value) const {
   return std::ranges::find(members, value) != members.end();
@@ -57,7 +64,8 @@ bool Slicer::canJoin(const Instruction& instruction) const {
     return instruction.has(Flag::Private) &&
            asConstantData(splitAddress(instruction.pointer()).base);
   case Op::Call:
-    return instruction.directCallee() != nullptr && instruction.directCallee()->isDefined() &&
+    return instruction.directCallee() != nullptr &&
+           (instruction.directCallee()->isDefined() || callsStrlen(instruction)) &&
            facts_->effects(instruction) == facts::Effects{};
   case Op::Phi:
     // A cycle with two entries is no `Loop`, so what it carries round would go unnoticed.

@@ -17,6 +17,9 @@ struct Slice {
   [[nodiscard]] bool contains(const Value* value) const;
 };
 
+/// Whether it calls the one library function that a slice can hold.
+bool callsStrlen(const Instruction& call);
+
 class Slicer {
 public:
   Slicer(const Function& function, const ProgramFacts& facts);

@@ -104,7 +104,7 @@ private:
     std::ranges::reverse(slices);
     for (const Slice& slice : slices) {
       const std::vector<Instruction*> freed = freedBy(slice);
-      if (!isTabulable(slice.root->type()) || !mayPay(slice, freed))
+      if (!isTabulable(slice.root->type()) || !mayPay(slice, freed) || stepsWithLoop(slice))
         break;
       const Domain domain = domainOf(rangeOfInput(slice));
       if (domain.span < mostEntries)
@@ -114,6 +114,26 @@ private:
         return weigh(slice, freed, std::nullopt);
     }
     return std::nullopt;
+  }
+
+  /// A multiple of an innermost loop's counter is quicker to step than to look up.
+  [[nodiscard]] bool stepsWithLoop(const Slice& slice) const {
+    const Loop* loop = slicer_.loops().loopOf(slice.root->block());
+    const Instruction* counter = match(slice.input, Op::Phi);
+    if (loop == nullptr || !loop->children().empty() || counter == nullptr ||
+        counter->block() != loop->header())
+      return false;
+    const auto isStep = [&](const Value* next) {
+      const Instruction* sum = match(next, Op::Add);
+      return sum != nullptr && sum->operand(0) == counter && sum->operand(1)->isConstant();
+    };
+    const auto isLinear = [](const Instruction* member) {
+      const Op op = member->op();
+      return op == Op::ZExt || op == Op::Add || op == Op::Sub ||
+             ((op == Op::Mul || op == Op::Shl) && member->operand(1)->isConstant());
+    };
+    return std::ranges::any_of(counter->operands(), isStep) &&
+           std::ranges::all_of(slice.members, isLinear);
   }
 
   /// A rough test that spares most slices their evaluation.
