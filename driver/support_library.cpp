@@ -57,20 +57,21 @@ struct Part {
   std::string_view file;
   std::string_view prefix; ///< Before the name of the function that each one provides.
   bool (*mayReplace)(Origin);
+  bool prints = false;
 };
 
 constexpr Part mathematics{"math.c", "", isMissing};
-constexpr Part widePrinting{"print.c", "__wide_", mayBeStock};
-constexpr Part knownFormats{"formats.c", "", isMissing};
+constexpr Part widePrinting{"print.c", "__wide_", mayBeStock, true};
+constexpr Part knownFormats{"formats.c", "", isMissing, true};
 constexpr Part shortFunctions{"short.c", "__short_", mayBeStock};
 constexpr Part wholeProgramFunctions{"whole_program.c", "__whole_", isStock};
 
-std::unique_ptr<Module> compilePart(const Part& part, const std::string& definitions,
-                                    const Settings& settings, Session& session) {
+std::unique_ptr<Module> compilePart(const Part& part, const Settings& settings, Session& session) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "support_library.inc"
   };
-  return compileBuiltIn(std::string(part.file), definitions + std::string(sources.at(part.file)),
+  const std::string shared = part.prints ? std::string(sources.at("output.c")) + "#line 1\n" : "";
+  return compileBuiltIn(std::string(part.file), shared + std::string(sources.at(part.file)),
                         settings, session);
 }
 
@@ -117,7 +118,7 @@ void cutFormats(Module& module, const std::vector<const Contribution*>& foreign,
   FormatCalls calls(module, characterMapOf(settings.code.platform->characters));
   if (calls.isEmpty())
     return;
-  const auto library = compilePart(knownFormats, calls.definitions(), settings, session);
+  const auto library = compilePart(knownFormats, settings, session);
   calls.cut(*library);
   merge(*library, knownFormats, module, foreign);
 }
@@ -127,7 +128,7 @@ void cutFormats(Module& module, const std::vector<const Contribution*>& foreign,
 void addSupportLibrary(Module& module, const std::vector<const Contribution*>& foreign,
                        const Settings& settings, Session& session) {
   const auto add = [&](const Part& part) {
-    merge(*compilePart(part, "", settings, session), part, module, foreign);
+    merge(*compilePart(part, settings, session), part, module, foreign);
   };
   if (declaresFloatFunction(module))
     add(mathematics);

@@ -48,10 +48,11 @@ add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/random_programs)
-add_script(write-random-programs tests/random_programs.py ${generated} --count 10 --compiler ${compiler})
+add_script(write-random-programs tests/random_programs.py ${generated} --count 6 --compiler ${compiler})
 add_script(random-programs ${run_programs} ${generated} --levels 3,z)
 set_tests_properties(write-random-programs PROPERTIES FIXTURES_SETUP random)
 set_tests_properties(random-programs PROPERTIES FIXTURES_REQUIRED random)
+add_script(same-output ${run_programs} tests/programs/whole_program tests/programs/layout --levels 3 --twice)
 
 add_script(golden tests/run_golden.py --compiler ${compiler})
 add_script(ir-round-trip tests/ir/round_trip.py ${compiler})

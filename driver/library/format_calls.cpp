@@ -11,15 +11,12 @@ namespace brisk {
 namespace {
 
 struct Formatter {
-  std::string_view name, sink;
+  std::string_view name;
   std::string_view parameters; ///< Before the format: pointers and integers.
 };
 
-constexpr Formatter formatters[] = {{"printf", "TO_FILES", ""},
-                                    {"fprintf", "TO_FILES", "p"},
-                                    {"sprintf", "TO_STRINGS", "p"},
-                                    {"snprintf", "TO_STRINGS", "pi"},
-                                    {"cprintf", "TO_SCREEN", ""}};
+constexpr Formatter formatters[] = {
+    {"printf", ""}, {"fprintf", "p"}, {"sprintf", "p"}, {"snprintf", "pi"}, {"cprintf", ""}};
 
 /// Each stands for the bit of its position. The last is an upper-case conversion.
 constexpr std::string_view flagLetters = "-+ 0X";
@@ -175,17 +172,9 @@ FormatCalls::FormatCalls(Module& module, const CharacterMap& characters) {
       FormatReader reader(*call, characters);
       if (formatter == nullptr || !reader.read(*formatter))
         return;
-      calls.push_back({call, formatter->sink, reader.pieces, reader.steps});
+      calls.push_back({call, reader.pieces, reader.steps});
     }
   calls_ = std::move(calls);
-}
-
-std::string FormatCalls::definitions() const {
-  std::string text;
-  for (const std::string_view sink : {"TO_FILES", "TO_STRINGS", "TO_SCREEN"})
-    text +=
-        fmt::format("#define {} {:d}\n", sink, std::ranges::contains(calls_, sink, &Call::sink));
-  return text + "#line 1\n";
 }
 
 void FormatCalls::cut(Module& library) {

@@ -13,8 +13,6 @@ public:
   FormatCalls(Module& module, const CharacterMap& characters);
 
   [[nodiscard]] bool isEmpty() const { return calls_.empty(); }
-  /// The macros that the library is to be compiled with.
-  [[nodiscard]] std::string definitions() const;
   /// Makes the calls use the library's functions, which the module must then adopt.
   void cut(Module& library);
 
@@ -26,7 +24,6 @@ public:
 private:
   struct Call {
     Instruction* original;
-    std::string_view sink;
     std::vector<std::uint8_t> pieces;
     std::vector<Step> steps; ///< The first has yet to be given the pieces.
   };

@@ -1,25 +1,13 @@
 /* The steps that a call of printf or its kin is cut into when its format is known: one to start,
    one for each conversion, and one to end. The optimiser drops what a program's formats leave
-   unused. TO_FILES, TO_STRINGS and TO_SCREEN say where its output goes.
+   unused.
 
    `text` is the format with a zero in place of each conversion. */
-#include <stdint.h>
-#include <stdio.h>
-
-void __fastcall__ cputc(char c);
 
 /* format_calls.cpp has the same list. */
 enum { LEFT = 1, PLUS = 2, SPACE = 4, ZEROS = 8, UPPER = 16, HAS_PRECISION = 32 };
 
 static const char *text;
-static enum { FILE_SINK, STRING_SINK, SCREEN_SINK } sink;
-static FILE *file;
-static char *string;
-static size_t room; /* In the string, besides its last zero. */
-static int count;   /* Negative after an error. */
-
-static char buffer[TO_FILES ? 64 : 16];
-static uint8_t used;
 
 /* The conversion in hand. Its digits are stored last first. */
 static uint8_t flags;
@@ -27,42 +15,6 @@ static unsigned width, precision;
 static char digits[11];
 static uint8_t length;
 static char sign;
-
-static void flush(void)
-{
-    uint8_t i;
-
-    if (count >= 0)
-        count += used;
-#if TO_FILES
-    if (sink == FILE_SINK && used != 0 && fwrite(buffer, 1, used, file) != used)
-        count = -1;
-#endif
-#if TO_STRINGS
-    if (sink == STRING_SINK && string != NULL) {
-        if (used > room)
-            used = room;
-        for (i = 0; i != used; ++i)
-            string[i] = buffer[i];
-        string[i] = 0;
-        string += i;
-        room -= i;
-    }
-#endif
-#if TO_SCREEN
-    if (sink == SCREEN_SINK)
-        for (i = 0; i != used; ++i)
-            cputc(buffer[i]);
-#endif
-    used = 0;
-}
-
-static void put(char c)
-{
-    buffer[used] = c;
-    if (++used == sizeof buffer)
-        flush();
-}
 
 /* Ends a conversion, and goes on to the next. */
 static void put_text(void)
@@ -78,7 +30,6 @@ static void put_text(void)
 static void start(const char *pieces)
 {
     text = pieces;
-    count = 0;
     put_text();
 }
 
@@ -118,8 +69,7 @@ static void set_sign(uint8_t is_negative)
 
 void __print_to_fprintf(FILE *target, const char *pieces)
 {
-    sink = FILE_SINK;
-    file = target;
+    open_file(target);
     start(pieces);
 }
 
@@ -127,17 +77,15 @@ void __print_to_printf(const char *pieces) { __print_to_fprintf(stdout, pieces);
 
 void __print_to_snprintf(char *target, size_t size, const char *pieces)
 {
-    sink = STRING_SINK;
-    string = size != 0 ? target : NULL;
-    room = size - 1;
+    open_string(target, size);
     start(pieces);
 }
 
-void __print_to_sprintf(char *target, const char *pieces) { __print_to_snprintf(target, SIZE_MAX, pieces); }
+void __print_to_sprintf(char *target, const char *pieces) { __print_to_snprintf(target, LONGEST_STRING, pieces); }
 
 void __print_to_cprintf(const char *pieces)
 {
-    sink = SCREEN_SINK;
+    open_screen();
     start(pieces);
 }
 

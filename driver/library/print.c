@@ -1,10 +1,6 @@
 /* printf and its kin, for programs that print floats or long longs, which cc65's cannot. Each
    takes the place of the function whose name it has after "__wide_". */
 #include <stdarg.h>
-#include <stdint.h>
-#include <stdio.h>
-
-void __fastcall__ cputc(char c);
 
 enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
 
@@ -12,15 +8,7 @@ enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
    zero. As a binary number it needs 16 bytes before the point and 19 after. */
 enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19 };
 
-static void (*write_buffer)(void);
-static FILE *file;
-static char *string;
-static size_t room; /* In the string. */
-static int count;   /* Negative after an error. */
 static va_list arguments;
-
-static char buffer[32];
-static uint8_t used;
 
 /* The conversion in hand. */
 static uint8_t flags, size;
@@ -33,22 +21,6 @@ static uint8_t bytes[FRACTION_BYTES + WHOLE_BYTES];
 static uint8_t digits[MOST_DIGITS];
 static uint8_t length;
 static int point; /* How many digits come before it. */
-
-static void flush(void)
-{
-    if (count >= 0) {
-        count += used;
-        write_buffer();
-    }
-    used = 0;
-}
-
-static void put(char c)
-{
-    buffer[used] = c;
-    if (++used == sizeof buffer)
-        flush();
-}
 
 static void put_text(const char *text, unsigned characters)
 {
@@ -365,10 +337,8 @@ static const char *read_options(const char *format)
     }
 }
 
-static int print(void (*write)(void), const char *format, va_list given)
+static int print(const char *format, va_list given)
 {
-    write_buffer = write;
-    count = used = 0;
     arguments = given;
     for (; *format != 0; ++format) {
         if (*format != '%') {
@@ -384,50 +354,22 @@ static int print(void (*write)(void), const char *format, va_list given)
     return count;
 }
 
-static void write_file(void)
-{
-    if (used != 0 && fwrite(buffer, 1, used, file) != used)
-        count = -1;
-}
-
-static void write_string(void)
-{
-    uint8_t i, fitting;
-
-    if (room == 0)
-        return;
-    fitting = used < room ? used : room - 1;
-    for (i = 0; i != fitting; ++i)
-        string[i] = buffer[i];
-    string[i] = 0;
-    string += i;
-    room -= i;
-}
-
-static void write_screen(void)
-{
-    uint8_t i;
-
-    for (i = 0; i != used; ++i)
-        cputc(buffer[i]);
-}
-
 int __fastcall__ __wide_vfprintf(FILE *target, const char *format, va_list given)
 {
-    file = target;
-    return print(write_file, format, given);
+    open_file(target);
+    return print(format, given);
 }
 
 int __fastcall__ __wide_vsnprintf(char *target, size_t limit, const char *format, va_list given)
 {
-    string = target;
-    room = limit;
-    return print(write_string, format, given);
+    open_string(target, limit);
+    return print(format, given);
 }
 
 int __fastcall__ __wide_vcprintf(const char *format, va_list given)
 {
-    return print(write_screen, format, given);
+    open_screen();
+    return print(format, given);
 }
 
 int __fastcall__ __wide_vprintf(const char *format, va_list given)
@@ -437,7 +379,7 @@ int __fastcall__ __wide_vprintf(const char *format, va_list given)
 
 int __fastcall__ __wide_vsprintf(char *target, const char *format, va_list given)
 {
-    return __wide_vsnprintf(target, SIZE_MAX, format, given);
+    return __wide_vsnprintf(target, LONGEST_STRING, format, given);
 }
 
 /* The body of a function that hands on the arguments after `format`. */
