@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -28,18 +29,15 @@ char kindOfArgument(const Value* argument) {
   return type.isPointer() ? 'p' : bits == 16 ? 'i' : bits == 32 ? 'l' : '?';
 }
 
+/// With its final zero.
 std::optional<std::vector<std::uint8_t>> constantString(const Value* pointer) {
-  const auto place = asGlobalOffset(pointer);
-  const Variable* data = place ? asConstantData(place->global) : nullptr;
-  if (data == nullptr || place->offset < 0 || !data->relocations().empty())
-    return std::nullopt;
-  std::vector<std::uint8_t> bytes;
-  for (std::size_t at = place->offset; at < data->valueType().size(); ++at) {
-    bytes.push_back(data->byteAt(at));
-    if (bytes.back() == 0)
-      return bytes;
-  }
-  return std::nullopt;
+  return lengthOfText(pointer).transform([&](long length) {
+    const auto place = *asGlobalOffset(pointer);
+    return std::views::iota(0L, length + 1) | std::views::transform([&](long index) {
+             return asConstantData(place.global)->byteAt(place.offset + index);
+           }) |
+           std::ranges::to<std::vector<std::uint8_t>>();
+  });
 }
 
 /// Reads one call's format against its arguments. Whatever is unusual or wrong makes it give up.
