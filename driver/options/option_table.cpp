@@ -326,7 +326,7 @@ std::vector<std::string> warningNames() {
       "empty-body empty-declaration extra-tokens flexible-array format implicit-function "
       "implicit-int "
       "int-conversion macro-redefined multichar parentheses pointer-sign pointer-types "
-      "pragma-message return-address return-type segment-conflict shift-count tentative-array "
+      "pragma-message return-address return-type shift-count tentative-array "
       "uninitialized unknown-attribute unknown-pragma unused-comparison unused-func "
       "unused-var",
       " ");

@@ -168,8 +168,7 @@ Declaration endDeclarator(Checker& c, Declaration declaration) {
   if (symbol.kind == SymbolKind::Static && !symbol.isDefined)
     define(c, symbol);
   else if (symbol.isDefined && !symbol.initializer && symbol.segment != c.settings.bss.value.name)
-    c.refuseOrWarn("segment-conflict", declaration.specifiers.where,
-                   "'{}' was defined in another segment, where it stays", symbol.name);
+    c.error(declaration.specifiers.where, "'{}' was defined in another segment", symbol.name);
   return declaration;
 }
 

@@ -33,7 +33,7 @@ constexpr const IntegerType* intType = &integerTypes[2];
 
 /// C text and its value. That has the widest width, extended as its type says.
 struct Term {
-  Term(std::string text, const IntegerType* type, bvec whole)
+  Term(std::string text, const IntegerType* type, const bvec& whole)
       : text(std::move(text)), type(type), value(whole) {
     for (int bit = type->bits; bit < widest; ++bit)
       value.set(bit, type->isSigned ? whole[type->bits - 1] : bddfalse);

@@ -9,7 +9,7 @@
 int aligned __attribute__((aligned(2))); // warning: the attribute 'aligned' is ignored
 char placed;
 #pragma bss-name("OTHER")
-char placed; // warning: 'placed' was defined in another segment
+char placed; // error: 'placed' was defined in another segment
 
 void assembly(int local) {
   asm("lda #%b", 256); // error: 256 does not fit in 8 bits
