@@ -155,8 +155,17 @@ Changed threadJumps(Function& function, PassContext& context) {
   const Dominators dominators(function);
   const Ranges ranges(function, dominators);
   auto changed = Changed::No;
+  // A loop whose only test of its counter is copied can no longer be counted.
+  const auto endsIteration = [&](const Block* block) {
+    const auto* test = block->terminator()->operand(0)->as<Instruction>();
+    const auto* step =
+        test != nullptr && isComparison(test->op()) ? match(test->operand(0), Op::Add) : nullptr;
+    const auto* counter = step != nullptr ? match(step->operand(0), Op::Phi) : nullptr;
+    return counter != nullptr && isCycleEntry[counter->block()] != 0 &&
+           std::ranges::contains(block->successors(), counter->block());
+  };
   for (Block* block : dominators.order())
-    if (isCandidate(block))
+    if (isCandidate(block) && !endsIteration(block))
       changed |= thread(*block, ranges, context);
   return changed;
 }
