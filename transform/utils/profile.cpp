@@ -9,7 +9,18 @@ namespace {
 
 /// The bytes that saving a hundredth of the running time is worth. Estimates of frequency are
 /// rough, so these are generous, and the budget does the rest.
-double bytesPerPercent(Level level) { return level == Level::O3 ? 400 : 100; }
+double bytesPerPercent(Level level, double shareOfDivides) {
+  // The back end spends what is left of a tight budget on faster divides.
+  return level == Level::O3 ? 400 : shareOfDivides > 0.02 ? 100 : 200;
+}
+
+double cyclesOfDivides(const Block& block) {
+  double cycles = 0;
+  for (const Instruction& each : block)
+    if (each.op() >= Op::UDiv && each.op() <= Op::SRem && !each.operand(1)->isConstant())
+      cycles += static_cast<double>(costOf(each).cycles);
+  return cycles;
+}
 
 } // namespace
 
@@ -21,10 +32,11 @@ Profile::Profile(const Module& module, const ProgramFacts& facts)
     for (const Block* block : dominators.order()) {
       runsPerCall_[function][block] = frequencies.of(block);
       cycles_ += runsOf(block) * static_cast<double>(costOf(*block).cycles);
+      divideCycles_ += runsOf(block) * cyclesOfDivides(*block);
     }
   }
 }
 
-double Profile::leastYield(Level level) const { return cycles_ / 100 / bytesPerPercent(level); }
+double Profile::leastYield(Level level) const { return cycles_ / 100 / bytesPerPercent(level, divideCycles_ / cycles_); }
 
 } // namespace brisk

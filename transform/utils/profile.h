@@ -24,6 +24,7 @@ private:
   SideTable<Global, double> calls_;
   SideTable<Global, SideTable<Block, double>> runsPerCall_{SideTable<Block, double>()};
   double cycles_ = 0;
+  double divideCycles_ = 0; ///< Those spent dividing by variables.
 };
 
 } // namespace brisk
