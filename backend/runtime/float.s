@@ -23,22 +23,20 @@ float_add:
         rol a
         sta wide                        ; The second exponent. The first goes to X.
         lda first_top
+        sta sign
         ldy first+2
         cpy #$80
         rol a
         tax
         cpx wide
         bcc exchange
-        bne ordered
+        bne prepare
         lda first
         cmp second
         lda first+1
         sbc second+1
         tya
         sbc second+2
-        bcc exchange
-ordered:
-        lda first_top
         bcs prepare
 exchange:                               ; Make the first the greater in magnitude.
   .repeat 3, i
@@ -47,16 +45,12 @@ exchange:                               ; Make the first the greater in magnitud
         sty first+i
         sta second+i
   .endrepeat
-        ldy wide
+        lda wide
         stx wide
-        tya
         tax
         lda second_top
-prepare:
         sta sign
-        lda first_top
-        eor second_top
-        sta second_top                  ; Bit 7 says that the signs differ.
+prepare:
         cpx #$ff
         beq add_to_infinity
         lda wide
@@ -91,7 +85,8 @@ add_to_infinity:
         bne :+
         cpx wide
         bne :++
-        bit second_top
+        lda first_top
+        eor second_top
         bpl :++
 :       jmp not_a_number
 :       jmp infinity
@@ -139,9 +134,10 @@ align_bit:
 :       dey
         bne align_bit
 aligned:
-        bit second_top
-        bmi difference
         tay
+        lda first_top
+        eor second_top
+        bmi difference
         clc
   .repeat 3, i
         lda first+i
@@ -162,6 +158,7 @@ aligned:
         beq infinity
 
 difference:
+        tya
         eor #$ff
         clc
         adc #1
