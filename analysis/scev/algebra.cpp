@@ -43,6 +43,8 @@ mpz_class inverseOf(const mpz_class& odd, unsigned bits) {
 
 std::size_t Algebra::ByContent::operator()(const Node* node) const {
   std::size_t hash = node->value != nullptr ? node->value->id() : node->constant.get_ui();
+  if (node->loop != nullptr)
+    hash = node->loop->header()->id();
   for (const Expr operand : node->operands)
     hash = hash * 8191 + operand->id;
   return (hash * 127 + node->bits) * 31 + static_cast<std::size_t>(node->kind);

@@ -5,6 +5,7 @@
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
+#include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
 
@@ -89,6 +90,53 @@ std::optional<Use> onlyHandOver(const Instruction& bump) {
   return found;
 }
 
+bool isBump(const Instruction& instruction) {
+  return instruction.op() == Op::Gep && offsetOf(instruction).terms.empty() &&
+         offsetOf(instruction).constant >= 0;
+}
+
+/// After `c = *p++`, often only one arm needs the new `p`, while the other reads on through the
+/// old.
+long moveBumpsIntoArms(Function& function) {
+  const Dominators dominators(function);
+  const Loops loops(dominators);
+  struct Move {
+    Instruction* bump;
+    Block* arm;
+    std::vector<Use> uses;
+  };
+  std::vector<Move> moves;
+  for (Instruction* bump : function.instructions()) {
+    const Block* home = bump->block();
+    if (!isBump(*bump) || match(bump->operand(0), Op::Phi) == nullptr ||
+        loops.loopOf(home) == nullptr || home->terminator()->op() != Op::Branch)
+      continue;
+    std::vector<Use> uses(std::from_range, bump->uses());
+    std::erase_if(uses,
+                  [](Use use) { return isAccess(*use.user->as<Instruction>()) && use.index == 0; });
+    for (Block* arm : home->successors()) {
+      const auto isWithin = [&](const Block* block) { return dominators.dominates(arm, block); };
+      const bool isOwn = std::ranges::all_of(
+          arm->predecessors(), [&](const Block* from) { return from == home || isWithin(from); });
+      if (isOwn && !isWithin(home) && loops.loopOf(home)->contains(arm) && !uses.empty() &&
+          std::ranges::all_of(uses, isWithin, blockOfUse))
+        moves.push_back({bump, arm, uses});
+    }
+  }
+  std::map<const Block*, Block*> entries; // By arm, which may be the header of a loop.
+  for (const auto& [bump, arm, uses] : moves) {
+    Block*& entry = entries[arm];
+    if (entry == nullptr)
+      entry = arm->predecessors().size() == 1 ? arm : bump->block()->splitEdgeTo(*arm);
+    Instruction* copy = function.duplicate(*bump);
+    copy->moveBefore(*entry->firstNonPhi());
+    for (const Use use : uses)
+      use.user->setOperand(use.index, copy);
+    eraseIfDead(bump);
+  }
+  return std::ssize(moves);
+}
+
 } // namespace
 
 Changed mergeCursors(Function& function, PassContext& context) {
@@ -103,7 +151,7 @@ Changed delayBumps(Function& function, PassContext& context) {
   const Loops loops(dominators);
   std::vector<std::pair<Instruction*, Use>> late;
   for (Instruction* bump : function.instructions()) {
-    if (bump->op() != Op::Gep || !offsetOf(*bump).terms.empty() || offsetOf(*bump).constant < 0)
+    if (!isBump(*bump))
       continue;
     const auto use = onlyHandOver(*bump);
     const auto isLater = [&](Use other) {
@@ -123,7 +171,7 @@ Changed delayBumps(Function& function, PassContext& context) {
     copy->moveBefore(*edge->terminator());
     phi.setIncoming(edge, copy);
   }
-  return counted(context, "pointer bumps delayed", std::ssize(late));
+  return counted(context, "pointer bumps delayed", std::ssize(late) + moveBumpsIntoArms(function));
 }
 
 } // namespace brisk

@@ -28,14 +28,15 @@ double priceOfByte(const PassContext& context) {
   }
 }
 
-double priceOfGrowth(const PassContext& context) {
-  constexpr double leastShareOfRun = 0.01; // That the rest of the budget must save, at this price.
+double priceOfGrowth(const PassContext& context, Turn turn) {
+  // What the rest of the budget must save, at this price.
+  const double leastShareOfRun = turn == Turn::Early ? 0.01 : 0.002;
   const auto left = static_cast<double>(std::max(context.growthBudget, 1L));
   return std::max(priceOfByte(context), leastShareOfRun * context.programCycles / left);
 }
 
-bool spend(PassContext& context, long bytes, double cyclesSaved) {
-  const double price = bytes > 0 ? priceOfGrowth(context) : priceOfByte(context);
+bool spend(PassContext& context, long bytes, double cyclesSaved, Turn turn) {
+  const double price = bytes > 0 ? priceOfGrowth(context, turn) : priceOfByte(context);
   if (bytes > std::max(context.growthBudget, 0L) ||
       cyclesSaved < static_cast<double>(bytes) * price)
     return false;

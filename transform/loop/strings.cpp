@@ -17,17 +17,6 @@ namespace {
 
 using namespace loop;
 
-std::optional<long> knownLength(const Value* text) {
-  const auto place = asGlobalOffset(text);
-  const Variable* data = place ? asConstantData(place->global) : nullptr;
-  if (data == nullptr || place->offset < 0 || !data->relocations().empty())
-    return std::nullopt;
-  for (std::size_t end = place->offset; end < data->valueType().size(); ++end)
-    if (data->byteAt(end) == 0)
-      return end - place->offset;
-  return std::nullopt;
-}
-
 /// A loop, in place of a call, that reads on from index 0 until one of its tests stops it.
 class Scan {
 public:
@@ -169,7 +158,7 @@ const Routine* routineOf(const Instruction& call) {
 
 /// The result of a call that a constant string makes simple, or null.
 Value* foldText(Instruction& call, const Routine& routine) {
-  const auto length = knownLength(call.arguments().back());
+  const auto length = lengthOfText(call.arguments().back());
   Builder builder(call);
   if (length && routine.write == measure)
     return builder.integer(16, *length);

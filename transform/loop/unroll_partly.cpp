@@ -112,13 +112,13 @@ unsigned chooseFactor(Nest& nest, const Loop& loop, long mostGrowth, const Savin
        factor += trips > 256 ? factor : 1) {
     const long growth = growthAt(factor);
     const double profit =
-        savingAt(factor) - static_cast<double>(growth) * priceOfGrowth(nest.context);
+        savingAt(factor) - static_cast<double>(growth) * priceOfGrowth(nest.context, Turn::Last);
     if (growth <= std::min(mostGrowth, nest.context.growthBudget) && profit > bestProfit) {
       best = factor;
       bestProfit = profit;
     }
   }
-  return best > 1 && spend(nest.context, growthAt(best), savingAt(best)) ? best : 1;
+  return best > 1 && spend(nest.context, growthAt(best), savingAt(best), Turn::Last) ? best : 1;
 }
 
 Changed unrollBy(Nest& nest, const Loop& loop, unsigned factor) {

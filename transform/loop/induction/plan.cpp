@@ -17,10 +17,13 @@ constexpr unsigned mostMoves = 12;
 constexpr Cost reload{2, 3};       ///< Of an index that is not in the register that it needs.
 constexpr Cost stepInMemory{1, 3}; ///< Over a step in a register.
 
+constexpr double cyclesWithoutSpare = 2; ///< For a value that has no register to wait in.
+
 /// The index registers that the loop's other work takes.
 struct Pressure {
   bool takesY = false;
   int taken = 0;
+  bool carriesValues = false; ///< Such as a total, which would like X to wait in.
 };
 
 Pressure pressureIn(const Problem& problem) {
@@ -38,6 +41,10 @@ Pressure pressureIn(const Problem& problem) {
     indexesTable = indexesTable || (isStatic && !address.terms.empty());
   }
   pressure.taken = pressure.takesY || indexesTable ? 1 : 0;
+  pressure.carriesValues =
+      std::ranges::any_of(problem.loop.header()->phis(), [&](Instruction* phi) {
+        return !std::ranges::contains(problem.moving, phi);
+      });
   return pressure;
 }
 
@@ -284,7 +291,8 @@ private:
     for (const Variable* variable : bytes) {
       const bool needsY = variable->indirect > 0;
       if (free > 0 && !(needsY && isYTaken)) {
-        --free;
+        if (--free == 0 && catalogue_.pressure.carriesValues)
+          cost += cyclesWithoutSpare * catalogue_.iterations;
         isYTaken = isYTaken || needsY;
         continue;
       }
