@@ -13,10 +13,14 @@ void CStack::push(const Bytes& value) {
 }
 
 bool CStack::isBetterPushedInLine(unsigned size) const {
+  const double frequency = builder_.function.blocks[builder_.block].frequency;
+  // These bytes are outside the growth budget, so -O2 spends them only on the hottest calls.
+  if (program_.level != Level::O3 &&
+      !(program_.target.isWholeProgram && 16 * frequency > program_.hottestFrequency))
+    return false;
   const double savedCycles = 14.0 * size - 13;
   const double addedBytes = 11 + 2.5 * size;
-  return size < pageSize && savedCycles * builder_.function.blocks[builder_.block].frequency >
-                                addedBytes * program_.bytePrice();
+  return size < pageSize && savedCycles * frequency > addedBytes * program_.bytePrice();
 }
 
 void CStack::pushInLine(const Bytes& value) {

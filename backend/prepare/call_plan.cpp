@@ -52,7 +52,7 @@ Function* copyOf(const Function& function, const std::string& suffix) {
 }
 
 /// Leaves `entry` only the job of turning cc65's convention into the body's own.
-void splitOffBody(Function& entry, const Regions& regions) {
+Function* splitOffBody(Function& entry, const Regions& regions) {
   Function* body = copyOf(entry, ".body");
   for (Instruction* call : directCallsOf(entry, regions))
     call->setOperand(0, body);
@@ -61,6 +61,7 @@ void splitOffBody(Function& entry, const Regions& regions) {
   const std::vector<Argument*> arguments = entry.arguments();
   Instruction* call = builder.call(body->valueType(), body, {arguments.begin(), arguments.end()});
   builder.ret(call->type().isVoid() ? nullptr : call);
+  return body;
 }
 
 std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
@@ -85,7 +86,7 @@ Function* definedCallee(const Instruction& call) {
 
 bool isMain(const Function& function) { return function.name() == "main"; }
 
-SideTable<Global, Region> separateEntries(Module& module) {
+SideTable<Global, Region> separateEntries(Module& module, bool copiesExports) {
   Regions regions(Region::Main);
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
@@ -101,6 +102,7 @@ SideTable<Global, Region> separateEntries(Module& module) {
         isRecursive[function] = facts.isRecursive(*function) && function->isReferenced();
       }
   }
+  SideTable<Global, Function*> entryOfBody;
   for (const auto& entries : {mainEntries, guardedEntries})
     for (Function* entry : entries) {
       const bool isCalledDirectly = !directCallsOf(*entry, regions).empty();
@@ -109,7 +111,7 @@ SideTable<Global, Region> separateEntries(Module& module) {
           isRecursive[entry] != 0 || (isCalledDirectly && !entry->arguments().empty());
       if (!entry->valueType().isVariadic() &&
           (isMain(*entry) ? isCalledDirectly : gains && !entry->has(Trait::Assembly)))
-        splitOffBody(*entry, regions);
+        entryOfBody[splitOffBody(*entry, regions)] = entry;
     }
 
   for (const Function* function : reachedDirectly(guardedEntries))
@@ -130,6 +132,11 @@ SideTable<Global, Region> separateEntries(Module& module) {
       if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
           regions[callee] == Region::Bare)
         continue;
+      if (Function* entry = entryOfBody[callee] != nullptr ? entryOfBody[callee] : callee;
+          !copiesExports && region == Region::Main && entry->linkage == Linkage::Exported) {
+        call->setOperand(0, entry);
+        continue;
+      }
       if (copies[callee] == nullptr) {
         Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
         regions[copy] = region;

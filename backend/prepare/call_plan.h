@@ -57,6 +57,7 @@ bool isMain(const Function& function);
 
 /// Gives a function that needs cc65's convention a second body for its direct callers, and each
 /// region its own copy of the functions that both run. Returns each function's region.
-SideTable<Global, Region> separateEntries(Module& module);
+/// Without `copiesExports`, the main program calls an exported function through its guard instead.
+SideTable<Global, Region> separateEntries(Module& module, bool copiesExports);
 
 } // namespace brisk::codegen
