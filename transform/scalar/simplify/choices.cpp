@@ -1,4 +1,7 @@
+#include "analysis/constant_memory.h"
+#include "ir/address.h"
 #include "transform/scalar/simplify/rules.h"
+#include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
@@ -61,10 +64,45 @@ Value* simplifyBranch(Instruction& branch) {
   return &branch;
 }
 
+/// A switch on `table[i]`, as a call through a table becomes, can switch on `i`. Its jump table
+/// must not grow much, nor come to need a test of bounds.
+Value* switchOnSubscript(Instruction& choice, Builder& builder) {
+  Instruction* load = match(choice.operand(0), Op::Load);
+  if (load == nullptr || !load->hasOneUse() || !load->has(Flag::Private) ||
+      choice.blocks()[0]->first()->op() != Op::Unreachable)
+    return nullptr;
+  const SplitAddress address = splitAddress(load->pointer());
+  const Variable* table = asConstantData(address.base);
+  if (table == nullptr || address.terms.size() != 1 || address.constant < 0)
+    return nullptr;
+  const auto [index, scale] = address.terms[0];
+  const Instruction* byte = match(index, Op::ZExt);
+  if (byte == nullptr || byte->operand(0)->type().bits() != 8 || scale <= 0)
+    return nullptr;
+
+  std::vector<Block*> targets;
+  const auto end = std::max<std::int64_t>(table->valueType().size(), table->bytes().size());
+  for (auto offset = address.constant; offset < end && targets.size() < 256; offset += scale) {
+    const Value* entry = readConstant(*table, offset, load->type());
+    if (entry == nullptr || !entry->is<Number>())
+      return nullptr;
+    targets.push_back(targetFor(choice, *entry->as<Number>()));
+  }
+  const auto isKept = [&](const Block* target) { return std::ranges::contains(targets, target); };
+  if (targets.size() > 2 * choice.blocks().size() ||
+      !std::ranges::all_of(choice.blocks().subspan(1), isKept))
+    return nullptr;
+  Instruction* direct = builder.switchOn(byte->operand(0), choice.blocks()[0]);
+  for (unsigned entry = 0; entry < targets.size(); ++entry)
+    if (targets[entry] != choice.blocks()[0])
+      direct->addPair(builder.integer(8, entry), targets[entry]);
+  return direct;
+}
+
 Value* simplifySwitch(Instruction& choice, Builder& builder) {
   const auto sum = matchOnlyUse(choice.operand(0), Op::Add);
   if (!sum)
-    return nullptr;
+    return switchOnSubscript(choice, builder);
   choice.setOperand(0, sum->value);
   for (unsigned index = 1; index < choice.operandCount(); ++index)
     choice.setOperand(index, builder.binary(Op::Sub, choice.operand(index), sum->number));
