@@ -90,6 +90,9 @@ const Expr* cast(Checker& c, CType type, const Expr* operand, SourceLocation whe
   const CType from = value->type;
   if (!type.isValid() || !from.isValid())
     return c.invalid();
+  // cc65 takes it so, and its headers for GEOS rely on that.
+  if (type.isArray() && c.options.standard == Standard::Cc65)
+    type = c.types.pointerTo(type.element());
   const bool mixesFloatAndPointer =
       (from.isFloat() && type.isPointer()) || (from.isPointer() && type.isFloat());
   const bool isBetweenScalars = from.isScalar() && type.isScalar() && type.isComplete();

@@ -35,4 +35,6 @@ int main(void) {
   CHECK(word == 0x12FF);
   screen &= 0xFF00;
   CHECK(screen == (char *)0x0400);
+  ((char[4])bytes)[3] = 9;
+  CHECK(bytes[3] == 9 && ((int[2])bytes)[1] == 0x0903);
 }
