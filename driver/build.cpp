@@ -188,12 +188,21 @@ int finishProgram(Program& program, const Command& programArguments, Session& se
     linkProgram(program, session);
     return 0;
   }
+  const std::string output = settings.output.empty() ? "-" : settings.output;
+  if (!settings.optimisesAtLink) {
+    const std::string assembly = settings.inspects() ? "" : program.assemblyApart();
+    if (assembly.empty())
+      throw DriverError("'--no-whole-program' leaves no single program to work on; give each C "
+                        "file to '-S' instead");
+    writeOutput(output, assembly);
+    return 0;
+  }
   if (!program.hasIr())
     throw DriverError(
         "there is no IR to work on: no input is C, IR or an object that carries some");
   if (settings.inspects())
     return inspect(program.linkModules(), settings, programArguments, session);
-  writeOutput(settings.output.empty() ? "-" : settings.output, programAssembly(program, session));
+  writeOutput(output, programAssembly(program, session));
   return 0;
 }
 

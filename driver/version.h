@@ -1,3 +1,4 @@
+/// The compiler's version, which CMake supplies.
 #pragma once
 
 #include <string_view>

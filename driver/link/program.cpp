@@ -193,6 +193,13 @@ void Program::checkDefinitions(const Module& module) {
   session_.report(diagnostics, settings_);
 }
 
+std::string Program::assemblyApart() {
+  std::string assembly;
+  for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
+    assembly += compileApart(unit, session_);
+  return assembly;
+}
+
 LinkCommand Program::commandWith(const std::string& object) {
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
     assembleText(compileApart(unit, session_), command_.operands[operand].path, unit.settings,

@@ -31,6 +31,8 @@ public:
   void checkDefinitions(const Module& module);
   /// The link command with `object` in place of the IR. Files that are linked apart get objects.
   LinkCommand commandWith(const std::string& object);
+  /// The assembly of each source file that is linked apart, one after another.
+  std::string assemblyApart();
 
 private:
   void choosePlace();

@@ -137,8 +137,10 @@ std::vector<Option> makeTable() {
     {"-S", "", "stop at assembly", set<&S::stage>(Stage::Compile)},
     {"-c", "", "stop at an object", set<&S::stage>(Stage::Assemble)},
     {"--run", "", "run the program under sim65; its arguments follow --", set<&S::runs>(true)},
-    {"--profile", "", "run the program, and list its cycles by function and by line", set<&S::profiles>(true)},
-    {"--profile-page", "FILE", "profile, and also write an HTML page", [](S& s, Value file) { s.profiles = true; s.profilePage = file; }},
+    {"--profile", "", "run the program, and list its cycles by function and by line",
+     set<&S::profiles>(true)},
+    {"--profile-page", "FILE", "profile, and also write an HTML page",
+     [](S& s, Value file) { s.profiles = true; s.profilePage = file; }},
     {"--max-cycles", "N", "stop a run after N cycles", forward(&S::simulatorArguments, "-x")},
     {"--cycles", "", "print the cycles that a run takes", forward(&S::simulatorArguments, "-c")},
     {"--wrap", "", "run the command that follows, standing in for cl65, cc65 and ld65", ignore},
@@ -175,32 +177,26 @@ std::vector<Option> makeTable() {
     {"-j --signed-chars", "", "make char signed", set<&S::language, &L::signedChars>(true)},
     {"-Cl --static-locals", "", "make local variables static",
      set<&S::language, &L::staticLocals>(true)},
-    {"--all-cdecl", "", "make __cdecl__ the default", set<&S::language, &L::allCdecl>(true)},
-    {"--writable-strings", "", "make string literals writable",
-     set<&S::language, &L::writableStrings>(true)},
-    {"--code-name", "SEGMENT", "the segment for code", store<&S::language, &L::codeSegment>},
-    {"--rodata-name", "SEGMENT", "the segment for constants",
-     store<&S::language, &L::rodataSegment>},
-    {"--data-name", "SEGMENT", "the segment for initialised variables",
-     store<&S::language, &L::dataSegment>},
-    {"--bss-name", "SEGMENT", "the segment for other variables",
-     store<&S::language, &L::bssSegment>},
+    {"--all-cdecl", "", "", set<&S::language, &L::allCdecl>(true)},
+    {"--writable-strings", "", "", set<&S::language, &L::writableStrings>(true)},
+    {"--code-name", "SEGMENT", "", store<&S::language, &L::codeSegment>},
+    {"--rodata-name", "SEGMENT", "", store<&S::language, &L::rodataSegment>},
+    {"--data-name", "SEGMENT", "", store<&S::language, &L::dataSegment>},
+    {"--bss-name", "SEGMENT", "", store<&S::language, &L::bssSegment>},
 
     section("Messages and side files"),
     {"-W", "NAMES", "turn warnings on, or off with - or no- before the name; error makes them fail",
      switchWarnings},
     {"-w", "", "show no warnings", set<&S::diagnostics, &DiagnosticOptions::showsWarnings>(false)},
-    {"--warnings-as-errors", "", "the same as -Werror",
+    {"--warnings-as-errors", "", "",
      set<&S::diagnostics, &DiagnosticOptions::warningsAreErrors>(true)},
     {"--color", "WHEN", "on, off or auto (default)", setColour},
     {"-g --debug-info", "", "describe C names and lines to debuggers",
      set<&S::code, &CodeOptions::debugInfo>(true)},
     {"--create-dep", "FILE", "list the project's headers for make",
      store<&S::dependencies, &DependencyOptions::file>},
-    {"--create-full-dep", "FILE", "list all headers for make",
-     store<&S::dependencies, &DependencyOptions::fullFile>},
-    {"--dep-target", "NAME", "the target of those rules",
-     store<&S::dependencies, &DependencyOptions::target>},
+    {"--create-full-dep", "FILE", "", store<&S::dependencies, &DependencyOptions::fullFile>},
+    {"--dep-target", "NAME", "", store<&S::dependencies, &DependencyOptions::target>},
     {"-v --verbose -d --debug", "", "show the commands that are run", set<&S::showsCommands>(true)},
 
     section("Looking inside"),
@@ -225,43 +221,40 @@ std::vector<Option> makeTable() {
      set<&S::diagnostics, &DiagnosticOptions::showsRemarks>(true)},
     {"--stats", "", "show counters and the time of each pass", set<&S::showsStatistics>(true)},
 
-    section("Assembler"),
+    section("Assembler and linker"),
     {"-Wa --asm-args", "OPTIONS", "pass these to ca65, split at commas",
      appendList<&S::assemblerArguments>},
-    {"--asm-define", "NAME[=N]", "define an assembler symbol", toAssembler("-D")},
-    {"--asm-include-dir", "FOLDER", "search here for .include", toAssembler("-I")},
-    {"--bin-include-dir", "FOLDER", "search here for .incbin", toAssembler("--bin-include-dir")},
-    {"--feature", "NAME", "turn on a feature of ca65", toAssembler("--feature")},
+    {"--asm-define", "NAME[=N]", "", toAssembler("-D")},
+    {"--asm-include-dir", "FOLDER", "", toAssembler("-I")},
+    {"--bin-include-dir", "FOLDER", "", toAssembler("--bin-include-dir")},
+    {"--feature", "NAME", "", toAssembler("--feature")},
     {"-l --listing", "FILE", "write a listing", toAssembler("-l")},
-    {"--list-bytes", "N", "the most bytes on a line of the listing", toAssembler("--list-bytes")},
-
-    section("Linker"),
+    {"--list-bytes", "N", "", toAssembler("--list-bytes")},
     {"-Wl --ld-args", "OPTIONS", "pass these to ld65, split at commas",
      appendList<&S::linkerArguments>},
     {"-C --config", "FILE", "use this linker config", store<&S::linkerConfig>},
     {"-L --lib-path", "FOLDER", "search here for libraries", toLinker("--lib-path")},
-    {"--obj-path", "FOLDER", "search here for objects", toLinker("--obj-path")},
-    {"--cfg-path", "FOLDER", "search here for configs", toLinker("--cfg-path")},
-    {"--obj", "FILE", "link this object", toLinker("--obj")},
-    {"--lib", "FILE", "link this library", toLinker("--lib")},
-    {"--no-target-lib", "", "leave out the target's library", set<&S::linksTargetLibrary>(false)},
+    {"--obj-path", "FOLDER", "", toLinker("--obj-path")},
+    {"--cfg-path", "FOLDER", "", toLinker("--cfg-path")},
+    {"--obj", "FILE", "", toLinker("--obj")},
+    {"--lib", "FILE", "", toLinker("--lib")},
+    {"--no-target-lib", "", "", set<&S::linksTargetLibrary>(false)},
     {"-u --force-import", "SYMBOL", "import this symbol", toLinker("-u")},
-    {"--start-addr", "ADDRESS", "the default start address", toLinker("-S")},
+    {"--start-addr", "ADDRESS", "", toLinker("-S")},
     {"-m --mapfile", "FILE", "write a map", toLinker("-m")},
-    {"-vm", "", "make the map verbose", toLinker("-vm")},
+    {"-vm", "", "", toLinker("-vm")},
     {"-Ln", "FILE", "write labels for VICE", toLinker("-Ln")},
-    {"--warn-align-waste", "", "report bytes lost to alignment", toLinker("--warn-align-waste")},
-    {"--module", "", "link a loadable module", set<&S::linksModule>(true)},
-    {"--module-id", "N", "its id", toLinker("--module-id")},
+    {"--warn-align-waste", "", "", toLinker("--warn-align-waste")},
+    {"--module", "", "", set<&S::linksModule>(true)},
+    {"--module-id", "N", "", toLinker("--module-id")},
 
-    section("Converting modules, such as drivers"),
-    {"--o65-model", "NAME", "override the module's model", toConverter("--o65-model")},
-    {"--code-label", "NAME", "export a label for its code", toConverter("--code-label")},
-    {"--data-label", "NAME", "export a label for its data", toConverter("--data-label")},
-    {"--bss-label", "NAME", "export a label for its BSS", toConverter("--bss-label")},
-    {"--zeropage-label", "NAME", "export a label for its zero page",
-     toConverter("--zeropage-label")},
-    {"--zeropage-name", "SEGMENT", "the segment for its zero page", toConverter("--zeropage-name")},
+    // For converting modules, such as drivers.
+    {"--o65-model", "NAME", "", toConverter("--o65-model")},
+    {"--code-label", "NAME", "", toConverter("--code-label")},
+    {"--data-label", "NAME", "", toConverter("--data-label")},
+    {"--bss-label", "NAME", "", toConverter("--bss-label")},
+    {"--zeropage-label", "NAME", "", toConverter("--zeropage-label")},
+    {"--zeropage-name", "SEGMENT", "", toConverter("--zeropage-name")},
 
     section("Questions"),
     {"-h --help", "", "show this text", ask(Query::Help)},
@@ -269,31 +262,35 @@ std::vector<Option> makeTable() {
     {"--list-targets", "", "list the machines", ask(Query::Targets)},
     {"--list-passes --list-opt-steps", "", "list the passes", ask(Query::Passes)},
     {"--list-warnings", "", "list the warnings", ask(Query::Warnings)},
-    {"--print-target-path", "", "show where cc65 keeps its drivers", ask(Query::TargetPath)},
+    {"--print-target-path", "", "", ask(Query::TargetPath)},
 
-    section("Accepted for cc65's sake"),
-    {"-Wc --cc-args", "OPTIONS", "more options, split at commas", ignore},
-    {"-mm --memory-model", "NAME", "near is the only model",
-     [](S&, Value name) { choose(name, {"near"}); }},
+    // Accepted for cc65's sake.
+    {"-Wc --cc-args", "OPTIONS", "", ignore},
+    {"-mm --memory-model", "NAME", "", [](S&, Value name) { choose(name, {"near"}); }},
     {"-r --register-vars -T --add-source --check-stack --local-strings --inline-stdfuncs "
-     "--eagerly-inline-funcs --debug-opt-output --no-utf8", "", "no effect", ignore},
-    {"--codesize --register-space", "N", "no effect", [](S&, Value size) { number(size); }},
-    {"--enable-opt --disable-opt --debug-opt --debug-tables", "NAME", "no effect", ignore},
+     "--eagerly-inline-funcs --debug-opt-output --no-utf8", "", "", ignore},
+    {"--codesize --register-space", "N", "", [](S&, Value size) { number(size); }},
+    {"--enable-opt --disable-opt --debug-opt --debug-tables", "NAME", "", ignore},
   };
   // clang-format on
 }
 
-/// Such as `-t, --target NAME`, over several lines if it is long.
+/// Such as `-t, --target NAME`.
 std::string synopsisOf(const Option& option) {
-  constexpr std::size_t width = 90;
+  const bool isApart = !option.value.empty() && !option.value.starts_with('[');
+  return fmt::format("  {}{}{}", fmt::join(split(option.names, " "), ", "), isApart ? " " : "",
+                     option.value);
+}
+
+std::string undescribedNames() {
+  constexpr std::size_t width = 96;
   std::string text;
-  for (const std::string& name : split(option.names, " ")) {
-    const bool isFull = text.size() - (text.rfind('\n') + 1) + name.size() > width;
-    text += (text.empty() ? "  " : isFull ? ",\n  " : ", ") + name;
-  }
-  if (!option.value.empty() && !option.value.starts_with('['))
-    text += ' ';
-  return text.append(option.value);
+  for (const Option& option : optionTable())
+    for (const std::string& name : split(option.help.empty() ? option.names : "", " ")) {
+      const bool isFull = text.empty() || text.size() - text.rfind('\n') + name.size() > width;
+      text += (isFull ? "\n  " : " ") + name;
+    }
+  return text;
 }
 
 } // namespace
@@ -308,6 +305,8 @@ std::string helpText() {
   std::string text = "Usage: brisk65 [options] file... [-- program arguments]\n"
                      "       brisk65 [options] --wrap command...\n";
   for (const Option& option : optionTable()) {
+    if (option.help.empty())
+      continue;
     const std::string synopsis = synopsisOf(option);
     if (option.names.empty())
       text += fmt::format("\n{}:\n", option.help);
@@ -316,7 +315,7 @@ std::string helpText() {
     else
       text += fmt::format("{}\n{:{}}{}\n", synopsis, "", column, option.help);
   }
-  return text;
+  return fmt::format("{}\nAlso, as in cl65 and cc65:{}\n", text, undescribedNames());
 }
 
 std::vector<std::string> warningNames() {

@@ -10,6 +10,7 @@ struct Option {
   std::string_view names;
   /// What the help calls its value. Empty for none; in brackets for an optional, attached one.
   std::string_view value;
+  /// Empty for one of cc65's rarer options, which the help only names.
   std::string_view help;
   /// Throws a `DriverError` when the value is bad.
   std::function<void(Settings&, const std::string& value)> apply;

@@ -42,6 +42,10 @@ TEST_CASE("files can be kept apart in one command", "[link]") {
   Workspace workspace(twoFiles());
   workspace.succeed("brisk65 -t sim6502 -o prog -m map --no-whole-program main.c twice.c");
   CHECK(exportsTwice(workspace));
+  CHECK_THAT(workspace.succeed("brisk65 --emit=asm --no-whole-program main.c twice.c"),
+             Contains(".import _twice") && Contains(".export _twice"));
+  CHECK_THAT(workspace.fail("brisk65 --interpret --no-whole-program main.c twice.c"),
+             Contains("leaves no single program"));
 }
 
 TEST_CASE("--wrap takes over a makefile's tools", "[link]") {
