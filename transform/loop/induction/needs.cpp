@@ -89,8 +89,16 @@ private:
     }
   }
 
-  void add(Role role, Use use, Instruction& position, const Block& block,
-           const scev::Count& count) {
+  /// What an inner loop needs is worked out once, on the way into it.
+  [[nodiscard]] Instruction& outsideInnerLoops(Instruction& user) const {
+    Instruction* position = &user;
+    for (const Loop* inner = problem_.nest.loops().loopOf(user.block()); inner != &loop_;
+         inner = inner->parent())
+      position = inner->preheader()->terminator();
+    return *position;
+  }
+
+  void add(Role role, Use use, Instruction& place, const Block& block, const scev::Count& count) {
     Value* value = use.user->operand(use.index);
     if (!moves(value))
       return;
@@ -100,6 +108,7 @@ private:
         evolution_.resize(expr, 8)->recursIn(loop_))
       expr = evolution_.resize(expr, 8);
     const Nest& nest = problem_.nest;
+    Instruction& position = role == Role::Other ? outsideInnerLoops(place) : place;
     const bool isInSequence = role != Role::Result && nest.loops().loopOf(&block) == &loop_ &&
                               nest.dominators().dominates(&block, loop_.latch());
     problem_.needs.push_back({role, use, &position, expr, base,

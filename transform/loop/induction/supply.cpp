@@ -1,5 +1,7 @@
 #include "transform/loop/induction/supply.h"
 
+#include "transform/loop/pages/pages.h"
+
 #include <algorithm>
 
 namespace brisk::loop {
@@ -33,7 +35,8 @@ std::optional<mpz_class> ratioOf(Expr wanted, Expr offered) {
 class Pricer {
 public:
   Pricer(Problem& problem, const Need& need, Supply& supply)
-      : loop_(problem.loop), evolution_(problem.nest.evolution()), need_(need), supply_(supply) {}
+      : nest_(problem.nest), loop_(problem.loop), evolution_(problem.nest.evolution()), need_(need),
+        supply_(supply) {}
 
   /// `variable` is the candidate in the need's width.
   void priceValue(Expr variable) {
@@ -90,8 +93,15 @@ private:
     return evolution_.bounds(expr, loop_.header()).read(expr->bits);
   }
 
+  /// A walk whose short page comes first has its bases below its first access already.
+  bool isStartOfPage() {
+    const Expr rest = supply_.rest;
+    return rest->loop != nullptr && rest->loop == loop_.parent() && rest->step()->equals(256) &&
+           mayIndexFromBelow(nest_, need_.user());
+  }
+
   bool isBaseSafe(Expr index) {
-    if (index->start()->equals(0))
+    if (index->start()->equals(0) || isStartOfPage())
       return true;
     const scev::TripCount trips = evolution_.tripCount(loop_);
     const Expr count = trips.through(loop_.latch());
@@ -106,6 +116,7 @@ private:
            (need_.user().has(Flag::Private) && objectSize && (lowest == -1 || *objectSize > 255));
   }
 
+  Nest& nest_;
   const Loop& loop_;
   scev::Evolution& evolution_;
   const Need& need_;

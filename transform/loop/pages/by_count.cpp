@@ -92,13 +92,24 @@ std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
   return Division{period, count, isShortPageFirst};
 }
 
+/// The wide variables that must be put together from a page and an index after the loop.
+long walkersHandedOn(Nest& nest, const Loop& loop) {
+  return std::ranges::count_if(loop.header()->phis(), [&](Instruction* phi) {
+    if (!scev::isEvolving(phi->type()) || phi->type().bits() <= 8 ||
+        !nest.evolution().of(phi)->recursIn(loop))
+      return false;
+    return isUsedOutside(*phi, loop) ||
+           isUsedOutside(*phi->incoming(loop.latch())->as<Instruction>(), loop);
+  });
+}
+
 bool pays(Nest& nest, const Loop& loop, const Walk& walk, const Division& division) {
   const long pointers = walk.pointers;
   const bool isComputed = division.count && !division.count->isConstant();
   const long savedEach =
       (std::abs(walk.stride) == 1 ? 9 : 12) * std::max(pointers, 1L) + (division.count ? 3 : -5);
   const Cost extra = division.count ? Cost{isComputed ? 24 : 4, isComputed ? 40 : 10}
-                                    : Cost{5 + 5 * pointers, 4 + 14 * pointers};
+                                    : Cost{5 + 5 * pointers, 2 + 14 * walkersHandedOn(nest, loop)};
   const Cost counting =
       isComputed ? Expander(nest).estimate(division.count, *loop.preheader()->terminator())
                  : Cost{};
