@@ -145,16 +145,16 @@ TEST_CASE("type trees agree with a model of single bytes", "[type-tree]") {
     return modelAt(x, path);
   };
   CHECK(agrees(a, inA));
-  CHECK(agrees(joined(a, b), [&](auto path) { return join(inA(path), modelAt(y, path)); }));
-  CHECK(agrees(a.meet(b), [&](auto path) { return meet(inA(path), modelAt(y, path)); }));
-  CHECK(agrees(a.shifted(first), [&](auto path) { return inA(path, -first); }));
-  CHECK(agrees(a.shifted(-first), [&](auto path) { return inA(path, first); }));
+  CHECK(agrees(joined(a, b), [&](const auto& path) { return join(inA(path), modelAt(y, path)); }));
+  CHECK(agrees(a.meet(b), [&](const auto& path) { return meet(inA(path), modelAt(y, path)); }));
+  CHECK(agrees(a.shifted(first), [&](const auto& path) { return inA(path, -first); }));
+  CHECK(agrees(a.shifted(-first), [&](const auto& path) { return inA(path, first); }));
   CHECK(agrees(a.slice(first, length),
-               [&](auto path) { return path[0] < length ? inA(path, first) : Unknown; }));
-  CHECK(agrees(a.cleared(first, length), [&](auto path) {
+               [&](const auto& path) { return path[0] < length ? inA(path, first) : Unknown; }));
+  CHECK(agrees(a.cleared(first, length), [&](const auto& path) {
     return contains({first, length}, path[0]) ? Unknown : inA(path);
   }));
-  CHECK(agrees(a.pointee(), [&](auto path) {
+  CHECK(agrees(a.pointee(), [&](const auto& path) {
     path.insert(path.begin(), 0);
     return inA(path);
   }));

@@ -37,6 +37,8 @@ Profile::Profile(const Module& module, const ProgramFacts& facts)
   }
 }
 
-double Profile::leastYield(Level level) const { return cycles_ / 100 / bytesPerPercent(level, divideCycles_ / cycles_); }
+double Profile::leastYield(Level level) const {
+  return cycles_ / 100 / bytesPerPercent(level, divideCycles_ / cycles_);
+}
 
 } // namespace brisk
