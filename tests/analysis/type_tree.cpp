@@ -154,7 +154,7 @@ TEST_CASE("type trees agree with a model of single bytes", "[type-tree]") {
   CHECK(agrees(a.cleared(first, length), [&](const auto& path) {
     return contains({first, length}, path[0]) ? Unknown : inA(path);
   }));
-  CHECK(agrees(a.pointee(), [&](const auto& path) {
+  CHECK(agrees(a.pointee(), [&](auto path) {
     path.insert(path.begin(), 0);
     return inA(path);
   }));
