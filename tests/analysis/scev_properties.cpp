@@ -127,6 +127,7 @@ unsigned solveAll(Op op, const std::vector<int>& starts, const std::vector<int>&
   const Loops loops(dominators);
   Algebra algebra(dominators);
   std::vector<Interval> allowed;
+  allowed.reserve(256);
   for (int bound = 0; bound < 256; ++bound)
     allowed.push_back(Interval::satisfying(op, {bound, bound}, 8));
 
@@ -282,7 +283,7 @@ TEST_CASE("8-bit loops with awkward starts and steps are counted as they run", "
 TEST_CASE("every 8-bit loop of constants is counted as it runs", "[.exhaustive]") {
   const Op op = GENERATE(from_range(predicates));
   std::vector<int> bytes(256);
-  std::iota(bytes.begin(), bytes.end(), 0);
+  std::ranges::iota(bytes, 0);
   CHECK(solveAll(op, bytes, {bytes.begin() + 1, bytes.end()}) == 0);
 }
 

@@ -80,6 +80,9 @@ WHOLE_LOOPS = [
     " if (q[i] == 9) at = mode; else if (at > 0) sum += a[at - 1]; }} note(at); }}",
     "{{ int i, last = {high} % 50; for (i = 0; i < last; ++i) tiny[i] += tiny[i + 1] + q[i]; note(i); }}",
     "{{ unsigned char column = {low}, *to = p; do *to++ = mode; while (++column % 8 != 3); note(to - p); }}",
+    "memcpy(words, p, 600); (*(words + {high} / 2))++; note(memcmp(words, p, {low}) < 0);"
+    " note(memcmp(p, words, {high}) > 0); note(strncmp((char *)words, (char *)p, {high}) == 0);",
+    "{{ char *to = (char *)words; q[{high}] = to[{low} / 2] = 0; sum += strlen(strcat(to, (char *)q + {low})); }}",
     "memmove(q + 2, q, {high}); memset(p + {low}, mode, {high} - {low});",
     "p[{high}] = 0; sum += strlen((char *)p + {low}); memcpy(words, q + {low}, {high} - {low});",
 ]

@@ -128,7 +128,6 @@ void Nest::refresh() {
   eraseUnreachableBlocks(function);
   makeCanonical(function);
   shape_ = std::make_unique<Shape>(function);
-  ++generation_;
 }
 
 void Nest::focusOn(const std::vector<const Block*>& headers) {
@@ -188,10 +187,7 @@ Changed visitLoops(Function& function, PassContext& context, Order order,
       if (loop == nullptr || loop->header() != header)
         continue;
       settleSurroundings(nest, *loop);
-      const unsigned generation = nest.generation();
       isStale |= visit(nest, *loop);
-      if (nest.generation() != generation)
-        nest.refresh();
     }
     if (isStale == Changed::Yes)
       nest.refresh();

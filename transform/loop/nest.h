@@ -55,8 +55,6 @@ public:
 
   /// Renews the analyses after a change. No `Loop` or expression survives.
   void refresh();
-  /// How often that has happened.
-  [[nodiscard]] unsigned generation() const { return generation_; }
   /// Makes sure that the estimates cover these loops. Those for the rest of the function take too
   /// long to renew after every change, and are not harmed by it.
   void focusOn(const std::vector<const Block*>& headers);
@@ -66,7 +64,6 @@ private:
   struct Estimates;
   std::unique_ptr<Estimates> estimates_;
   std::unique_ptr<Shape> shape_;
-  unsigned generation_ = 0;
   std::optional<bool> hasZeroPageData_;
 };
 

@@ -127,14 +127,9 @@ Changed unrollBy(Nest& nest, const Loop& loop, unsigned factor) {
   nest.did(loop, "loops unrolled partly", fmt::format("this loop is unrolled {} times", factor));
   const unsigned leftOver = (constantExit(nest, loop)->count + 1) % factor;
   closeOverExits(loop, nest.dominators());
-  Block* header = loop.header();
-  if (leftOver != 0) {
+  if (leftOver != 0)
     peel(loop, leftOver, loop.latch());
-    nest.refresh();
-    closeOverExits(*nest.loops().loopOf(header), nest.dominators());
-  }
-  const Loop& rest = *nest.loops().loopOf(header);
-  widen(rest, factor, rest.latch());
+  widen(loop, factor, loop.latch());
   return Changed::Yes;
 }
 
