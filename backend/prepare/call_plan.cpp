@@ -46,6 +46,12 @@ std::vector<Instruction*> directCallsOf(const Function& function, const Regions&
   return calls;
 }
 
+/// Assembly that resumes a function also returns twice, but passes over no guard.
+bool namesLongJumps(const Module& module) {
+  return std::ranges::any_of(std::array{"longjmp", "setjmp", "_setjmp", "__setjmp"},
+                             [&](const char* name) { return module.find(name) != nullptr; });
+}
+
 Function* copyOf(const Function& function, const std::string& suffix) {
   CloneMap map;
   return cloneFunction(function, function.name() + suffix, map);
@@ -153,7 +159,7 @@ SideTable<Global, Region> separateEntries(Module& module, bool copiesExports) {
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
                    const SideTable<Global, Region>& regions,
                    const SideTable<Global, double>& callCounts)
-    : facts_(&facts), mayJump_(facts.hasJumpTargets() || module.find("longjmp") != nullptr) {
+    : facts_(&facts), mayJump_(namesLongJumps(module)) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
