@@ -70,11 +70,6 @@ Block* targetFor(const Instruction& terminator, const Number& value) {
   return terminator.blocks()[0];
 }
 
-void copyPhiInputs(const Block& block, const Block* existing, Block* added) {
-  for (Instruction* phi : block.phis())
-    phi->setIncoming(added, phi->incoming(existing));
-}
-
 Block* splitPredecessors(Block& block, std::span<Block* const> predecessors) {
   const std::vector<Block*> moved(predecessors.begin(), predecessors.end());
   Block* middle = block.function().addBlock();

@@ -27,9 +27,6 @@ Changed dropCases(Instruction& choice,
 /// Where a branch or switch goes when its operand is `value`.
 Block* targetFor(const Instruction& terminator, const Number& value);
 
-/// Gives the phis of `block` an input from `added` that equals their input from `existing`.
-void copyPhiInputs(const Block& block, const Block* existing, Block* added);
-
 /// Puts a new block between `block` and the given predecessors, with phis where they differ.
 Block* splitPredecessors(Block& block, std::span<Block* const> predecessors);
 
