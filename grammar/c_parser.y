@@ -140,7 +140,7 @@ name: variable_name | typedef_name;
 variable_name: NAME VARIABLE { $$ = $1; };
 typedef_name: NAME TYPE { $$ = $1; };
 optional_name: %empty { $$ = {{}, @$}; } | name;
-scope: %empty { $$ = c.scopes.open(); };
+scope: %empty { $$ = beginScope(c, @$); };
 
 /* Expressions */
 

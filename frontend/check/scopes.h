@@ -34,6 +34,7 @@ public:
   Scopes() : open_(1) {}
 
   [[nodiscard]] Nesting open();
+  [[nodiscard]] unsigned depth() const { return open_.size(); }
   [[nodiscard]] Scope& current() { return open_.back(); }
   [[nodiscard]] bool isAtFileScope() const { return open_.size() == 1; }
 

@@ -54,6 +54,13 @@ const Stmt* ifStatement(Checker& c, If parts, SourceLocation where) {
   return makeStatement(c, parts, where);
 }
 
+Nesting beginScope(Checker& c, SourceLocation where) {
+  // A statement's own depth is known only as it ends, and by then each name in it has been looked
+  // up through every scope.
+  c.limitDepth(c.scopes.depth(), deepestTree, "statements", where);
+  return c.scopes.open();
+}
+
 Nesting beginLoop(Checker& c) {
   ++c.function->loopDepth;
   return Nesting([&c] { --c.function->loopDepth; });

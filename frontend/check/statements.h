@@ -5,6 +5,7 @@
 
 namespace brisk::c {
 
+Nesting beginScope(Checker& c, SourceLocation where);
 const Stmt* makeStatement(Checker& c, Stmt::Node node, SourceLocation where);
 const Stmt* compound(Checker& c, std::vector<const Stmt*> statements, SourceLocation where);
 /// The expression is null in an empty statement.

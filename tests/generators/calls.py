@@ -159,7 +159,9 @@ class CallGenerator(Generator):
             if self.jumps and names is groups[len(groups) // 2][0]:
                 self.add_catcher()
         self.callees = self.callees[len(self.callees) // 2:]
-        steps = [f"fuel = {self.pick([10, 60, 200])}; limit = {self.pick([2, 5, 10 if self.jumps else 150])}; "
+        # A program that uses `longjmp` may recurse only as deep as the hardware stack allows.
+        fuels, limits = ([10, 15, 20], [2, 5, 10]) if self.jumps else ([10, 60, 200], [2, 5, 150])
+        steps = [f"fuel = {self.pick(fuels)}; limit = {self.pick(limits)}; "
                  f"{self.call(1, [*NUMBERS, *MEMBERS, 'void'])}; note({self.value('u32', 1)}); note(fuel); show();"
                  for _ in range(4)]
         return self.sources([*steps, *(f"note({self.place()});" for _ in range(8)), "show();"])
