@@ -77,7 +77,8 @@ def statements(lines: int) -> tuple[str, list[str]]:
 
 def one_function(lines: int) -> str:
     text, body = statements(lines)
-    return f"{text}int main(void) {{\n{LOCALS}    unsigned char a = port;\n    int b = 0;\n{''.join(body)}    return b;\n}}\n"
+    start = f"{text}int main(void) {{\n{LOCALS}    unsigned char a = port;\n    int b = 0;\n"
+    return f"{start}{''.join(body)}    return b;\n}}\n"
 
 
 def many_functions(lines: int) -> str:
