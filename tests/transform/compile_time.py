@@ -95,7 +95,7 @@ def many_functions(lines: int) -> str:
 
 def measure(command: list[str], source: Path) -> tuple[float, int]:
     """Seconds of processor time, and megabytes. It stops at assembly, which need not fit the machine."""
-    process = subprocess.Popen([*command, "-t", "sim6502", "-S", "-o", source.with_suffix(".s"), source])
+    process = subprocess.Popen([*command, "-w", "-t", "sim6502", "-S", "-o", source.with_suffix(".s"), source])
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise SystemExit(f"{source.name} did not compile")
