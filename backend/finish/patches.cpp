@@ -9,6 +9,8 @@ namespace {
 /// Loops of unknown length often turn out short, and a patch that is not repaid loses much more
 /// than one that is repaid gains. So repeated writes count for more than their estimate.
 constexpr double caution = 4;
+/// A branch may have to go round a write and all its repeats, which take three bytes each.
+constexpr std::size_t mostReaders = 40;
 
 /// An instruction that names a home.
 struct Reference {
@@ -60,6 +62,7 @@ public:
         readers.push_back(reference);
       }
     }
+    mayRepeatWrites &= readers.size() <= mostReaders;
     const auto gainOf = [&](const Reference& reader) {
       return isPointer ? price(reader, 1, -1) : price(reader, 2 - nearChance, 1 - nearChance);
     };
@@ -182,7 +185,8 @@ void pricePatches(const Program& program, ByteFunction& function, const Liveness
                            node.op != ByteOp::RotateRight;
   }
   for (const auto& [home, pointer] : pointers)
-    if (pointer.isPatchable && program.symbols[home].kind == SymbolKind::Home)
+    if (pointer.isPatchable && pointer.accesses.size() <= mostReaders &&
+        program.symbols[home].kind == SymbolKind::Home)
       for (const auto& [access, block] : pointer.accesses)
         function[access].patchCycles = pointer.writes / (pointer.accesses.size() == 1 ? 4 : 1) /
                                        function.blocks[block].frequency;
