@@ -5,6 +5,7 @@
 #include "backend/output/deep_recursion.h"
 #include "backend/output/guards.h"
 #include "backend/output/memory.h"
+#include "backend/output/stash.h"
 
 #include <algorithm>
 
@@ -34,8 +35,12 @@ public:
       writeUnit(unit);
     if (!guards_.areNeedless())
       guards_.writeRoutines();
-    if (checksDepth() && !program_.facts.hasJumpTargets())
+    if (checksDepth())
       writeStackRoutines(listing_, program_);
+    if (marksStashes())
+      writeMarkRoutines(listing_, program_);
+    if (std::ranges::any_of(program_.module.globals(), isLibraryLongjmp))
+      writeLongjmp(listing_, program_);
     for (const Function* function : program_.module.definedFunctions())
       writeFunction(*function);
     for (const SharedRun& run : program_.sharedRuns) {
@@ -56,6 +61,10 @@ private:
     return std::ranges::any_of(program_.plan.calleesFirst(), [&](const Function* function) {
       return program_.plan[function].checksDepth;
     });
+  }
+
+  [[nodiscard]] bool marksStashes() const {
+    return guards_.marksStashes() || (checksDepth() && program_.plan.mayBeJumpedOver());
   }
 
   void writeHeader() {
@@ -85,6 +94,8 @@ private:
       routines = {"addysp", "pusha", "subysp"};
     if (checksDepth())
       routines.insert({"addysp", "subysp"});
+    if (marksStashes())
+      routines.insert({"incsp7", "pusha", "pushax"});
     for (const SymbolId id : program_.symbols.all())
       if (const Symbol& symbol = program_.symbols[id];
           symbol.kind == SymbolKind::Library && !symbol.isZeroPage)
@@ -97,7 +108,7 @@ private:
       const std::string_view size = global->isZeroPage() ? "zp" : "";
       if (global->isDefined() && global->linkage == Linkage::Exported)
         listing_.statement(".export{} {}", size, labelOf(*global));
-      else if (!global->isDefined() && global->isReferenced() &&
+      else if (!global->isDefined() && global->isReferenced() && !isLibraryLongjmp(global) &&
                (!function || (!function->has(Trait::Runtime) && function->assembly.empty())))
         listing_.statement(".import{} {}", size, labelOf(*global));
       if (function != nullptr && function->isDefined() && isMain(*function)) {
@@ -141,11 +152,11 @@ private:
         guards_.writeEntry(function, label);
     }
     if (program_.plan[&function].checksDepth)
-      writeDeepEntry(listing_, program_, label);
+      writeDeepEntry(listing_, label);
     listing_.line("\n.proc {}", label);
     describe("func", function, label);
     if (program_.plan[&function].checksDepth)
-      writeDepthCheck(listing_, program_, label);
+      writeDepthCheck(listing_, label);
     if (isMain(function))
       writeFirstValues(listing_, program_, zeroPage_);
     writeCode(listing_, program_.functions[&function].code, program_);

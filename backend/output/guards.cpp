@@ -1,179 +1,157 @@
 #include "backend/output/guards.h"
 
 #include "backend/conventions.h"
+#include "backend/output/deep_recursion.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
 namespace {
 
-constexpr std::string_view busyFlag = "reentrant_busy";
-constexpr unsigned mostPerLoop = 128;
+constexpr unsigned longestRun = 255;
+
+bool regionCallsOut(const Program& program) {
+  return std::ranges::any_of(program.frames, [](const Frame& frame) {
+    return frame.region == Region::Reentrant &&
+           std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode);
+  });
+}
+
+unsigned stackedArgumentSize(Type function) {
+  unsigned size = 0;
+  for (const Type parameter : function.parameters())
+    size += byteCount(parameter);
+  return size - (passesLastInRegisters(function) ? byteCount(function.parameters().back()) : 0);
+}
 
 } // namespace
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
                unsigned overlaySize)
     : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize),
-      movesStack_(!program.target.isWholeProgram && !program.plan.mayJump() &&
-                  std::ranges::any_of(program.frames, [](const Frame& frame) {
-                    return frame.region == Region::Reentrant &&
-                           std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode);
-                  })) {
+      stashes_(listing, program.plan.mayBeJumpedOver() && regionCallsOut(program)),
+      movesStack_(!program.target.isWholeProgram && regionCallsOut(program)) {
   for (const ZeroPageByte byte : zeroPage.reentrantBytes)
-    byte.source == ZeroPageByte::Scratch ? scratch_.push_back(byte)
-                                         : lasting_.push_back(Listing::spell(byte));
+    (byte.source == ZeroPageByte::Scratch ? scratch_ : lasting_).push_back(byte);
 }
 
-std::string Guards::loanByte(std::size_t index) const {
-  return fmt::format("{}+{}", overlayLabels[1], framesSize_ + index);
+std::string Guards::regionByte(std::size_t offset) const {
+  return fmt::format("{}+{}", overlayLabels[std::to_underlying(Region::Reentrant)], offset);
 }
 
-std::string Guards::roomFlag() const {
-  return fmt::format("{}+{}", overlayLabels[1], regionSize() - 1);
+std::vector<Guards::Run> Guards::runs() const {
+  const auto areAdjacent = [](ZeroPageByte first, ZeroPageByte second) {
+    return first.source == second.source && first.offset + 1 == second.offset;
+  };
+  std::vector<Run> runs;
+  for (const auto bytes : lasting_ | std::views::chunk_by(areAdjacent))
+    runs.push_back({Listing::spell(bytes.front()), static_cast<unsigned>(bytes.size())});
+  for (unsigned start = 0; start < regionSize(); start += longestRun)
+    runs.push_back({regionByte(start), std::min(regionSize() - start, longestRun)});
+  return runs;
 }
 
-void Guards::writeRun(const Function& function, const std::string& body) {
+void Guards::writeEntry(const Function& function, const std::string& body) {
+  const Frame& frame = *program_.functions[&function].frame;
+  if (frame.slots.empty() && frame.calls.empty())
+    return;
   const Type type = function.valueType();
-  const bool borrows =
-      !scratch_.empty() && zeroPage_.scratchUsers.contains(program_.functions[&function].frame);
-  if (borrows && type.isVariadic())
-    listing_.statements({"sty " + loanByte(scratch_.size()), "jsr reentrant_borrow",
-                         "ldy " + loanByte(scratch_.size())});
-  else if (borrows)
-    listing_.statement("jsr reentrant_borrow");
+  const bool borrows = zeroPage_.scratchUsers.contains(&frame) && !scratch_.empty();
+  const std::string enter = borrows ? "jsr reentrant_borrow" : "jsr reentrant_enter";
+  // A variadic function is given the size of its arguments in Y, and nothing in A.
+  if (type.isVariadic())
+    listing_.statements({"tya", enter, "tay"});
+  else
+    listing_.statements({fmt::format("ldy #{}", stackedArgumentSize(type)), enter});
   listing_.statement("jsr {}", body);
   // Scratch bytes that carry the result must not be put back.
   const auto first = std::ranges::find_if(
       scratch_, [&](ZeroPageByte byte) { return byte.offset + 2 >= byteCount(type.result()); });
-  constexpr int codePerByte = 5;
   if (borrows && first != scratch_.end())
-    listing_.statement("jsr reentrant_repay+{}", codePerByte * (first - scratch_.begin()));
-}
-
-void Guards::writeEntry(const Function& function, const std::string& body) {
-  const Type type = function.valueType();
-  listing_.statement("bit {}", busyFlag);
-  listing_.statements({"bmi @busy", "sec"});
-  listing_.statement("ror {}", busyFlag);
-  writeRun(function, body);
-  listing_.statement("lsr {}", busyFlag);
-  listing_.statements({"rts", "@busy:"});
-  if (!type.isVariadic()) {
-    unsigned pushed = 0;
-    for (const Type parameter :
-         type.parameters().first(type.parameters().size() - (passesLastInRegisters(type) ? 1 : 0)))
-      pushed += byteCount(parameter);
-    listing_.statement("ldy #{}", pushed);
-  }
-  listing_.statement("jsr reentrant_save");
-  writeRun(function, body);
-  listing_.statement("jmp reentrant_restore");
+    listing_.statement("jmp reentrant_repay_{}", first->offset);
+  else
+    listing_.statement("jmp reentrant_leave");
 }
 
 void Guards::writeRoutines() {
   listing_.switchSegment("BSS");
-  listing_.line("{}: .res 1", busyFlag);
+  listing_.line("reentrant_busy: .res 1");
   listing_.switchSegment("CODE");
+  writeLoan();
+  listing_.statements({"reentrant_leave:", "lsr reentrant_busy", "rts"});
+  writeEnter("reentrant_enter");
+  listing_.statement("rts");
   writeSave();
   writeRestore();
-  if (!scratch_.empty())
-    writeLoan();
+}
+
+void Guards::writeEnter(std::string_view label) {
+  listing_.line("\n{}:", label);
+  listing_.statements(
+      {"bit reentrant_busy", "bpl :+", "jmp reentrant_save", ":", "sec", "ror reentrant_busy"});
 }
 
 void Guards::writeLoan() {
-  listing_.line("\nreentrant_borrow:");
-  for (std::size_t index = 0; index < scratch_.size(); ++index)
-    listing_.statements({"ldy " + Listing::spell(scratch_[index]), "sty " + loanByte(index)});
-  listing_.statements({"rts", "reentrant_repay:"});
-  for (std::size_t index = 0; index < scratch_.size(); ++index)
-    listing_.statements({"ldy " + loanByte(index), "sty " + Listing::spell(scratch_[index])});
+  if (scratch_.empty())
+    return;
+  writeEnter("reentrant_borrow");
+  for (const auto [index, byte] : std::views::enumerate(scratch_))
+    listing_.statements({"ldy " + Listing::spell(byte), "sty " + regionByte(framesSize_ + index)});
   listing_.statement("rts");
-}
-
-void Guards::writeMove(const std::string& byte, bool saves) {
-  const std::string onStack = fmt::format("({}),y", program_.target.stackPointer);
-  listing_.statements({"lda " + (saves ? byte : onStack), "sta " + (saves ? onStack : byte)});
-}
-
-/// Leaves their count in Y.
-void Guards::writeCopies(bool saves) {
-  listing_.statement("ldy #0");
-  for (const std::string& byte : lasting_) {
-    writeMove(byte, saves);
-    listing_.statement("iny");
-  }
-}
-
-void Guards::writeLoop(unsigned start, bool saves) {
-  listing_.statement("ldy #{}", std::min(regionSize() - start, mostPerLoop) - 1);
-  listing_.line(":");
-  writeMove(fmt::format("{}+{},y", overlayLabels[1], start), saves);
-  listing_.statements({"dey", "bpl :-"});
+  for (const auto [index, byte] : std::views::enumerate(scratch_))
+    listing_.statements({fmt::format("reentrant_repay_{}:", byte.offset),
+                         "ldy " + regionByte(framesSize_ + index), "sty " + Listing::spell(byte)});
 }
 
 void Guards::writeSave() {
-  listing_.line(
-      "\n; Slips the region in under the Y bytes of arguments on the C stack. Keeps A, X and Y.");
-  listing_.line(".proc reentrant_save");
-  listing_.statements({"pha", "txa", "pha", "tya", "pha"});
+  listing_.line("\n; Stashes the region under the Y bytes of arguments on the C stack, and enters "
+                "again.\n.proc reentrant_save");
+  listing_.statements({"pha", "pha", "pha", "txa", "pha", "tya", "pha", "tsx"});
   if (!movesStack_)
-    listing_.statements({"; Stops here rather than overflow the hardware stack.", "tsx", "cpx #$10",
+    listing_.statements({"; Stops here rather than overflow the hardware stack.", "cpx #$10",
                          "bcs :+", "brk", ":"});
-  listing_.statements({"tax", "beq @lifted", "ldy #0", "@lift:"});
-  listing_.statement("lda ({}),y", program_.target.stackPointer);
-  listing_.statements({"pha", "iny", "dex", "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
-  if (!lasting_.empty()) {
-    listing_.statements({fmt::format("ldy #{}", lasting_.size()), "jsr subysp"});
-    writeCopies(true);
-  }
-  for (unsigned start = 0; start < regionSize(); start += mostPerLoop) {
-    listing_.statements(
-        {fmt::format("ldy #{}", std::min(regionSize() - start, mostPerLoop)), "jsr subysp"});
-    writeLoop(start, true);
-  }
+  listing_.statements({"; Returns to the jsr that came here, and from there to the restore.",
+                       "lda $0106,x", "sec", "sbc #3", "sta $0104,x", "lda $0107,x", "sbc #0",
+                       "sta $0105,x", "lda #<(reentrant_restore-1)", "sta $0106,x",
+                       "lda #>(reentrant_restore-1)", "sta $0107,x"});
+  listing_.statements({"; The arguments wait on the hardware stack.", "tya", "tax", "beq @lifted",
+                       "ldy #0", "@lift:", "lda " + listing_.onCStack(), "pha", "iny", "dex",
+                       "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
+  for (const Run& run : runs())
+    stashes_.push(run.start, run.size);
   if (movesStack_) {
-    listing_.statements({"; With little of the hardware stack left, saves that too.", "tsx",
-                         "cpx #$40", "ror " + roomFlag(), "bmi @saved", "ldy #$FF", "jsr subysp",
-                         "ldy #$FE", ":"});
-    writeMove("$0101,y", true);
-    listing_.statements({"dey", "bne :-", "@saved:"});
+    listing_.statements({"; With little of the hardware stack left, stashes half of it too.", "tsx",
+                         "txa", "sec", "adc $0101,x", "tax",
+                         fmt::format("cpx #${:02X}", leastStackRoom), "ror " + roomFlag(),
+                         "bmi @saved"});
+    stashes_.pushHalfPage("$0108");
   }
-  listing_.statements(
-      {"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop", "@done:"});
+  listing_.statements({"@saved:", "pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex",
+                       "bne @drop", "@done:"});
   if (movesStack_)
     listing_.statements({"bit " + roomFlag(), "bmi @stay", "; Goes on from 128 bytes higher up.",
-                         "tsx", "ldy #5", ":", "lda $0101,x", "sta $0181,x", "inx", "dey", "bne :-",
-                         "txa", "clc", "adc #128-5", "tax", "txs", "@stay:"});
-  listing_.statements({"pla", "tay", "pla", "tax", "pla", "rts"});
+                         "tsx", "ldy #7", ":", "lda $0101,x", "sta $0181,x", "inx", "dey", "bne :-",
+                         "txa", "clc", "adc #128-7", "tax", "txs", "@stay:"});
+  listing_.statements({"pla", "tay", "pla", "tax", "pla", "jmp reentrant_leave"});
   listing_.line(".endproc");
 }
 
 void Guards::writeRestore() {
-  listing_.line("\n.proc reentrant_restore");
+  listing_.statements({"\nreentrant_restore:", "sec", "ror reentrant_busy"});
   if (movesStack_) {
     listing_.statements({"bit " + roomFlag(), "bmi @stayed",
                          "; Carries A and X down again, and fills in above them.", "tay", "txa",
                          "pha", "tsx", "txa", "eor #$80", "tax", "pla", "inx", "txs", "pha", "tya",
-                         "pha", "txa", "tay", ":"});
-    writeMove("$0101,y", false);
-    listing_.statements(
-        {"iny", "cpy #$FF", "bne :-", "jsr addysp", "pla", "tay", "pla", "tax", "tya", "@stayed:"});
+                         "pha"});
+    stashes_.popHalfPage("$0101");
+    listing_.statements({"pla", "tay", "pla", "tax", "tya", "@stayed:"});
   }
   listing_.statement("pha");
-  for (unsigned loop = (regionSize() + mostPerLoop - 1) / mostPerLoop; loop-- > 0;) {
-    const unsigned start = loop * mostPerLoop;
-    writeLoop(start, false);
-    listing_.statements(
-        {fmt::format("ldy #{}", std::min(regionSize() - start, mostPerLoop)), "jsr addysp"});
-  }
-  if (!lasting_.empty()) {
-    writeCopies(false);
-    listing_.statement("jsr addysp");
-  }
+  for (const Run& run : runs() | std::views::reverse)
+    stashes_.pop(run.start, run.size);
   listing_.statements({"pla", "rts"});
-  listing_.line(".endproc");
 }
 
 } // namespace brisk::codegen

@@ -33,6 +33,8 @@ public:
   [[nodiscard]] const std::string& nameOf(SymbolId symbol) const { return names_.at(symbol); }
   [[nodiscard]] std::string spell(SymbolOffset location) const;
   [[nodiscard]] static std::string spell(ZeroPageByte byte);
+  /// The operand for the byte that is Y bytes into the C stack.
+  [[nodiscard]] std::string onCStack() const { return "(" + program_.target.stackPointer + "),y"; }
   [[nodiscard]] bool isInZeroPage(SymbolOffset location) const;
 
   std::string text;

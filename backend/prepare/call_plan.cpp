@@ -1,5 +1,6 @@
 #include "backend/prepare/call_plan.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "ir/builder.h"
 #include "ir/graph.h"
 #include "transform/utils/clone.h"
@@ -50,6 +51,17 @@ std::vector<Instruction*> directCallsOf(const Function& function, const Regions&
 bool namesLongJumps(const Module& module) {
   return std::ranges::any_of(std::array{"longjmp", "setjmp", "_setjmp", "__setjmp"},
                              [&](const char* name) { return module.find(name) != nullptr; });
+}
+
+/// Whether it calls `longjmp`, or code that it cannot see and that might.
+bool mayStartLongJump(const Instruction& call, const ProgramFacts& facts) {
+  if (const auto* routine = facts::libraryCallee(call))
+    return routine->behaviour == facts::Behaviour::Jumps ||
+           routine->argument(call, facts::Role::Callback) != nullptr;
+  const auto callees = facts.callees(call);
+  return !callees || std::ranges::any_of(*callees, [](const Function* callee) {
+    return !callee->isDefined() && !callee->has(Trait::Runtime);
+  });
 }
 
 Function* copyOf(const Function& function, const std::string& suffix) {
@@ -159,7 +171,7 @@ SideTable<Global, Region> separateEntries(Module& module, bool copiesExports) {
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
                    const SideTable<Global, Region>& regions,
                    const SideTable<Global, double>& callCounts)
-    : facts_(&facts), mayJump_(namesLongJumps(module)) {
+    : facts_(&facts), namesLongJumps_(namesLongJumps(module)) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
@@ -174,9 +186,11 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
   Graph calls(functions.size());
   for (const Function* function : functions)
     for (const Instruction* instruction : function->instructions())
-      if (instruction->op() == Op::Call)
+      if (instruction->op() == Op::Call) {
         for (const Function* callee : entered(*instruction))
           calls[nodes[function]].push_back(nodes[callee]);
+        mayBeJumpedOver_ |= mayStartLongJump(*instruction, facts);
+      }
 
   unsigned component = 0;
   for (const std::vector<unsigned>& members : stronglyConnectedComponents(calls)) {
@@ -227,8 +241,8 @@ std::vector<Function*> CallPlan::entered(const Instruction& call) const {
   if (Function* callee = definedCallee(call))
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
-  // A long jump may pass over the guard that would have put the caller's frame back.
-  if (mayJump_)
+  // Foreign code's long jump would pass over a guard without putting the caller's frame back.
+  if (namesLongJumps_)
     return callees;
   std::erase_if(callees, [&](const Function* callee) {
     return plans_[callee].isGuarded && (call.directCallee() != nullptr || !isAddressed(*callee));

@@ -38,15 +38,16 @@ public:
   /// The functions whose frames the call may use. A guard looks after those that foreign code
   /// calls.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
-  /// Whether the module makes or receives long jumps.
-  [[nodiscard]] bool mayJump() const { return mayJump_; }
+  /// Whether a long jump may end some of the module's calls before they return.
+  [[nodiscard]] bool mayBeJumpedOver() const { return mayBeJumpedOver_; }
 
 private:
   void placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
                         const SideTable<Global, double>& callCounts);
 
   const ProgramFacts* facts_;
-  bool mayJump_;
+  bool namesLongJumps_;
+  bool mayBeJumpedOver_ = false;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
 };
