@@ -47,10 +47,11 @@ std::vector<Instruction*> directCallsOf(const Function& function, const Regions&
   return calls;
 }
 
-/// Assembly that resumes a function also returns twice, but passes over no guard.
-bool namesLongJumps(const Module& module) {
-  return std::ranges::any_of(std::array{"longjmp", "setjmp", "_setjmp", "__setjmp"},
-                             [&](const char* name) { return module.find(name) != nullptr; });
+/// A `setjmp` with no `longjmp` in sight is jumped to from elsewhere, perhaps by cc65's routine.
+bool awaitsForeignJump(const Module& module) {
+  const auto isNamed = [&](const char* name) { return module.find(name) != nullptr; };
+  return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, isNamed) &&
+         !isNamed("longjmp");
 }
 
 /// Whether it calls `longjmp`, or code that it cannot see and that might.
@@ -171,7 +172,7 @@ SideTable<Global, Region> separateEntries(Module& module, bool copiesExports) {
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts,
                    const SideTable<Global, Region>& regions,
                    const SideTable<Global, double>& callCounts)
-    : facts_(&facts), namesLongJumps_(namesLongJumps(module)) {
+    : facts_(&facts), awaitsForeignJump_(awaitsForeignJump(module)) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
@@ -241,8 +242,8 @@ std::vector<Function*> CallPlan::entered(const Instruction& call) const {
   if (Function* callee = definedCallee(call))
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
-  // Foreign code's long jump would pass over a guard without putting the caller's frame back.
-  if (namesLongJumps_)
+  // That would pass over a guard without putting the caller's frame back.
+  if (awaitsForeignJump_)
     return callees;
   std::erase_if(callees, [&](const Function* callee) {
     return plans_[callee].isGuarded && (call.directCallee() != nullptr || !isAddressed(*callee));

@@ -46,7 +46,7 @@ private:
                         const SideTable<Global, double>& callCounts);
 
   const ProgramFacts* facts_;
-  bool namesLongJumps_;
+  bool awaitsForeignJump_;
   bool mayBeJumpedOver_ = false;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
