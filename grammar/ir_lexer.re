@@ -12,7 +12,7 @@ namespace {
 
 mpz_class integerOf(std::string text) {
   std::erase(text, '+');
-  return text.empty() ? 0 : mpz_class(text, text.find('x') == std::string::npos ? 10 : 0);
+  return text.empty() ? 0 : mpz_class(text, text.contains('x') ? 0 : 10);
 }
 
 mpz_class floatBitsOf(const std::string& text, SourceLocation where) {

@@ -49,7 +49,7 @@ static std::vector<T> append(std::vector<T> list, T item) {
 
 template <class T>
 static std::vector<T> join(std::vector<T> list, const std::vector<T>& more) {
-  list.insert(list.end(), more.begin(), more.end());
+  list.append_range(more);
   return list;
 }
 

@@ -24,7 +24,7 @@ std::vector<Block*> Block::successors() const {
   std::vector<Block*> distinct;
   if (const Instruction* exit = terminator())
     for (Block* target : exit->blocks())
-      if (std::ranges::find(distinct, target) == distinct.end())
+      if (!std::ranges::contains(distinct, target))
         distinct.push_back(target);
   return distinct;
 }

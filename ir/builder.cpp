@@ -8,8 +8,7 @@ namespace brisk {
 Value* Builder::binary(Op op, Value* a, Value* b) {
   if (op == Op::PtrDiff)
     return foldOrAdd(op, integerType(16), {a, b});
-  const bool compares = isComparison(op) || classOf(op) == OpClass::FloatComparison;
-  return foldOrAdd(op, compares ? integerType(1) : a->type(), {a, b});
+  return foldOrAdd(op, givesTruth(op) ? integerType(1) : a->type(), {a, b});
 }
 
 Value* Builder::binaryWith(Op op, Value* a, const mpz_class& b) {

@@ -11,9 +11,10 @@ mpz_class wrapUnsigned(const mpz_class& value, unsigned bits) {
 }
 
 mpz_class wrapSigned(const mpz_class& value, unsigned bits) {
-  mpz_class wrapped = wrapUnsigned(value, bits);
-  if (mpz_tstbit(wrapped.get_mpz_t(), bits - 1) != 0)
-    wrapped -= mpz_class(1) << bits;
+  // Rounding the quotient up leaves a negative remainder.
+  const bool isNegative = mpz_tstbit(value.get_mpz_t(), bits - 1) != 0;
+  mpz_class wrapped;
+  (isNegative ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(wrapped.get_mpz_t(), value.get_mpz_t(), bits);
   return wrapped;
 }
 

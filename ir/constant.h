@@ -5,6 +5,7 @@
 
 #include <gmpxx.h>
 
+#include <algorithm>
 #include <optional>
 
 namespace brisk {
@@ -24,7 +25,10 @@ public:
   [[nodiscard]] mpz_class signedValue() const { return wrapSigned(value_, type().bits()); }
   /// Exact for types of up to 64 bits.
   [[nodiscard]] std::uint64_t toUnsigned() const { return value_.get_ui(); }
-  [[nodiscard]] std::int64_t toSigned() const { return signedValue().get_si(); }
+  [[nodiscard]] std::int64_t toSigned() const {
+    const unsigned spare = 64 - std::min(type().bits(), 64U);
+    return static_cast<std::int64_t>(toUnsigned() << spare) >> spare;
+  }
   [[nodiscard]] bool isZero() const { return value_ == 0; }
   [[nodiscard]] bool isOne() const { return value_ == 1; }
   [[nodiscard]] bool isAllOnes() const { return mpz_popcount(value_.get_mpz_t()) == type().bits(); }

@@ -14,7 +14,7 @@ Graph controlFlowOf(const Function& function) {
     std::vector<unsigned>& targets = graph[block->id()];
     targets.reserve(exit->blocks().size());
     for (const Block* target : exit->blocks())
-      if (std::ranges::find(targets, target->id()) == targets.end())
+      if (!std::ranges::contains(targets, target->id()))
         targets.push_back(target->id());
   }
   return graph;

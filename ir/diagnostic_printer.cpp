@@ -82,7 +82,8 @@ public:
         Display(message).text);
   }
 
-  [[nodiscard]] std::string quote(SourceLocation where) const {
+  [[nodiscard]] std::string quote(SourceLocation where,
+                                  std::span<const SourceLocation> ranges = {}) const {
     const std::string_view line = sources_.line(where);
     if (line.empty() || where.column == 0)
       return {};
@@ -90,17 +91,30 @@ public:
     const std::size_t from =
         line.size() > maxQuotedWidth && start > maxQuotedWidth / 2 ? start - maxQuotedWidth / 2 : 0;
     const std::size_t to = std::min(line.size(), from + maxQuotedWidth);
-    const std::size_t end = std::min(start + where.length, to);
+    const auto shownUpTo = [&](std::size_t offset) {
+      Display shown(from == 0 ? "" : "...");
+      shown.append(line.substr(from, std::clamp(offset, from, to) - from));
+      return shown;
+    };
 
-    Display shown(from == 0 ? "" : "...");
-    shown.append(line.substr(from, start - from));
-    const std::size_t indent = shown.width;
-    shown.append(line.substr(start, end - start));
-    const std::string mark = "^" + std::string(std::max(shown.width, indent + 1) - indent - 1, '~');
-    shown.append(line.substr(end, to - end));
-    return fmt::format("{:5} | {}{}\n      | {:{}}{}\n", where.line, shown.text,
-                       to == line.size() ? "" : "...", "", indent,
-                       styled(mark, fmt::emphasis::bold | fg(fmt::terminal_color::green)));
+    std::string marks;
+    const auto mark = [&](std::size_t first, std::size_t end, char sign) {
+      marks.resize(std::max(marks.size(), end), ' ');
+      marks.replace(first, end - first, end - first, sign);
+    };
+    const auto underline = [&](SourceLocation range) {
+      if (range.sharesLineWith(where) && range.column != 0)
+        mark(shownUpTo(range.column - 1).width, shownUpTo(range.column - 1 + range.length).width,
+             '~');
+    };
+    underline(where);
+    std::ranges::for_each(ranges, underline);
+    const std::size_t caret = shownUpTo(start).width;
+    mark(caret, caret + 1, '^');
+    marks.erase(marks.find_last_not_of(' ') + 1);
+    return fmt::format("{:5} | {}{}\n      | {}\n", where.line, shownUpTo(to).text,
+                       to == line.size() ? "" : "...",
+                       styled(marks, fmt::emphasis::bold | fg(fmt::terminal_color::green)));
   }
 
   [[nodiscard]] std::string note(SourceLocation where, std::string_view message) const {
@@ -140,6 +154,13 @@ bool isWanted(const Diagnostic& diagnostic, const DiagnosticOptions& options) {
   return diagnostic.severity == Severity::Error || options.showsRemarks;
 }
 
+bool countsAsError(const Diagnostic& diagnostic, const DiagnosticOptions& options) {
+  if (diagnostic.severity != Severity::Warning)
+    return diagnostic.severity == Severity::Error;
+  const auto chosen = options.isErrorByName.find(diagnostic.name);
+  return chosen != options.isErrorByName.end() ? chosen->second : options.warningsAreErrors;
+}
+
 } // namespace
 
 std::string DiagnosticPrinter::render(const Diagnostics& diagnostics,
@@ -152,10 +173,9 @@ std::string DiagnosticPrinter::render(const Diagnostics& diagnostics,
     const SourceLocation where = diagnostic.where;
     const bool isRemark = diagnostic.severity == Severity::Remark;
     // The user can do nothing about the compiler's own library.
-    if (isRemark && where.isKnown() && sources_->name(where.file).starts_with("<brisk65>/"))
+    if (isRemark && where.isKnown() && sources_->name(where.file).starts_with(builtInFolder))
       continue;
-    const bool isError =
-        diagnostic.severity == Severity::Error || (!isRemark && options.warningsAreErrors);
+    const bool isError = countsAsError(diagnostic, options);
     const std::string heading = renderer.heading(
         where, isError ? errorLabel : (isRemark ? remarkLabel : warningLabel),
         diagnostic.message + (diagnostic.name.empty() ? "" : " [-W" + diagnostic.name + "]"));
@@ -169,8 +189,8 @@ std::string DiagnosticPrinter::render(const Diagnostics& diagnostics,
 
     // Remarks come by the hundred, so each gets one line.
     text += isRemark ? heading
-                     : renderer.includes(where) + heading + renderer.quote(where) +
-                           renderer.macros(where);
+                     : renderer.includes(where) + heading +
+                           renderer.quote(where, diagnostic.ranges) + renderer.macros(where);
     for (const Diagnostic::Note& note : diagnostic.notes)
       text += renderer.note(note.where, note.message);
   }

@@ -4,6 +4,7 @@
 
 #include "ir/diagnostics.h"
 
+#include <map>
 #include <set>
 
 namespace brisk {
@@ -14,6 +15,8 @@ struct DiagnosticOptions {
   bool showsWarnings = true;
   bool warningsAreErrors = false;
   std::set<std::string, std::less<>> disabledWarnings;
+  /// Exceptions to `warningsAreErrors`: whether the warning of that name is an error.
+  std::map<std::string, bool, std::less<>> isErrorByName;
 };
 
 class DiagnosticPrinter {

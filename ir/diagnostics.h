@@ -26,6 +26,8 @@ struct Diagnostic {
   SourceLocation where;
   std::string message;
   std::vector<Note> notes;
+  /// Underlined beside the caret, as an operator's operands are. Only those on its line are shown.
+  std::vector<SourceLocation> ranges;
 
   template <class... Args>
   Diagnostic& note(SourceLocation place, fmt::format_string<Args...> text, Args&&... args) {

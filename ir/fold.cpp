@@ -16,7 +16,8 @@ float toFloat(const mpz_class& bits) {
 
 /// Hosts differ in the NaNs that they make, so every NaN becomes the same one.
 mpz_class fromFloat(float value) {
-  return std::isnan(value) ? 0x7fc00000U : std::bit_cast<std::uint32_t>(value);
+  constexpr std::uint32_t quietNan = 0x7fc00000;
+  return std::isnan(value) ? quietNan : std::bit_cast<std::uint32_t>(value);
 }
 
 std::optional<mpz_class> evaluateFloat(Op op, float a, float b) {
@@ -80,7 +81,7 @@ std::optional<mpz_class> evaluateBinary(Op op, unsigned bits, const mpz_class& a
         isSignedComparison(op) ? cmp(wrapSigned(a, bits), wrapSigned(b, bits)) : cmp(a, b);
     return holds(op, order) ? 1 : 0;
   }
-  if (op >= Op::UDiv && op <= Op::SRem && b == 0)
+  if (isDivision(op) && b == 0)
     return std::nullopt;
   switch (op) {
   case Op::Add: return wrap(a + b);

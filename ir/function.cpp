@@ -3,32 +3,33 @@
 #include "ir/module.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
 Function::Function(Module& module, Type functionType)
     : Global(ValueKind::Function, module, module.context().types.pointer(functionType)) {
-  for (const Type parameter : functionType.parameters()) {
-    arguments_.push_back(std::make_unique<Argument>(*this, parameter, arguments_.size()));
-    arguments_.back()->id_ = valueCount_++;
-  }
+  for (const Type parameter : functionType.parameters())
+    appendArgument(parameter);
 }
 
 Context& Function::context() const { return module().context(); }
 
 std::vector<Argument*> Function::arguments() const {
-  std::vector<Argument*> all;
-  all.reserve(arguments_.size());
-  for (const auto& argument : arguments_)
-    all.push_back(argument.get());
-  return all;
+  return {std::from_range, arguments_ | std::views::transform(&std::unique_ptr<Argument>::get)};
+}
+
+Argument* Function::appendArgument(Type type) {
+  ++creations_;
+  arguments_.push_back(std::make_unique<Argument>(*this, type, arguments_.size()));
+  arguments_.back()->id_ = valueCount_++;
+  return arguments_.back().get();
 }
 
 Argument* Function::addArgument(Type type) {
-  arguments_.push_back(std::make_unique<Argument>(*this, type, arguments_.size()));
-  arguments_.back()->id_ = valueCount_++;
-  retype(valueType().result());
-  return arguments_.back().get();
+  Argument* argument = appendArgument(type);
+  setResultType(valueType().result());
+  return argument;
 }
 
 void Function::removeArgument(unsigned index) {
@@ -36,16 +37,11 @@ void Function::removeArgument(unsigned index) {
   arguments_.erase(arguments_.begin() + index);
   for (; index < arguments_.size(); ++index)
     arguments_[index]->index_ = index;
-  retype(valueType().result());
+  setResultType(valueType().result());
 }
 
-void Function::setResultType(Type result) { retype(result); }
-
-void Function::retype(Type result) {
-  std::vector<Type> parameters;
-  parameters.reserve(arguments_.size());
-  for (const auto& argument : arguments_)
-    parameters.push_back(argument->type());
+void Function::setResultType(Type result) {
+  const std::vector parameters(std::from_range, arguments_ | std::views::transform(&Value::type));
   TypeGraph& types = context().types;
   const Type old = valueType();
   setType(types.pointer(types.function(result, parameters, old.isVariadic(), old.convention())));
@@ -70,6 +66,7 @@ std::vector<Instruction*> Function::instructions() const {
 }
 
 Block* Function::addBlock(std::string name) {
+  ++creations_;
   Block* block = blocks_.emplace_back(std::make_unique<Block>(*this)).get();
   block->id_ = blocks_.size() - 1;
   block->name = std::move(name);
@@ -96,6 +93,7 @@ void Function::eraseBody() {
 }
 
 Instruction* Function::create(Op op, Type type, std::span<Value* const> operands) {
+  ++creations_;
   Instruction* created = instructions_.emplace_back(std::make_unique<Instruction>(op, type)).get();
   created->id_ = valueCount_++;
   for (Value* operand : operands)

@@ -39,6 +39,9 @@ enum class Trait : std::uint8_t {
   Assembly,
   /// Foreign code that, like `setjmp`, may return from a call that has returned before.
   ReturnsTwice,
+  /// Foreign code that the user may have written, so a name that the C library also has says
+  /// nothing of what it does.
+  Overridden,
 };
 
 class Function : public Global {
@@ -69,6 +72,9 @@ public:
   /// Bounds on the ids given out.
   [[nodiscard]] unsigned blockCount() const { return blocks_.size(); }
   [[nodiscard]] unsigned valueCount() const { return valueCount_; }
+  /// How many arguments, blocks and instructions it has ever been given, erased ones included.
+  /// While that stands still, no object has been replaced by another at its address.
+  [[nodiscard]] unsigned creations() const { return creations_; }
 
   Block* addBlock(std::string name = {});
   /// Erases the block's instructions and its inputs to phis. Remaining uses become `undef`.
@@ -92,10 +98,11 @@ public:
 
 private:
   static unsigned maskOf(Trait trait) { return 1U << static_cast<unsigned>(trait); }
-  void retype(Type result);
+  Argument* appendArgument(Type type);
 
   unsigned traits_ = 0;
   unsigned valueCount_ = 0;
+  unsigned creations_ = 0;
   std::vector<std::unique_ptr<Argument>> arguments_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<std::unique_ptr<Instruction>> instructions_;

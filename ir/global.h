@@ -71,6 +71,7 @@ public:
   /// Replaces any earlier content. Bytes past the end of `bytes` are zero, and a variable
   /// defined with no bytes and no relocations has no initialiser: it belongs in BSS.
   void define(std::vector<std::uint8_t> bytes = {});
+  [[nodiscard]] bool hasInitialiser() const { return !bytes_.empty() || !relocations_.empty(); }
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_; }
   [[nodiscard]] std::uint8_t byteAt(std::size_t offset) const {
     return offset < bytes_.size() ? bytes_[offset] : 0;

@@ -1,22 +1,40 @@
 #include "ir/opcode.h"
 
-#include <array>
+#include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
 namespace {
 
-struct OpInfo {
-  Op op;
-  std::string_view name;
-  OpClass opClass;
-  bool commutative = false;
-};
-
 using enum Op;
 using enum OpClass;
 
-constexpr auto operations = std::to_array<OpInfo>({
+struct ComparisonInfo {
+  Op swapped, inverted, asUnsigned;
+};
+
+/// From Eq to SGe.
+constexpr auto comparisons = std::to_array<ComparisonInfo>({
+    {Eq, Ne, Eq},
+    {Ne, Eq, Ne},
+    {UGt, UGe, ULt},
+    {UGe, UGt, ULe},
+    {ULt, ULe, UGt},
+    {ULe, ULt, UGe},
+    {SGt, SGe, ULt},
+    {SGe, SGt, ULe},
+    {SLt, SLe, UGt},
+    {SLe, SLt, UGe},
+});
+
+const ComparisonInfo& comparison(Op op) {
+  return comparisons.at(std::to_underlying(op) - std::to_underlying(Eq));
+}
+
+} // namespace
+
+constexpr decltype(operationTable) operationTable = std::to_array<OpInfo>({
     {Add, "add", Arithmetic, true},
     {Sub, "sub", Arithmetic},
     {Mul, "mul", Arithmetic, true},
@@ -75,53 +93,16 @@ constexpr auto operations = std::to_array<OpInfo>({
     {Return, "return", Terminator},
     {Unreachable, "unreachable", Terminator},
 });
-
-constexpr bool isInOpcodeOrder() {
-  for (std::size_t index = 0; index < operations.size(); ++index)
-    if (operations[index].op != static_cast<Op>(index))
-      return false;
-  return operations.back().op == Unreachable;
-}
-static_assert(isInOpcodeOrder());
-
-struct ComparisonInfo {
-  Op swapped, inverted, asUnsigned;
-};
-
-/// From Eq to SGe.
-constexpr auto comparisons = std::to_array<ComparisonInfo>({
-    {Eq, Ne, Eq},
-    {Ne, Eq, Ne},
-    {UGt, UGe, ULt},
-    {UGe, UGt, ULe},
-    {ULt, ULe, UGt},
-    {ULe, ULt, UGe},
-    {SGt, SGe, ULt},
-    {SGe, SGt, ULe},
-    {SLt, SLe, UGt},
-    {SLe, SLt, UGe},
-});
-
-const OpInfo& info(Op op) { return operations[static_cast<std::size_t>(op)]; }
-
-const ComparisonInfo& comparison(Op op) {
-  return comparisons.at(static_cast<std::size_t>(op) - static_cast<std::size_t>(Eq));
-}
-
-} // namespace
-
-std::string_view nameOf(Op op) { return info(op).name; }
+static_assert(std::ranges::equal(operationTable, std::views::iota(0UZ, operationTable.size()), {},
+                                 [](const OpInfo& row) {
+                                   return static_cast<std::size_t>(row.op);
+                                 }));
 
 std::optional<Op> opNamed(std::string_view name) {
-  for (const OpInfo& operation : operations)
-    if (operation.name == name)
-      return operation.op;
-  return std::nullopt;
+  const auto* found = std::ranges::find(operationTable, name, &OpInfo::name);
+  return found != operationTable.end() ? std::optional(found->op) : std::nullopt;
 }
 
-OpClass classOf(Op op) { return info(op).opClass; }
-bool isCommutative(Op op) { return info(op).commutative; }
-bool isPure(Op op) { return classOf(op) <= Other && op != Phi; }
 Op swapped(Op op) { return comparison(op).swapped; }
 Op inverted(Op op) { return comparison(op).inverted; }
 Op toUnsigned(Op op) { return comparison(op).asUnsigned; }

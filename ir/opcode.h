@@ -1,9 +1,11 @@
 /// The IR's operations, each described once. Integer arithmetic wraps and never traps.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace brisk {
 
@@ -76,6 +78,7 @@ enum class Op : std::uint8_t {
   Unreachable,
 };
 
+/// Those up to `Other` neither touch memory nor transfer control.
 enum class OpClass : std::uint8_t {
   Arithmetic,
   Shift,
@@ -88,15 +91,32 @@ enum class OpClass : std::uint8_t {
   Terminator
 };
 
-std::string_view nameOf(Op op);
-std::optional<Op> opNamed(std::string_view name);
-OpClass classOf(Op op);
-bool isCommutative(Op op);
-/// Whether the result depends on the operands alone, so that it may be computed anywhere.
-bool isPure(Op op);
+struct OpInfo {
+  Op op;
+  std::string_view name;
+  OpClass opClass;
+  bool isCommutative = false;
+};
 
+/// In the order of `Op`. It is declared here so that the commonest queries are inline.
+extern const std::array<OpInfo, std::to_underlying(Op::Unreachable) + 1> operationTable;
+
+inline std::string_view nameOf(Op op) { return operationTable[std::to_underlying(op)].name; }
+std::optional<Op> opNamed(std::string_view name);
+inline OpClass classOf(Op op) { return operationTable[std::to_underlying(op)].opClass; }
+inline bool isCommutative(Op op) { return operationTable[std::to_underlying(op)].isCommutative; }
+/// Whether the result depends on the operands alone, so that it may be computed anywhere.
+inline bool isPure(Op op) { return classOf(op) <= OpClass::Other && op != Op::Phi; }
+
+/// Of integers or pointers.
 inline bool isComparison(Op op) { return classOf(op) == OpClass::Comparison; }
 inline bool isSignedComparison(Op op) { return op >= Op::SLt && op <= Op::SGe; }
+/// Whether it is a comparison of any kind, floats included.
+inline bool givesTruth(Op op) {
+  return isComparison(op) || classOf(op) == OpClass::FloatComparison;
+}
+/// An integer quotient or remainder, of either sign.
+inline bool isDivision(Op op) { return op >= Op::UDiv && op <= Op::SRem; }
 /// The comparison that holds of (b, a) when `op` holds of (a, b).
 Op swapped(Op op);
 /// The comparison that holds when `op` does not.

@@ -1,6 +1,7 @@
 #include "ir/operand_rules.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -56,13 +57,10 @@ std::optional<unsigned> OperandRules::subject() const {
 }
 
 const OperandRules& rulesOf(Op op) {
-  static const auto rules = [] {
-    std::vector<OperandRules> all;
-    for (unsigned code = 0; code <= static_cast<unsigned>(Op::Unreachable); ++code)
-      all.push_back(describe(static_cast<Op>(code)));
-    return all;
-  }();
-  return rules[static_cast<std::size_t>(op)];
+  static const std::vector rules(std::from_range, operationTable |
+                                                      std::views::transform(&OpInfo::op) |
+                                                      std::views::transform(describe));
+  return rules[std::to_underlying(op)];
 }
 
 Type impliedType(Slot slot, const Instruction& instruction, TypeGraph& types) {

@@ -2,6 +2,12 @@
 
 namespace brisk {
 
+SourceLocation spanning(SourceLocation first, SourceLocation last) {
+  if (first.sharesLineWith(last) && first.column <= last.column)
+    first.length = last.column + last.length - first.column;
+  return first;
+}
+
 FileId Sources::add(std::string name, std::string text, SourceLocation includedFrom) {
   std::vector<std::uint32_t> lineStarts{0};
   for (auto end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))

@@ -23,8 +23,17 @@ struct SourceLocation {
   ExpansionId expansion = ExpansionId::None;
 
   [[nodiscard]] bool isKnown() const { return file != FileId::None; }
+  [[nodiscard]] bool sharesLineWith(SourceLocation other) const {
+    return file == other.file && line == other.line;
+  }
   auto operator<=>(const SourceLocation&) const = default;
 };
+
+/// From the start of `first` to the end of `last`, where they share a line; else `first`.
+SourceLocation spanning(SourceLocation first, SourceLocation last);
+
+/// Begins the name of each file that is built into the compiler.
+inline constexpr std::string_view builtInFolder = "<brisk65>/";
 
 struct MacroExpansion {
   std::string macro;

@@ -6,9 +6,15 @@
 
 namespace brisk {
 
+namespace {
+
+constexpr unsigned widestCachedInteger = 64;
+
+} // namespace
+
 TypeGraph::TypeGraph()
     : table_(std::make_unique<TypeTable>()), void_(table_->intern({TypeKind::Void})),
-      integers_(65) {}
+      integers_(widestCachedInteger + 1) {}
 
 TypeGraph::~TypeGraph() = default;
 

@@ -3,9 +3,9 @@
 ///   predecessors and holds every alloca. A phi has one input for each predecessor.
 /// - Operands and targets are alive, and belong to the function or its module. In reachable code,
 ///   a value's definition dominates its uses.
-/// - Operands and results have the types in ir/operand_rules.h. Casts go the way they say, indices
-/// fit
-///   their aggregate, calls and returns fit their function type, and a switch's cases are distinct.
+/// - Operands and results have the types in ir/operand_rules.h. Casts go the way they say,
+///   indices fit their aggregate, calls and returns fit their function type, and a switch's cases
+///   are distinct.
 /// - A defined variable has a size, and its initial content lies within it.
 #pragma once
 

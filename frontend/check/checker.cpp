@@ -36,10 +36,4 @@ void Checker::reportRedefinition(Name name, SourceLocation earlier) {
   error(name.where, "redefinition of '{}'", name.text).note(earlier, "it was first defined here");
 }
 
-SourceLocation spanning(SourceLocation first, SourceLocation last) {
-  if (first.file == last.file && first.line == last.line && first.column <= last.column)
-    first.length = last.column + last.length - first.column;
-  return first;
-}
-
 } // namespace brisk::c

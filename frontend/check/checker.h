@@ -105,7 +105,4 @@ private:
   const Expr* invalid_;
 };
 
-/// From the start of `first` to the end of `last`, where they share a line; else `first`.
-SourceLocation spanning(SourceLocation first, SourceLocation last);
-
 } // namespace brisk::c

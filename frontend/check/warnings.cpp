@@ -144,7 +144,7 @@ const Symbol* objectAt(const Expr& pointer) {
 void checkOperation(Checker& c, const Expr& operation) {
   const Binary& binary = *operation.as<Binary>();
   const mpz_class* right = binary.right->integerValue();
-  if (binary.op >= Op::UDiv && binary.op <= Op::SRem && right != nullptr && *right == 0)
+  if (isDivision(binary.op) && right != nullptr && *right == 0)
     c.warn("division-by-zero", operation.where, "division by zero");
   if (isComparison(binary.op))
     checkComparison(c, binary, operation.where);

@@ -5,8 +5,6 @@ namespace brisk::c {
 
 namespace {
 
-bool givesTruth(Op op) { return isComparison(op) || classOf(op) == OpClass::FloatComparison; }
-
 /// A last member may run on past its declared length, and so may any member of a union.
 bool isBoundedMember(const Expr& array) {
   const auto* access = array.as<MemberAccess>();

@@ -13,7 +13,7 @@ std::optional<Header> findBuiltIn(const std::string& name) {
   };
   for (const auto& [file, text] : headers)
     if (file == name)
-      return Header{"<brisk65>/" + name, std::string(text), true};
+      return Header{std::string(builtInFolder) + name, std::string(text), true};
   return std::nullopt;
 }
 

@@ -1,6 +1,9 @@
 #include "frontend/preprocessor/macro.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -101,6 +104,22 @@ bool sameDefinition(const Macro& a, const Macro& b) {
 
 } // namespace
 
+std::string definitionOf(const Macro& macro) {
+  std::string text = fmt::format("#define {}", macro.name.text);
+  if (macro.kind == Macro::Function) {
+    std::vector<std::string_view> names = macro.parameters;
+    if (macro.isVariadic && names.back() == variableArguments)
+      names.back() = "";
+    text += fmt::format("({}{})", fmt::join(names, ","), macro.isVariadic ? "..." : "");
+  }
+  text += ' ';
+  for (const Macro::Item& item : macro.body)
+    text +=
+        fmt::format("{}{}{}{}", item.joinsPrevious ? " ##" : "", item.token.followsSpace ? " " : "",
+                    item.isStringified ? "#" : "", item.token.text);
+  return text + '\n';
+}
+
 MacroTable::MacroTable(Diagnostics& diagnostics) : diagnostics_(&diagnostics) {
   for (const auto& [name, kind] : {std::pair{"__LINE__", Macro::Line},
                                    {"__FILE__", Macro::File},
@@ -135,6 +154,15 @@ void MacroTable::pop(std::string_view name) {
 Macro* MacroTable::find(std::string_view name) const {
   const auto found = byName_.find(name);
   return found == byName_.end() ? nullptr : found->second;
+}
+
+std::vector<const Macro*> MacroTable::defined() const {
+  std::vector<const Macro*> macros;
+  for (const Macro* macro : std::views::values(byName_))
+    if (macro != nullptr && (macro->kind == Macro::Object || macro->kind == Macro::Function))
+      macros.push_back(macro);
+  std::ranges::sort(macros, {}, [](const Macro* macro) { return macro->name.text; });
+  return macros;
 }
 
 } // namespace brisk

@@ -30,6 +30,9 @@ struct Macro {
   bool isExpanding = false;
 };
 
+/// The `#define` line that would make the macro.
+std::string definitionOf(const Macro& macro);
+
 class MacroTable {
 public:
   explicit MacroTable(Diagnostics& diagnostics);
@@ -43,6 +46,8 @@ public:
   void pop(std::string_view name);
   /// The macro outlives its `#undef`, which may stand among its own arguments.
   [[nodiscard]] Macro* find(std::string_view name) const;
+  /// The macros that a `#define` made and that still stand, in order of name.
+  [[nodiscard]] std::vector<const Macro*> defined() const;
 
 private:
   Diagnostics* diagnostics_;

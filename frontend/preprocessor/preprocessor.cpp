@@ -59,9 +59,14 @@ Preprocessed preprocess(FileId file, const PreprocessorOptions& options,
   Expander expander(state, {}, [&] { return reader.next(); });
   try {
     reader.enter(file);
-    reader.enter(sources.add("<command line>",
-                             predefinedMacros(options, language.flavour) + options.prelude));
+    const FileId prelude = sources.add(
+        "<command line>", predefinedMacros(options, language.flavour) + options.prelude);
+    reader.enter(prelude);
     collect(state, expander);
+    if (options.listsMacros)
+      for (const Macro* macro : state.macros.defined())
+        (macro->name.location.file == prelude ? result.predefinedMacros : result.userMacros) +=
+            definitionOf(*macro);
   } catch (const PreprocessingAbandoned&) {
     result.tokens.assign(1, Token{});
   }

@@ -25,6 +25,7 @@ struct PreprocessorOptions {
   /// Directives that run before the file, such as the `#define` of a `-D`.
   std::string prelude;
   bool trigraphs = false;
+  bool listsMacros = false;
   /// What `__DATE__` and `__TIME__` tell.
   std::tm startTime{};
 };
@@ -38,6 +39,9 @@ struct Preprocessed {
   std::vector<Token> tokens; ///< The last is `End`.
   std::vector<IncludedFile> includedFiles;
   TextPool text;
+  /// Under `listsMacros`, a `#define` line for each macro that stands at the end, in order of name.
+  /// Those of the prelude count as predefined.
+  std::string predefinedMacros, userMacros;
 };
 
 /// Nothing when the path does not name a file that can be read.

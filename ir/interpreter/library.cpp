@@ -81,6 +81,7 @@ Bits divide(const Call& call) {
   return b == 0 ? 0 : Pointer(a % b) | Bits(Pointer(a / b)) << 16;
 }
 
+/// This and the next exit with the status that cc65's library gives.
 Bits abortProgram(const Call& call) {
   call.machine.environment.errors << "ABNORMAL PROGRAM TERMINATION\n";
   throw Exit{3};

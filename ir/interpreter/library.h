@@ -13,6 +13,9 @@ struct LibraryEntry {
 /// Null if the library has no such function.
 Routine routineNamed(std::string_view name);
 
+/// Shortens the one-line routines in the tables.
+using C = const Call&;
+
 std::span<const LibraryEntry> stringRoutines();
 std::span<const LibraryEntry> streamRoutines();
 

@@ -15,9 +15,9 @@ Meaning::Meaning(const Module& module, std::uint64_t stepLimit) {
 }
 
 std::string Meaning::differenceFrom(const Module& changed) const {
-  // A pass may lengthen a run, as by turning a call of the library into a loop, but not without
-  // end.
-  const Meaning now(changed, 20 * result_.steps + 10'000'000);
+  // A pass may lengthen a run, as by turning a library call into a loop, but not without end.
+  constexpr std::uint64_t mostSlowdown = 20, spareSteps = 10'000'000;
+  const Meaning now(changed, mostSlowdown * result_.steps + spareSteps);
   if (now.fault())
     return "the program now stops: " + now.fault()->message;
   if (now.output_ != output_) {

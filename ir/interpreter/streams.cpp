@@ -73,8 +73,6 @@ Bits fill(const Call& call, Bits size, const std::string& text) {
 
 Bits wholeItems(Bits bytes, Bits size) { return size != 0 ? bytes / size : 0; }
 
-using C = const Call&;
-
 constexpr LibraryEntry streamEntries[] = {
     {"printf", [](C c) { return emit(c, standardOutput, textOf<false>(c, 0)); }},
     {"vprintf", [](C c) { return emit(c, standardOutput, textOf<true>(c, 0)); }},

@@ -57,8 +57,6 @@ Bits changeCase(const Call& call) {
   return call[0] < 0x80 ? convert(call[0]) : call[0];
 }
 
-using C = const Call&;
-
 constexpr LibraryEntry stringEntries[] = {
     {"memcpy", copyBytes},
     {"memmove", copyBytes},

@@ -34,6 +34,7 @@ inline constexpr auto traitWords = std::to_array<Word<Trait>>({
     {Trait::Runtime, "runtime"},
     {Trait::Assembly, "hasassembly"},
     {Trait::ReturnsTwice, "returnstwice"},
+    {Trait::Overridden, "overridden"},
 });
 
 inline constexpr auto variableWords = std::to_array<Word<bool Variable::*>>({

@@ -5,6 +5,8 @@
 #include "ir/text/lexer.h"
 #include "ir/verifier.h"
 
+#include <ranges>
+
 namespace brisk {
 
 namespace irtext {
@@ -18,10 +20,7 @@ bool takeWord(std::vector<Name>& words, std::string_view text) {
 
 Function* declareFunction(Symbol& symbol, Module& module) {
   const auto& [parameters, isVariadic] = *symbol.parameters;
-  std::vector<Type> types;
-  types.reserve(parameters.size());
-  for (const Parameter& parameter : parameters)
-    types.push_back(parameter.type);
+  const std::vector types(std::from_range, parameters | std::views::transform(&Parameter::type));
   const auto convention =
       takeWord(symbol.words, "cdecl") ? Convention::Cdecl : Convention::Fastcall;
   Function* function =

@@ -15,7 +15,7 @@ constexpr int longestSpelling = 40;
 bool isSpeltWithin(Type type, int& budget, std::vector<Type>& enclosing) {
   if (--budget < 0)
     return false;
-  if (!type.name().empty() || std::ranges::find(enclosing, type) != enclosing.end())
+  if (!type.name().empty() || std::ranges::contains(enclosing, type))
     return true;
   enclosing.push_back(type);
   const bool fits = std::ranges::all_of(

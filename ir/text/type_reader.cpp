@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace brisk::irtext {
 
 namespace {
 
 std::vector<Type> typesOf(std::span<const OpenType> parts) {
-  std::vector<Type> types;
-  for (const OpenType& part : parts)
-    types.push_back(part.type);
-  return types;
+  return {std::from_range, parts | std::views::transform(&OpenType::type)};
 }
 
 } // namespace

@@ -165,8 +165,8 @@ private:
     std::vector<Cycle*> found = table_.lookalikesOf(cycle);
     for (const TableNode* node : cycle.nodes)
       for (const Type& part : node->parts)
-        if (Cycle* below = nodeOf(part).cycle; below != nullptr && mayUnroll(*node, *below) &&
-                                               std::ranges::find(found, below) == found.end())
+        if (Cycle* below = nodeOf(part).cycle;
+            below != nullptr && mayUnroll(*node, *below) && !std::ranges::contains(found, below))
           found.push_back(below);
     if (cycle.shapes.size() < cycle.nodes.size())
       found.push_back(&cycle);

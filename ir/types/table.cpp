@@ -1,7 +1,6 @@
 #include "ir/types/table.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace brisk {
 
@@ -19,6 +18,7 @@ std::uint64_t keyOf(const TypeHead& head, std::span<const Type> parts) {
 
 } // namespace
 
+/// Multiplies by 2^64 over the golden ratio, and folds the well-mixed high bits down.
 std::uint64_t combineHashes(std::uint64_t hash, std::uint64_t more) {
   const std::uint64_t product = (hash + more + 1) * 0x9e3779b97f4a7c15;
   return product ^ (product >> 29);
@@ -97,8 +97,7 @@ Cycle& TypeTable::addCycle() {
 
 void TypeTable::file(Cycle& cycle) {
   remove(cycle);
-  cycle.key =
-      std::accumulate(cycle.shapes.begin(), cycle.shapes.end(), std::uint64_t{0}, combineHashes);
+  cycle.key = std::ranges::fold_left(cycle.shapes, std::uint64_t{0}, combineHashes);
   cycleIdsByKey_.emplace(cycle.key, cycle.id);
 }
 

@@ -15,6 +15,7 @@ struct Outcome {
   std::string tokens; ///< With one space between them.
   std::string printed;
   std::string messages;
+  std::string predefinedMacros, userMacros;
 };
 
 Outcome run(const std::string& source, const LanguageOptions& language = {},
@@ -26,7 +27,9 @@ Outcome run(const std::string& source, const LanguageOptions& language = {},
   const FileId file = sources.add("test.c", normaliseSource(source));
   const Preprocessed result = preprocess(file, options, language, sources, diagnostics);
   Outcome outcome{.printed = printTokens(result.tokens),
-                  .messages = DiagnosticPrinter(sources).render(diagnostics, {})};
+                  .messages = DiagnosticPrinter(sources).render(diagnostics, {}),
+                  .predefinedMacros = result.predefinedMacros,
+                  .userMacros = result.userMacros};
   for (const Token& token : result.tokens)
     if (!token.text.empty())
       outcome.tokens.append(outcome.tokens.empty() ? "" : " ").append(token.text);
@@ -57,6 +60,16 @@ TEST_CASE("files from any editor read alike", "[preprocessor]") {
                "#define A \\\r 1\rA\r", "\xEF\xBB\xBF#define A 1\nA",
                "#define A 1\r\nA\r\n\x1A\x1A", "#de\\\nfine A \\ \n1 /* \xE9\n */\nA // \\\n2");
   CHECK(tokensOf(source) == "1");
+}
+
+TEST_CASE("the macros that stand at the end can be listed", "[preprocessor]") {
+  const std::string listed =
+      "#define A \n#define B(x,...) #x ## x + __VA_ARGS__\n#define C(rest...) rest\n";
+  const Outcome outcome = run("#define Z 1\n" + listed + "#undef Z", {},
+                              {.prelude = "#define GIVEN 2\n", .listsMacros = true});
+  CHECK(outcome.userMacros == listed);
+  CHECK_THAT(outcome.predefinedMacros,
+             Catch::StartsWith("#define GIVEN 2\n#define __BRISK65__ 1\n"));
 }
 
 TEST_CASE("trigraphs are replaced only on request", "[preprocessor]") {

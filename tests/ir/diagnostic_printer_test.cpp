@@ -19,6 +19,17 @@ TEST_CASE("the caret stays under its text", "[diagnostics]") {
              Contains("\x1B[31m"));
 }
 
+TEST_CASE("ranges on the caret's line are underlined", "[diagnostics]") {
+  Sources sources;
+  Diagnostics diagnostics;
+  const FileId file = sources.add("a.c", "x = left\t<< right;\nelsewhere;\n");
+  diagnostics.error({file, 1, 10, 2}, "wrong").ranges = {
+      {file, 1, 5, 4}, {file, 1, 13, 5}, {file, 2, 1, 9}, {}};
+  CHECK(DiagnosticPrinter(sources).render(diagnostics, {}) == "a.c:1:10: error: wrong\n"
+                                                              "    1 | x = left        << right;\n"
+                                                              "      |     ~~~~        ^~ ~~~~~\n");
+}
+
 TEST_CASE("a long line is cut around the place", "[diagnostics]") {
   Sources sources;
   Diagnostics diagnostics;
@@ -41,6 +52,14 @@ TEST_CASE("switches choose what is shown and what fails", "[diagnostics]") {
   CHECK(printer.errorCount() == 0);
   CHECK(printer.render(diagnostics, {.warningsAreErrors = true}) == "brisk65: error: w [-Widle]\n");
   CHECK(printer.errorCount() == 1);
+
+  const auto errorsUnder = [&](const DiagnosticOptions& options) {
+    DiagnosticPrinter fresh(sources);
+    fresh.render(diagnostics, options);
+    return fresh.errorCount();
+  };
+  CHECK(errorsUnder({.isErrorByName = {{"idle", true}}}) == 1);
+  CHECK(errorsUnder({.warningsAreErrors = true, .isErrorByName = {{"idle", false}}}) == 0);
 }
 
 TEST_CASE("a flood of errors is cut short", "[diagnostics]") {
