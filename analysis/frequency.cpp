@@ -14,7 +14,8 @@ namespace {
 using Chances = std::vector<std::pair<const Block*, double>>;
 
 constexpr double uncountedIterations = 10;
-constexpr double unboundedIterations = 30; ///< Counted, but by a value that may be anything.
+constexpr double unboundedIterations = 30;   ///< Counted, but by a value that may be anything.
+constexpr double widestTellingSpan = 0x3ff0; ///< A wider one is only that of the counter's type.
 constexpr double endlessIterations = 500;
 constexpr double likelyShareScanned = 0.1; ///< Of an array that holds a string.
 constexpr unsigned longestCursorChain = 8;
@@ -24,7 +25,7 @@ constexpr double fewestRuns = 1e-6;
 /// A bound on a count tends to be far above its usual value, and the more so the higher it is.
 double likelyBetween(const scev::Interval& counts) {
   const double span = counts.span().get_d();
-  if (span >= 0x3ff0)
+  if (span >= widestTellingSpan)
     return counts.low.get_d() + unboundedIterations;
   return counts.low.get_d() + std::min(span * 0.6, 2 * std::sqrt(span)) + 1;
 }
@@ -41,6 +42,7 @@ std::optional<double> iterationsBy(const scev::ExitCount& exit, const Loop& loop
   return likelyBetween({std::min(least, most), most});
 }
 
+/// Whether the value was read from memory, or put together from bytes that were.
 bool isData(const Value* value, unsigned depth = 0) {
   const auto* source = value->as<Instruction>();
   if (source == nullptr || source->op() == Op::Load)
@@ -54,15 +56,14 @@ bool isData(const Value* value, unsigned depth = 0) {
 
 /// A loop that goes on only while its data matches other data, or is in order with it, soon ends.
 std::optional<double> chanceOfMismatch(const Instruction& exit, const Loop& loop, bool isCounted) {
-  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
-  if (test == nullptr || !isComparison(test->op()) || test->operand(1)->isConstant() ||
-      test->operand(0)->type().isPointer())
-    return std::nullopt;
+  const auto test = testOf(exit, loop);
   const auto isRead = [&](const Value* side) { return !loop.isInvariant(side) && isData(side); };
-  const Op stays = loop.contains(exit.blocks()[0]) ? test->op() : inverted(test->op());
-  if (stays == Op::Ne || std::ranges::none_of(test->operands(), isRead))
+  if (!test || test->stays == Op::Ne || test->right->isConstant() ||
+      test->left->type().isPointer() || (!isRead(test->left) && !isRead(test->right)))
     return std::nullopt;
-  return stays == Op::Eq ? (isCounted ? 0.2 : 0.3) : isCounted ? 0.08 : 0.2;
+  if (test->stays == Op::Eq)
+    return isCounted ? 0.2 : 0.3;
+  return isCounted ? 0.08 : 0.2;
 }
 
 /// Whether the loop is only the way round for the one inside it, as when a scan is split into
@@ -73,7 +74,7 @@ bool onlyTurnsPages(const Loop& outer, const Loop& inner) {
 }
 
 /// The size of the array that a cursor of this loop sets out through from a fixed place.
-std::optional<std::uint64_t> sizeOfWalked(Value* cursor, const Loop& loop, const Loops& loops) {
+std::optional<std::int64_t> sizeOfWalked(Value* cursor, const Loop& loop, const Loops& loops) {
   for (unsigned steps = 0; steps < longestCursorChain; ++steps) {
     cursor = splitAddress(cursor).base;
     const Instruction* phi = match(cursor, Op::Phi);
@@ -83,16 +84,16 @@ std::optional<std::uint64_t> sizeOfWalked(Value* cursor, const Loop& loop, const
     const bool isEnteredSecond = own.header() == phi->block() && own.contains(phi->blocks()[0]);
     cursor = phi->operand(isEnteredSecond && phi->operandCount() > 1 ? 1 : 0);
   }
-  return scev::sizeOfObject(cursor);
+  return sizeOfObject(cursor);
 }
 
 /// A scan for a terminating zero goes further in a larger array.
 double iterationsOfScan(const Instruction& exit, const Loop& walk, const Loops& loops) {
-  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
-  if (test == nullptr || test->op() != (walk.contains(exit.blocks()[0]) ? Op::Ne : Op::Eq))
+  const auto test = testOf(exit, walk);
+  if (!test || test->stays != Op::Ne)
     return uncountedIterations;
-  const auto* sentinel = test->operand(1)->as<Number>();
-  const Instruction* read = match(test->operand(0), Op::Load);
+  const auto* sentinel = test->right->as<Number>();
+  const Instruction* read = match(test->left, Op::Load);
   const auto size = read != nullptr && sentinel != nullptr && sentinel->isZero()
                         ? sizeOfWalked(read->pointer(), walk, loops)
                         : std::nullopt;
@@ -101,9 +102,8 @@ double iterationsOfScan(const Instruction& exit, const Loop& walk, const Loops& 
 
 /// Whether the exit orders a counter against a bound, though it may wrap and so cannot be counted.
 bool testsCounter(const Instruction& exit, const Loop& loop, scev::Evolution& evolution) {
-  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
-  return test != nullptr && isComparison(test->op()) &&
-         std::ranges::all_of(test->operands(), [&](Value* side) {
+  const auto test = testOf(exit, loop);
+  return test && std::ranges::all_of(test->comparison->operands(), [&](Value* side) {
            return loop.isInvariant(side) || evolution.of(side, exit.block())->recursIn(loop);
          });
 }
@@ -140,6 +140,7 @@ void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolut
   }
 }
 
+/// Values tend to differ and to be positive, though zero is commoner than other numbers.
 double chanceOf(const Value* condition, unsigned depth = 0) {
   const auto* test = condition->as<Instruction>();
   if (test == nullptr || depth > 3)
@@ -163,7 +164,8 @@ double chanceOf(const Value* condition, unsigned depth = 0) {
   }
 }
 
-/// How much the place that an edge leads to speaks for it.
+/// How much the place that an edge leads to speaks for it: a dead end is an error, and a loop is
+/// usually entered.
 double appealOf(const Block* from, const Block* to, const Loops& loops) {
   const Instruction* end = to->terminator();
   if (end->op() == Op::Unreachable)

@@ -60,6 +60,27 @@ Loops::Loops(const Dominators& dominators) {
       innermost_[block] = &loops_[index];
 }
 
+bool containsCall(const Loop& loop) {
+  return std::ranges::any_of(instructionsOf(loop),
+                             [](const Instruction* each) { return each->op() == Op::Call; });
+}
+
+std::vector<Instruction*> instructionsOf(const Loop& loop) {
+  std::vector<Instruction*> instructions;
+  for (const Block* block : loop.blocks())
+    for (Instruction& instruction : *block)
+      instructions.push_back(&instruction);
+  return instructions;
+}
+
+std::optional<ExitTest> testOf(const Instruction& exit, const Loop& loop) {
+  auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
+  if (test == nullptr || !isComparison(test->op()))
+    return std::nullopt;
+  return ExitTest{test, loop.contains(exit.blocks()[0]) ? test->op() : inverted(test->op()),
+                  test->operand(0), test->operand(1)};
+}
+
 SourceLocation locationOf(const Loop& loop) {
   const auto leaves = [&](const Block* next) {
     return next == loop.header() || !loop.contains(next);

@@ -59,6 +59,27 @@ private:
   SideTable<Block, const Loop*> innermost_;
 };
 
+inline bool isAccess(const Instruction& instruction) {
+  return instruction.op() == Op::Load || instruction.op() == Op::Store;
+}
+/// Those of inner loops included, in reverse postorder.
+std::vector<Instruction*> instructionsOf(const Loop& loop);
+bool containsCall(const Loop& loop);
+
+/// The comparison under which a branch out of a loop stays in it: `left stays right`.
+struct ExitTest {
+  Instruction* comparison;
+  Op stays;
+  Value *left, *right;
+
+  /// The same test, with an invariant side on the right.
+  [[nodiscard]] ExitTest againstInvariant(const Loop& loop) const {
+    return loop.isInvariant(left) ? ExitTest{comparison, swapped(stays), right, left} : *this;
+  }
+};
+/// Nothing unless the terminator is a branch on a comparison.
+std::optional<ExitTest> testOf(const Instruction& exit, const Loop& loop);
+
 /// Where messages about the loop point: the earliest place in the source that steers it.
 SourceLocation locationOf(const Loop& loop);
 

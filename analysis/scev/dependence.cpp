@@ -4,6 +4,9 @@ namespace brisk::scev {
 
 namespace {
 
+/// Within this many bytes, distances modulo 2^16 are the true ones.
+constexpr long longestTravel = 0x7f00;
+
 Interval independent() { return {1, 0}; }
 
 mpz_class floorOf(const mpz_class& dividend, const mpz_class& divisor) {
@@ -21,8 +24,8 @@ std::optional<Interval> dependenceDistances(Evolution& evolution, const Loop& lo
   if (firstBase != secondBase && sizeOfObject(firstBase) && sizeOfObject(secondBase))
     return independent();
 
-  const Expr from = evolution.of(first.pointer(), first.block());
-  const Expr gap = evolution.of(second.pointer(), second.block()) - from;
+  const Expr from = evolution.addressOf(first);
+  const Expr gap = evolution.addressOf(second) - from;
   const Interval overlapping{1 - mpz_class(second.accessType().size()),
                              mpz_class(first.accessType().size()) - 1};
   if (!evolution.isInvariant(gap, loop))
@@ -32,12 +35,12 @@ std::optional<Interval> dependenceDistances(Evolution& evolution, const Loop& lo
   const bool mayCoincide = travel.low <= 0 && travel.high >= 0;
   if (evolution.isInvariant(from, loop))
     return mayCoincide ? std::nullopt : std::optional(independent());
-  if (!from->recursIn(loop) || !from->step()->isConstant())
+  if (!from->hasConstantStepIn(loop))
     return std::nullopt;
 
   const mpz_class stride = from->step()->signedConstant();
   const auto most = evolution.tripCount(loop).most;
-  if (!most || abs(stride) * *most > 0x7f00 || travel.span() > 0x7f00)
+  if (!most || abs(stride) * *most > longestTravel || travel.span() > longestTravel)
     return std::nullopt;
   const Interval forward = travel * Interval{sgn(stride), sgn(stride)};
   return Interval{std::max<mpz_class>(-floorOf(-forward.low, abs(stride)), -*most),

@@ -36,15 +36,6 @@ struct Agreement {
 
 } // namespace
 
-std::optional<std::uint64_t> sizeOfObject(const Value* object) {
-  if (const Instruction* alloca = match(object, Op::Alloca))
-    return alloca->elementType.size();
-  const auto* variable = object->as<Variable>();
-  if (variable == nullptr || !variable->isDefined() || !variable->valueType().isSized())
-    return std::nullopt;
-  return variable->valueType().size();
-}
-
 Evolution::Evolution(const Dominators& dominators, const Loops& loops, const Ranges* ranges)
     : Algebra(dominators), dominators_(&dominators), loops_(&loops), ranges_(ranges) {}
 
@@ -281,6 +272,15 @@ Expr Evolution::distanceFrom(const Instruction& phi, Value* value, unsigned& eff
   }
 }
 
+Expr Evolution::addressOf(const Instruction& access) {
+  return isAccess(access) ? of(access.pointer(), access.block()) : Expr();
+}
+
+Expr Evolution::valueAfter(Expr recurrence, Expr count) {
+  const unsigned bits = std::max(count->bits, recurrence->bits);
+  return atIteration(recurrence, convert(count, bits, false, recurrence->loop->header()));
+}
+
 Expr Evolution::onExit(Value* value, const Loop& loop, const Block* exiting) {
   const Expr expr = of(value, loop.header());
   if (isInvariant(expr, loop))
@@ -288,7 +288,7 @@ Expr Evolution::onExit(Value* value, const Loop& loop, const Block* exiting) {
   const Expr count = tripCount(loop).through(exiting);
   if (!count || !expr->recursIn(loop))
     return {};
-  return atIteration(expr, convert(count, std::max(count->bits, expr->bits), false, loop.header()));
+  return valueAfter(expr, count);
 }
 
 Expr Evolution::atScope(Value* value, const Loop* scope) {
@@ -305,8 +305,7 @@ Expr Evolution::atScope(Value* value, const Loop* scope) {
     });
     if (!trips.exact || !expr->recursIn(*loop) || !isLast)
       return {};
-    const unsigned bits = std::max(trips.exact->bits, expr->bits);
-    expr = atIteration(expr, convert(trips.exact, bits, false, loop->header()));
+    expr = valueAfter(expr, trips.exact);
   }
   return expr;
 }

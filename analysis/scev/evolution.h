@@ -8,6 +8,7 @@
 
 #include "analysis/scev/algebra.h"
 #include "analysis/scev/interval.h"
+#include "analysis/subscripts.h"
 
 #include <map>
 #include <unordered_map>
@@ -54,6 +55,10 @@ public:
   Expr of(Value* value);
   /// The value as an instruction in `block` sees it.
   Expr of(Value* value, const Block* block);
+  /// Where a load or store goes. Null for any other instruction.
+  Expr addressOf(const Instruction& access);
+  /// The value of a recurrence once its loop's back edge has been taken `count` times.
+  Expr valueAfter(Expr recurrence, Expr count);
   /// The value when `loop` is left from the block `exiting`. Null if it has no closed form.
   Expr onExit(Value* value, const Loop& loop, const Block* exiting);
   /// The last value as `scope` sees it, once the loops inside that have ended. A null scope is
@@ -146,7 +151,5 @@ private:
 
 /// Whether `Evolution` describes values of this type.
 inline bool isEvolving(Type type) { return type.isInteger() || type.isPointer(); }
-/// The size of a variable or alloca whose extent is known.
-std::optional<std::uint64_t> sizeOfObject(const Value* object);
 
 } // namespace brisk::scev

@@ -69,6 +69,9 @@ struct Node {
   [[nodiscard]] bool isAffineIn(const Loop& which) const {
     return recursIn(which) && !step()->recursIn(which);
   }
+  [[nodiscard]] bool hasConstantStepIn(const Loop& which) const {
+    return recursIn(which) && step()->isConstant();
+  }
   [[nodiscard]] Expr start() const { return operands[0]; }
   [[nodiscard]] Expr step() const { return operands[1]; }
 };

@@ -31,7 +31,7 @@ public:
     auto* instruction = value->as<Instruction>();
     if (instruction == nullptr)
       return value->isConstant();
-    if (std::ranges::find(admitted_, instruction) != admitted_.end())
+    if (std::ranges::contains(admitted_, instruction))
       return true;
     if (admitted_.size() == mostInstructions || loop_.isInvariant(value))
       return false;

@@ -4,10 +4,14 @@
 #include "analysis/scev/solve.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace brisk::scev {
 
 namespace {
+
+/// Offsets into a larger object could be mistaken for negative ones.
+constexpr std::int64_t largestWalked = 0x4000;
 
 std::optional<mpz_class> lesser(const std::optional<mpz_class>& a,
                                 const std::optional<mpz_class>& b) {
@@ -44,8 +48,7 @@ std::optional<mpz_class> mostUntilLowBitsMatch(Evolution& evolution, const Loop&
       (mask->value() & (mask->value() + 1)) != 0)
     return std::nullopt;
   const Expr counter = evolution.of(masked->operand(0), loop.header());
-  const bool isOdd = counter->recursIn(loop) && counter->step()->isConstant() &&
-                     counter->step()->constant % 2 == 1;
+  const bool isOdd = counter->hasConstantStepIn(loop) && counter->step()->constant % 2 == 1;
   return isOdd ? std::optional(mask->value()) : std::nullopt;
 }
 
@@ -151,14 +154,8 @@ Count Evolution::countWhile(const Loop& loop, Value* condition, bool holds, cons
                          of(test->operand(1), scope)};
   // A pointer stays inside its object, and so does a bounded walk: the only test must end them.
   const bool isBounded = test->operand(0)->type().isPointer() || tripCounts_[&loop].most;
-  const auto calls = [](const Block* inside) {
-    for (const Instruction& instruction : *inside)
-      if (instruction.op() == Op::Call)
-        return true;
-    return false;
-  };
   const bool isOnlyWayOut = block != nullptr && loop.exits().size() == 1 &&
-                            loop.children().empty() && std::ranges::none_of(loop.blocks(), calls);
+                            loop.children().empty() && !containsCall(loop);
   Count count = countWhile(loop, stays, isOnlyWayOut && isBounded);
   if (!count.exact && isOnlyWayOut && stays.op != Op::Ne && walksMemory(loop))
     count = countWhile(loop, stays, true);
@@ -261,13 +258,10 @@ Expr Evolution::countUntilPast(Comparison stays, bool mustEnd) {
 
 /// Whether every iteration reaches a new address, so that an endless loop would leave its object.
 bool Evolution::walksMemory(const Loop& loop) {
-  for (const Block* block : loop.blocks())
-    for (const Instruction& access : *block)
-      if ((access.op() == Op::Load || access.op() == Op::Store) && runsEveryIteration(block, loop))
-        if (const Expr address = of(access.pointer(), block);
-            address->recursIn(loop) && address->step()->isConstant())
-          return true;
-  return false;
+  return std::ranges::any_of(instructionsOf(loop), [&](const Instruction* access) {
+    return isAccess(*access) && runsEveryIteration(access->block(), loop) &&
+           addressOf(*access)->hasConstantStepIn(loop);
+  });
 }
 
 /// For a counter that moves by one: whether the loop's bound keeps it from both ends of its type.
@@ -285,9 +279,9 @@ bool Evolution::endsBeforeWrapping(Expr counter, bool isSigned) {
 std::optional<mpz_class> Evolution::mostWithinObject(const Instruction& access, const Loop& loop) {
   Value* object = baseOf(access.pointer());
   const auto size = sizeOfObject(object);
-  if (!size || *size < access.accessType().size() || *size > 0x4000)
+  if (!size || std::cmp_less(*size, access.accessType().size()) || *size > largestWalked)
     return std::nullopt;
-  Expr walk = of(access.pointer(), access.block()) - leaf(object);
+  Expr walk = addressOf(access) - leaf(object);
   Interval inside{0, *size - access.accessType().size()};
 
   // A byte subscript cannot wrap from one end of a small array to the other.
@@ -295,7 +289,7 @@ std::optional<mpz_class> Evolution::mostWithinObject(const Instruction& access, 
     inside = inside + mpz_class(-wrapSigned(walk->offset, 16));
     walk = walk->variablePart->operands[0];
   }
-  if (!walk->recursIn(loop) || !walk->step()->isConstant())
+  if (!walk->hasConstantStepIn(loop))
     return std::nullopt;
   const mpz_class step = walk->step()->signedConstant();
   if (inside.span() + abs(step) > Interval::all(walk->bits).high)
@@ -316,8 +310,7 @@ std::optional<mpz_class> Evolution::mostWithinObjects(const Loop& loop) {
     const bool always = runsEveryIteration(block, loop);
     for (const Instruction& access : *block) {
       mayHaveLeft = mayHaveLeft || access.op() == Op::Call;
-      if (!always || (access.op() != Op::Load && access.op() != Op::Store) ||
-          !access.has(Flag::Private))
+      if (!always || !isAccess(access) || !access.has(Flag::Private))
         continue;
       if (const auto moves = mostWithinObject(access, loop))
         most = lesser(most, *moves + (mayHaveLeft ? 1 : 0));

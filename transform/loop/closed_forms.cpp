@@ -3,8 +3,6 @@
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace brisk {
@@ -16,6 +14,7 @@ using scev::Expr;
 
 /// A closed form beats any loop that may run this often, whatever the loop's usual count.
 constexpr long manyIterations = 1000;
+constexpr unsigned largestSimpleResult = 8; ///< In nodes of its expression.
 
 /// The single exit of a loop that has no effect but its results, or null. A cycle other than the
 /// loop's own might never end.
@@ -39,14 +38,11 @@ const Block* exitOfPureLoop(const Nest& nest, const Loop& loop) {
 /// `i <= n` never fails when n is the greatest value of its type. Sending that case to an endless
 /// loop of its own leaves one that can be counted.
 Changed separateEndlessCase(Nest& nest, const Loop& loop, const Instruction& exit) {
-  const auto* test = exit.op() == Op::Branch ? exit.operand(0)->as<Instruction>() : nullptr;
-  if (test == nullptr || !isComparison(test->op()) || nest.context.level == Level::Oz)
+  const auto test = testOf(exit, loop);
+  if (!test || nest.context.level == Level::Oz)
     return Changed::No;
-  const bool isBoundFirst = loop.isInvariant(test->operand(0));
-  Value* bound = test->operand(isBoundFirst ? 0 : 1);
-  Op stays = loop.contains(exit.blocks()[0]) ? test->op() : inverted(test->op());
-  stays = isBoundFirst ? swapped(stays) : stays;
-  const Expr counter = nest.evolution().of(test->operand(isBoundFirst ? 1 : 0), exit.block());
+  const auto [comparison, stays, moving, bound] = test->againstInvariant(loop);
+  const Expr counter = nest.evolution().of(moving, exit.block());
   if (toUnsigned(stays) != Op::ULe || !loop.isInvariant(bound) || !counter->recursIn(loop) ||
       !counter->step()->equals(1) || !bound->type().isInteger())
     return Changed::No;
@@ -62,8 +58,7 @@ Changed separateEndlessCase(Nest& nest, const Loop& loop, const Instruction& exi
   Block* preheader = loop.preheader();
   Builder builder(*preheader->terminator());
   const mpz_class greatest = scev::Interval::all(counter->bits, isSignedComparison(stays)).high;
-  builder.branch(builder.binaryWith(Op::Eq, bound, greatest), endless, loop.header());
-  preheader->last()->erase();
+  endWithBranch(*preheader, builder.binaryWith(Op::Eq, bound, greatest), endless, loop.header());
   return Changed::Yes;
 }
 
@@ -138,7 +133,8 @@ private:
   Changed replaceSimpleResults(const scev::TripCount& trips) {
     const auto isSimple = [&](Value* value, const Block* exiting) {
       const Expr result = loop_.isInvariant(value) ? Expr() : resultOf(value, exiting);
-      return result && result->size <= 8 && (result->isConstant() || trips.constant()) &&
+      return result && result->size <= largestSimpleResult &&
+                     (result->isConstant() || trips.constant()) &&
                      costOfResult(value, result).cycles <= additionCost(2).cycles
                  ? result
                  : Expr();

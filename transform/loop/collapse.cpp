@@ -80,8 +80,8 @@ private:
         if (!counts(user->operand(index)))
           continue;
         const Expr walk = evolution_.of(user->operand(index));
-        if (!walk->recursIn(inner_) || !walk->step()->isConstant() ||
-            !walk->start()->recursIn(outer_) || walk->start()->step() != walk->step() * columns)
+        if (!walk->hasConstantStepIn(inner_) || !walk->start()->recursIn(outer_) ||
+            walk->start()->step() != walk->step() * columns)
           return false;
         walks_.push_back({user, index});
       }

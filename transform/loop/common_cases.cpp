@@ -14,7 +14,8 @@ constexpr long largestCopied = 100;
 /// The inner loop of a search mostly fails at its first element, which needs no index.
 Changed peelFirstTry(Nest& nest, const Loop& loop) {
   constexpr long cyclesToStartIndex = 12;
-  if (loop.parent() == nullptr || nest.iterations(loop) > 3.5 ||
+  constexpr double mostIterations = 3.5;
+  if (loop.parent() == nullptr || nest.iterations(loop) > mostIterations ||
       nest.evolution().tripCount(loop).constant() ||
       !spend(nest.context, sizeOf(loop), cyclesToStartIndex * nest.runs(loop.preheader())))
     return Changed::No;

@@ -79,15 +79,13 @@ void giveWalksPointers(Nest& nest, const Loop& loop) {
   };
   std::map<Expr, std::vector<Walker>> walks;
   for (Instruction* access : instructionsOf(loop)) {
-    const Expr address =
-        isAccess(*access) ? evolution.of(access->pointer(), access->block()) : Expr();
-    if (!address || !address->recursIn(loop) || !address->step()->isConstant() ||
-        isStaticAddress(address->start()))
+    const Expr address = evolution.addressOf(*access);
+    if (!address || !address->hasConstantStepIn(loop) || isStaticAddress(address->start()))
       continue;
     Value* base = evolution.baseOf(access->pointer());
     const Expr root = evolution.leaf(base);
-    const bool isNear = scev::sizeOfObject(base).value_or(257) <= 256 ||
-                        evolution.bounds(address - root, access->block()).span() < 256;
+    const bool isNear =
+        fitsInPage(base) || evolution.bounds(address - root, access->block()).span() < pageSize;
     if (!isStaticAddress(root) || !isNear)
       walks[address->variablePart].push_back({access, address, base});
   }
@@ -110,6 +108,18 @@ bool isStaticAddress(Expr address) {
   const Value* object = address->variablePart->value;
   return address->isConstant() ||
          (object != nullptr && (object->is<Global>() || match(object, Op::Alloca) != nullptr));
+}
+
+bool hasStaticBase(const SplitAddress& address) {
+  return address.base->isConstant() || match(address.base, Op::Alloca) != nullptr;
+}
+
+bool fitsInPage(const Value* object) {
+  const auto* variable = object->as<Variable>();
+  // In a segment that the user named a walk may run on past the end, but it seldom does.
+  if (variable != nullptr && variable->isDefined() && !variable->segment.empty())
+    return variable->valueType().size() <= pageSize;
+  return sizeOfObject(object).value_or(pageSize + 1) <= pageSize;
 }
 
 Cost additionCost(unsigned bytes) {
@@ -211,15 +221,11 @@ Value* Expander::expand(Expr expr, Instruction& place, Value* base) {
 Instruction* Expander::expandRecurrence(Expr recurrence, Value* base) {
   const Loop& loop = *recurrence->loop;
   Instruction& entry = *loop.preheader()->terminator();
-  Instruction& end = *loop.latch()->terminator();
   Value* start = expand(recurrence->start(), entry, base);
   Value* step = recurrence->isAffineIn(loop) ? expand(recurrence->step(), entry)
                                              : expandRecurrence(recurrence->step());
   Instruction* phi = Builder(*loop.header()->first()).phi(start->type());
-  // A comparison stays next to the branch that it serves.
-  const bool endsInTest = end.operandCount() == 1 && end.operand(0) == end.previous() &&
-                          isComparison(end.previous()->op());
-  Builder builder(endsInTest ? *end.previous() : end);
+  Builder builder(endOfBody(loop));
   phi->addPair(start, loop.preheader());
   phi->addPair(advance(builder, phi, step), loop.latch());
   return phi;
@@ -307,10 +313,10 @@ Value* Expander::buildSum(Expr expr, Instruction& position) {
 
 Cost Expander::estimateSum(Expr expr, const Instruction& position, bool asPointer) {
   const std::vector<Term> terms = termsOf(expr);
-  const bool hasStaticBase = std::ranges::any_of(
+  const bool foldsIntoBase = std::ranges::any_of(
       terms, [&](const Term& term) { return asPointer && isStaticAddress(term.factor); });
   const bool addsConstant = expr->kind == Kind::Sum && expr->operands[0]->isConstant();
-  const long additions = terms.size() - (addsConstant && !hasStaticBase ? 0 : 1);
+  const long additions = terms.size() - (addsConstant && !foldsIntoBase ? 0 : 1);
   const bool isStep = terms.size() == 1 && abs(expr->operands[0]->signedConstant()) == 1;
   Cost cost = isStep && expr->bits == 8 ? Cost{1, 2} : additionCost(bytesOf(expr)) * additions;
   for (const Term& term : terms) {

@@ -1,6 +1,7 @@
 /// From expressions back to instructions, reusing the values that the function already has.
 #pragma once
 
+#include "ir/address.h"
 #include "ir/builder.h"
 #include "transform/loop/nest.h"
 
@@ -46,6 +47,13 @@ void giveWalksPointers(Nest& nest, const Loop& loop);
 
 /// Whether the linker can work the address out: a fixed one, or one within a variable.
 bool isStaticAddress(scev::Expr address);
+/// Whether it can do so for the address without its variable subscripts.
+bool hasStaticBase(const SplitAddress& address);
+/// What a byte index reaches.
+constexpr long pageSize = 256;
+/// Whether the value is an object no larger than that. It steers choices, and proves nothing.
+bool fitsInPage(const Value* object);
+
 /// Of adding two values, or of multiplying by a constant, in so many bytes.
 Cost additionCost(unsigned bytes);
 Cost scalingCost(unsigned bytes, const mpz_class& factor);

@@ -13,6 +13,9 @@ namespace {
 using namespace loop;
 using scev::Expr;
 
+/// In bytes. Sizes are taken to be positive as an `int`.
+constexpr long largestBlock = 0x8000;
+
 /// A write that covers, over the loop's iterations, one unbroken run of bytes.
 struct Run {
   Instruction* write;
@@ -110,9 +113,9 @@ private:
   [[nodiscard]] bool pays(const scev::TripCount& trips) const {
     const bool isAllOfParent = loop_.parent() != nullptr && loop_.parent()->blocks().size() == 3;
     if (!trips.constant())
-      return runs_.size() == 1 && runs_[0].size > 1 && *trips.most * runs_[0].size < 0x8000;
+      return runs_.size() == 1 && runs_[0].size > 1 && *trips.most * runs_[0].size < largestBlock;
     const mpz_class bytes = (*trips.constant() + 1) * runs_[0].size;
-    return bytes < 0x8000 && (runs_.size() == 1 || isAllOfParent || bytes > 256);
+    return bytes < largestBlock && (runs_.size() == 1 || isAllOfParent || bytes > 256);
   }
 
   void replace(const Run& run, Expr count, Expander& expander) {
@@ -143,14 +146,10 @@ private:
 } // namespace
 
 Changed recogniseFills(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
-  auto changed = Changed::No;
-  for (Function* function : module.definedFunctions()) {
-    changed |= visitLoops(*function, context, Order::InnerFirst, [&](Nest& nest, const Loop& loop) {
-      return Fills(nest, loop, facts).run();
-    });
-  }
-  return changed;
+  return visitLoops(module, context, Order::InnerFirst,
+                    [](Nest& nest, const Loop& loop, const ProgramFacts& facts) {
+                      return Fills(nest, loop, facts).run();
+                    });
 }
 
 } // namespace brisk

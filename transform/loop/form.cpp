@@ -104,24 +104,23 @@ bool isDelay(const Loop& loop) {
       loop.blocks(), [](const Block* block) { return block->terminator()->has(Flag::Delay); });
 }
 
-bool containsCall(const Loop& loop) {
-  return std::ranges::any_of(instructionsOf(loop),
-                             [](const Instruction* each) { return each->op() == Op::Call; });
-}
-
-std::vector<Instruction*> instructionsOf(const Loop& loop) {
-  std::vector<Instruction*> instructions;
-  for (const Block* block : loop.blocks())
-    for (Instruction& instruction : *block)
-      instructions.push_back(&instruction);
-  return instructions;
-}
-
 long sizeOf(const Loop& loop) {
   long bytes = 0;
   for (const Block* block : loop.blocks())
     bytes += costOf(*block).bytes;
   return bytes;
+}
+
+Instruction& endOfBody(const Loop& loop) {
+  Instruction& end = *loop.latch()->terminator();
+  const bool endsInTest = end.operandCount() == 1 && end.operand(0) == end.previous() &&
+                          isComparison(end.previous()->op());
+  return endsInTest ? *end.previous() : end;
+}
+
+void endWithBranch(Block& block, Value* condition, Block* ifTrue, Block* ifFalse) {
+  Builder(*block.terminator()).branch(condition, ifTrue, ifFalse);
+  block.last()->erase();
 }
 
 void stayWhile(Instruction& exit, const Loop& loop, Value* condition) {

@@ -20,16 +20,16 @@ bool isRotated(const Loop& loop);
 unsigned stayingSide(const Loop& loop);
 /// Whether the program wants the loop for the time that it takes.
 bool isDelay(const Loop& loop);
-inline bool isAccess(const Instruction& instruction) {
-  return instruction.op() == Op::Load || instruction.op() == Op::Store;
-}
-bool containsCall(const Loop& loop);
 bool isUsedOutside(const Instruction& value, const Loop& loop);
-/// Those of inner loops included, in reverse postorder.
-std::vector<Instruction*> instructionsOf(const Loop& loop);
 /// In bytes of code.
 long sizeOf(const Loop& loop);
 
+/// Where a variable is stepped: at the end of the latch, but ahead of a comparison that its branch
+/// uses, so that the two stay together.
+Instruction& endOfBody(const Loop& loop);
+
+/// Replaces the block's terminator. Phis are left to the caller.
+void endWithBranch(Block& block, Value* condition, Block* ifTrue, Block* ifFalse);
 /// Makes a branch out of the loop stay in it while `condition` holds.
 void stayWhile(Instruction& exit, const Loop& loop, Value* condition);
 

@@ -1,8 +1,7 @@
 /// Takes out of a loop what need not be in it: invariant work, and the traffic to a private
 /// variable.
 #include "analysis/alias.h"
-#include "ir/builder.h"
-#include "transform/loop/nest.h"
+#include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
 
 #include <fmt/core.h>
@@ -16,11 +15,8 @@ namespace {
 using namespace loop;
 
 constexpr std::size_t mostAccessesCompared = 400;
-constexpr Cost copyOfByte{5, 7}; ///< Between a variable and zero page.
-
-bool isStatic(const SplitAddress& address) {
-  return address.base->isConstant() || match(address.base, Op::Alloca) != nullptr;
-}
+constexpr double leastRunsPerEntry = 1.2; ///< Of an instruction that is worth moving.
+constexpr Cost copyOfByte{5, 7};          ///< Between a variable and zero page.
 
 bool isScalarLocal(const Value* pointer) {
   const Instruction* local = match(pointer, Op::Alloca);
@@ -99,7 +95,7 @@ private:
     if (isCertain(access))
       return true;
     const SplitAddress address = splitAddress(access.pointer());
-    const auto size = scev::sizeOfObject(address.base);
+    const auto size = sizeOfObject(address.base);
     if (!size)
       return isReadBefore(address);
     if (!unassisted_)
@@ -151,40 +147,37 @@ private:
   }
 
   /// Whether knowing that the value is invariant lets later passes count, index or unswitch.
-  bool steersLoop(const Value& value, unsigned depth = 0) const {
-    return depth < 3 && std::ranges::any_of(
-                            value.uses(),
-                            [&](Use use) {
-                              const auto* user = use.user->as<Instruction>();
-                              if (!loop_.contains(user->block()))
-                                return false;
-                              if (user->isTerminator())
-                                return user->op() == Op::Switch ||
-                                       std::ranges::any_of(user->blocks(), [&](Block* target) {
-                                         return !loop_.contains(target) || isInvariant(&value);
-                                       });
-                              return user->op() == Op::Gep ||
-                                     (isPure(user->op()) && steersLoop(*user, depth + 1));
-                            });
+  bool steersLoop(const Value& value, unsigned depth = 3) const {
+    const auto isSteered = [&](Use use) {
+      const auto* user = use.user->as<Instruction>();
+      if (!loop_.contains(user->block()))
+        return false;
+      if (!user->isTerminator())
+        return user->op() == Op::Gep || (isPure(user->op()) && steersLoop(*user, depth - 1));
+      return user->op() == Op::Switch || isInvariant(&value) ||
+             std::ranges::any_of(user->blocks(), [&](Block* to) { return !loop_.contains(to); });
+    };
+    return depth != 0 && std::ranges::any_of(value.uses(), isSteered);
   }
 
   /// What is moved is kept in zero page, and costs three cycles a byte to read from there.
   bool isWorthMoving(const Instruction& instruction) {
     const long bytes = (instruction.type().bits() + 7) / 8;
     const double entries = nest_.runs(entry_.block());
-    if (instruction.type().bits() == 1 || nest_.runs(instruction.block()) < entries * 1.2)
+    if (instruction.type().bits() == 1 ||
+        nest_.runs(instruction.block()) < entries * leastRunsPerEntry)
       return false;
     long saved = costOf(instruction).cycles;
     if (instruction.op() == Op::Gep) {
       // An index that fits a register is better than a pointer made from it.
       const SplitAddress address = splitAddress(const_cast<Instruction*>(&instruction));
-      if (address.terms.empty() || (isStatic(address) && isIndexedByByte(address)))
+      if (address.terms.empty() || (hasStaticBase(address) && isIndexedByByte(address)))
         return false;
     } else if (instruction.op() == Op::Load) {
       const SplitAddress address = splitAddress(instruction.pointer());
       if (steersLoop(instruction) && nest_.context.level != Level::Oz)
         return true;
-      saved = (isStatic(address) && address.terms.empty() ? 1 : 4) * bytes;
+      saved = (hasStaticBase(address) && address.terms.empty() ? 1 : 4) * bytes;
     } else if (bytes == 1) {
       saved -= 1;
     }
@@ -197,9 +190,8 @@ private:
   }
 
   static bool isIndexedByByte(const SplitAddress& address) {
-    const auto size = scev::sizeOfObject(address.base);
-    return (size && *size <= 256) || (address.terms.size() == 1 && address.terms[0].scale == 1 &&
-                                      match(address.terms[0].index, Op::ZExt) != nullptr);
+    return fitsInPage(address.base) || (address.terms.size() == 1 && address.terms[0].scale == 1 &&
+                                        match(address.terms[0].index, Op::ZExt) != nullptr);
   }
 
   void move(Instruction& instruction) {
@@ -229,7 +221,7 @@ private:
       accesses.push_back(other);
     }
     // A pointer that is only read may lead to ROM, where a write can switch banks.
-    const bool isVariable = scev::sizeOfObject(splitAddress(store.pointer()).base).has_value();
+    const bool isVariable = sizeOfObject(splitAddress(store.pointer()).base).has_value();
     const auto isSafe = [&](const Instruction* access) {
       return isVariable ? isSafeEarly(*access) : access->op() == Op::Store && isCertain(*access);
     };
@@ -239,7 +231,7 @@ private:
   bool isWorthPromoting(const std::vector<Instruction*>& accesses) {
     const SplitAddress address = splitAddress(accesses[0]->pointer());
     const long bytes = accesses[0]->accessType().size();
-    const Cost each = isStatic(address) && address.terms.empty() ? Cost{1, 2} : Cost{2, 5};
+    const Cost each = hasStaticBase(address) && address.terms.empty() ? Cost{1, 2} : Cost{2, 5};
     double gain = -nest_.weigh(copyOfByte * bytes, entry_.block());
     for (const Edge exit : loop_.exits())
       gain -= nest_.weigh(copyOfByte * bytes, exit.to);

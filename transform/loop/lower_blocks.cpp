@@ -12,14 +12,15 @@ namespace {
 
 using namespace loop;
 
-constexpr long page = 256;
+constexpr long shortestHalvedStrip = 8;
+constexpr long longestSpelledOut = 16;
 constexpr Cost loopOverhead{6, 6}; ///< For each iteration.
 
 bool isCopy(const Instruction& operation) { return operation.op() == Op::MemCopy; }
 
 bool isStatic(Value* pointer) {
   const SplitAddress split = splitAddress(pointer);
-  return split.terms.empty() && (split.base->isConstant() || match(split.base, Op::Alloca));
+  return split.terms.empty() && hasStaticBase(split);
 }
 
 bool hasStaticAddresses(const Instruction& operation) {
@@ -44,7 +45,7 @@ void moveByte(Builder& builder, const Instruction& operation, long offset, Value
 void moveInStrips(Instruction& operation, long size, long strips) {
   const long length = (size + strips - 1) / strips;
   buildCountedLoop(operation, Builder(operation).integer(16, length),
-                   length == page ? Direction::Up : Direction::Down,
+                   length == pageSize ? Direction::Up : Direction::Down,
                    [&](Builder& builder, Value* index) {
                      for (long strip = 0; strip < strips; ++strip)
                        moveByte(builder, operation, std::min(strip * length, size - length), index);
@@ -56,14 +57,14 @@ long stripsFor(const Instruction& operation, long size, double runs, PassContext
   if (!operation.has(Flag::Private))
     return 0;
   if (!hasStaticAddresses(operation))
-    return size <= page ? 1 : 0;
+    return size <= pageSize ? 1 : 0;
   const long stripBytes = isCopy(operation) ? 6 : 3;
   const long pagedBytes = isCopy(operation) ? 30 : 18;
   const auto overhead = [&](long strips) { return runs * size * 5 / strips; };
-  long strips = (size + page - 1) / page;
+  long strips = (size + pageSize - 1) / pageSize;
   if (strips > 1 && !spend(context, strips * stripBytes - pagedBytes, runs * size * 6))
     return 0;
-  while (size / strips >= 8 &&
+  while (size / strips >= shortestHalvedStrip &&
          spend(context, strips * stripBytes, overhead(strips) - overhead(strips * 2)))
     strips *= 2;
   return strips;
@@ -123,7 +124,7 @@ public:
 private:
   static bool isLongWalk(const Instruction& operation) {
     const Value* size = operation.operand(2);
-    return size->is<Number>() ? size->as<Number>()->value() > page : !match(size, Op::ZExt);
+    return size->is<Number>() ? size->as<Number>()->value() > pageSize : !match(size, Op::ZExt);
   }
 
   bool isWorthSpellingOut(const Instruction& operation, long size, double runs) {
@@ -131,7 +132,7 @@ private:
     const long each = (isCopy(operation) ? 2 : 1) * (isDirect ? 3 : 2) + (isDirect ? 0 : 1);
     const long growth = each * (size - 1) - loopOverhead.bytes;
     const double saved = runs * size * (loopOverhead.cycles - (isDirect ? 0 : 2));
-    return growth <= 0 || (size <= 16 && spend(context_, growth, saved));
+    return growth <= 0 || (size <= longestSpelledOut && spend(context_, growth, saved));
   }
 
   /// A call is some twenty bytes shorter than a walk by pages, once a few have paid for the

@@ -2,47 +2,11 @@
 
 #include "analysis/program_facts.h"
 #include "analysis/ranges.h"
-#include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
-#include "transform/utils/profile.h"
 
 #include <algorithm>
 
-namespace brisk {
-
-Changed countCalls(Module& module, PassContext& context) {
-  const Profile profile(module, ProgramFacts(module));
-  context.programCycles = profile.cycles();
-  for (const Function* function : module.definedFunctions())
-    context.callCounts[function] = profile.runsOf(function->entry());
-  return Changed::No;
-}
-
-namespace loop {
-
-double priceOfByte(const PassContext& context) {
-  switch (context.level) {
-  case Level::O2: return 150;
-  case Level::O3: return 20;
-  default: return 1e9;
-  }
-}
-
-double priceOfGrowth(const PassContext& context, Turn turn) {
-  // What the rest of the budget must save, at this price.
-  const double leastShareOfRun = turn == Turn::Early ? 0.01 : 0.002;
-  const auto left = static_cast<double>(std::max(context.growthBudget, 1L));
-  return std::max(priceOfByte(context), leastShareOfRun * context.programCycles / left);
-}
-
-bool spend(PassContext& context, long bytes, double cyclesSaved, Turn turn) {
-  const double price = bytes > 0 ? priceOfGrowth(context, turn) : priceOfByte(context);
-  if (bytes > std::max(context.growthBudget, 0L) ||
-      cyclesSaved < static_cast<double>(bytes) * price)
-    return false;
-  context.growthBudget -= std::max(bytes, 0L);
-  return true;
-}
+namespace brisk::loop {
 
 struct Nest::Shape {
   explicit Shape(const Function& function) : dominators(function), loops(dominators) {}
@@ -101,7 +65,8 @@ bool Nest::isSeldom(const Block* block, const Loop& loop) {
   const Loop* inner = loops().loopOf(block);
   while (inner != &loop && inner->parent() != &loop)
     inner = inner->parent();
-  return runs(inner == &loop ? block : inner->preheader()) < 0.3 * runs(loop.header());
+  constexpr double seldom = 0.3;
+  return runs(inner == &loop ? block : inner->preheader()) < seldom * runs(loop.header());
 }
 
 bool Nest::oftenEntersInnerLoop(const Loop& loop) {
@@ -196,6 +161,14 @@ Changed visitLoops(Function& function, PassContext& context, Order order,
   return changed;
 }
 
-} // namespace loop
+Changed visitLoops(Module& module, PassContext& context, Order order,
+                   const std::function<Changed(Nest&, const Loop&, const ProgramFacts&)>& visit) {
+  const ProgramFacts facts(module);
+  auto changed = Changed::No;
+  for (Function* function : module.definedFunctions())
+    changed |= visitLoops(*function, context, order,
+                          [&](Nest& nest, const Loop& loop) { return visit(nest, loop, facts); });
+  return changed;
+}
 
-} // namespace brisk
+} // namespace brisk::loop

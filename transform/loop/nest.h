@@ -1,25 +1,16 @@
-/// What a loop pass works with: one function's loops in canonical form, their analyses, and the
-/// rate at which bytes are traded for cycles. `visitLoops` keeps all of it current.
+/// What a loop pass works with: one function's loops in canonical form, and their analyses.
+/// `visitLoops` keeps all of it current.
 #pragma once
 
 #include "analysis/cost.h"
 #include "analysis/frequency.h"
 #include "analysis/scev/evolution.h"
 #include "transform/loop/form.h"
+#include "transform/loop/prices.h"
 
 #include <functional>
 
 namespace brisk::loop {
-
-/// The cycles that a byte of code must save, over a run of the program, to be worth having.
-double priceOfByte(const PassContext& context);
-/// The last passes to draw on the growth budget need leave none of it for others.
-enum class Turn : std::uint8_t { Early, Last };
-/// The price of a byte of the growth budget. It rises as that runs out, so that lukewarm loops
-/// which come first cannot starve the hot ones.
-double priceOfGrowth(const PassContext& context, Turn turn);
-/// Takes the bytes from the growth budget, if they are there and worth it.
-bool spend(PassContext& context, long bytes, double cyclesSaved, Turn turn = Turn::Early);
 
 class Nest {
 public:
@@ -74,5 +65,9 @@ using LoopVisitor = std::function<Changed(Nest&, const Loop&)>;
 /// visitor may change only that loop, its preheader and its exits, add values further up, and
 /// rewrite the uses of its results.
 Changed visitLoops(Function& function, PassContext& context, Order order, const LoopVisitor& visit);
+
+/// The same for every function, and for a visitor that asks about memory.
+Changed visitLoops(Module& module, PassContext& context, Order order,
+                   const std::function<Changed(Nest&, const Loop&, const ProgramFacts&)>& visit);
 
 } // namespace brisk::loop

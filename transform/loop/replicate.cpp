@@ -76,8 +76,7 @@ std::optional<ConstantExit> constantExit(Nest& nest, const Loop& loop) {
 std::size_t pointerOffsetsIn(Nest& nest, const Loop& loop) {
   std::set<mpz_class> offsets;
   for (const Instruction* access : instructionsOf(loop)) {
-    const scev::Expr address =
-        isAccess(*access) ? nest.evolution().of(access->pointer(), access->block()) : scev::Expr();
+    const scev::Expr address = nest.evolution().addressOf(*access);
     if (address && address->recursIn(loop) && !isStaticAddress(address->start()))
       offsets.insert(address->offset);
   }
@@ -129,8 +128,7 @@ void copyWhen(const Loop& loop, Value* condition, CloneMap map) {
   Block* preheader = loop.preheader();
   cloneBlocks(loop.blocks(), preheader->function(), map);
   addExitPhiInputs(loop.blocks(), map);
-  Builder(*preheader->terminator()).branch(condition, map[loop.header()], loop.header());
-  preheader->last()->erase();
+  endWithBranch(*preheader, condition, map[loop.header()], loop.header());
 }
 
 void splitAfter(const Loop& loop, Value* first, Value* second) {
@@ -151,9 +149,8 @@ void splitAfter(const Loop& loop, Value* first, Value* second) {
     start->addPair(map[phi->incoming(latch)], map[latch]);
     phi->setIncoming(between, start);
   }
-  Builder builder(*preheader->terminator());
-  builder.branch(builder.binaryWith(Op::Ne, first, 0), map[header], between);
-  preheader->last()->erase();
+  endWithBranch(*preheader, Builder(*preheader->terminator()).binaryWith(Op::Ne, first, 0),
+                map[header], between);
   countIterations(*preheader, *map[header], *map[latch], first);
   countIterations(*between, *header, *latch, second);
 }

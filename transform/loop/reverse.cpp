@@ -39,8 +39,7 @@ public:
 
 private:
   bool isCounter(Instruction& value) {
-    return scev::isEvolving(value.type()) && evolution_.of(&value)->recursIn(loop_) &&
-           evolution_.of(&value)->step()->isConstant();
+    return scev::isEvolving(value.type()) && evolution_.of(&value)->hasConstantStepIn(loop_);
   }
 
   bool findAccesses() {
@@ -57,7 +56,7 @@ private:
   bool gains() {
     bool isIndexed = false;
     for (const Instruction* access : accesses_) {
-      const Expr address = evolution_.of(access->pointer(), access->block());
+      const Expr address = evolution_.addressOf(*access);
       if (!address->recursIn(loop_))
         continue;
       const mpz_class stride = address->step()->signedConstant();
@@ -99,10 +98,8 @@ private:
         return "each iteration needs the result of the one before";
     }
     for (const Instruction* value : instructionsOf(loop_))
-      for (const Use use : value->uses())
-        if (!loop_.contains(use.user->as<Instruction>()->block()) &&
-            !std::ranges::contains(totals, value))
-          return "a value from its last iteration is used afterwards";
+      if (isUsedOutside(*value, loop_) && !std::ranges::contains(totals, value))
+        return "a value from its last iteration is used afterwards";
     for (auto first = accesses_.begin(); first != accesses_.end(); ++first)
       if (std::any_of(first, accesses_.end(),
                       [&](Instruction* second) { return mayCollide(**first, *second); }))
@@ -138,14 +135,10 @@ private:
 } // namespace
 
 Changed reverseLoops(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
-  auto changed = Changed::No;
-  for (Function* function : module.definedFunctions()) {
-    changed |= visitLoops(*function, context, Order::InnerFirst, [&](Nest& nest, const Loop& loop) {
-      return Reversal(nest, loop, facts).run();
-    });
-  }
-  return changed;
+  return visitLoops(module, context, Order::InnerFirst,
+                    [](Nest& nest, const Loop& loop, const ProgramFacts& facts) {
+                      return Reversal(nest, loop, facts).run();
+                    });
 }
 
 } // namespace brisk

@@ -28,7 +28,7 @@ bool isScan(Nest& nest, const Loop& loop) {
     return false;
   return std::ranges::any_of(instructionsOf(loop), [&](const Instruction* load) {
     return load->op() == Op::Load && load->block() == loop.header() &&
-           nest.evolution().of(load->pointer(), load->block())->isAffineIn(loop);
+           nest.evolution().addressOf(*load)->isAffineIn(loop);
   });
 }
 
@@ -44,6 +44,13 @@ long growthOf(Nest& nest, const Loop& loop) {
       bytes += costOf(instruction).bytes;
   }
   return bytes;
+}
+
+/// Counts and guards are easier to prove of a rotated loop, so a test this short is always copied.
+long freeGrowthOf(const Loop& loop, Level level) {
+  if (level == Level::Oz)
+    return 0;
+  return level == Level::O3 && loop.children().empty() ? 24 : 8;
 }
 
 void copyTestToEntry(const Loop& loop) {
@@ -65,13 +72,9 @@ void copyTestToEntry(const Loop& loop) {
 Changed rotate(Nest& nest, const Loop& loop) {
   if (!startsWithTest(loop))
     return Changed::No;
-  // Counts and guards are easier to prove of a rotated loop, so a short test is always copied.
+
   const long growth = growthOf(nest, loop);
-  const Level level = nest.context.level;
-  const long freeGrowth = level == Level::Oz                              ? 0
-                          : level == Level::O3 && loop.children().empty() ? 24
-                                                                          : 8;
-  if (growth > freeGrowth &&
+  if (growth > freeGrowthOf(loop, nest.context.level) &&
       (growth > largestCopiedTest || nest.weigh({growth, -jumpBack.cycles}, loop.latch()) > 0))
     return Changed::No;
   nest.context.count("loops rotated");

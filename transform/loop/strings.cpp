@@ -121,6 +121,7 @@ Value* moveBytes(Instruction& call) {
       !std::ranges::equal(to.terms, from.terms, isSame))
     return nullptr;
   const auto distance = static_cast<std::int16_t>(fixedPart(to) - fixedPart(from));
+  // Further apart, which comes first depends on where the linker puts them.
   return std::abs(distance) > 0x3fff
              ? nullptr
              : copyBytes(call, distance > 0 ? Direction::Down : Direction::Up);
@@ -197,7 +198,7 @@ Changed inlineStringCalls(Function& function, PassContext& context) {
   for (const auto& [call, runs] : calls) {
     const Routine& routine = *routineOf(*call);
     const bool isShort = routine.signature.size() == 4 && call->operand(3)->is<Number>() &&
-                         call->operand(3)->as<Number>()->value() <= 256;
+                         call->operand(3)->as<Number>()->value() <= pageSize;
     if (!spend(context, isShort ? 0 : routine.gain.bytes, routine.gain.cycles * runs))
       continue;
     if (Value* result = routine.write(*call)) {

@@ -102,7 +102,7 @@ private:
       if (isChosen(other) && array_.start - other.start <= array_.scale)
         array_.start = std::min(array_.start, other.start);
     // A byte reaches all of a small array from a fixed address.
-    return !arrays.empty() && scev::sizeOfObject(array_.base).value_or(257) > 256;
+    return !arrays.empty() && !fitsInPage(array_.base);
   }
 
   [[nodiscard]] bool isChosen(const Array& array) const {
@@ -111,7 +111,7 @@ private:
 
   /// Whether addresses made from the value are in the same order as it is.
   bool staysNearArray(Value* value, const Block* block) {
-    const auto size = scev::sizeOfObject(array_.base);
+    const auto size = sizeOfObject(array_.base);
     if (!size || *size > 0x7f00 || array_.start < 0)
       return false;
     scev::Evolution& evolution = nest_.evolution();

@@ -22,6 +22,10 @@ using namespace loop;
 constexpr unsigned mostFlattenedIterations = 64;
 constexpr long largestFlattened = 2000;
 constexpr unsigned deepestNest = 3;
+/// In cycles. What takes longer is a multiplication, division or shift, which a constant speeds up.
+constexpr long dearestPlainOperation = 24;
+/// From here on, loading Y for each access costs more than a partly unrolled loop's tests.
+constexpr std::size_t mostValuesOfY = 24;
 
 /// Runs through a loop's iterations, folding what their constants decide, to see how large the
 /// straight-line code would be and what it would save.
@@ -87,7 +91,7 @@ private:
     if (!scev::isEvolving(value->type()))
       return false;
     const scev::Expr expr = nest_.evolution().of(value, loop_.header());
-    return expr->recursIn(loop_) && expr->step()->isConstant();
+    return expr->hasConstantStepIn(loop_);
   }
 
   bool isCounting(Instruction& instruction) const {
@@ -117,17 +121,17 @@ private:
                                     std::ranges::any_of(instruction.operands(), [&](Value* each) {
                                       return !each->isConstant() && known(each) != nullptr;
                                     });
-    const bool isDear = cost.cycles > 24 && instruction.op() != Op::Call;
+    const bool isDear = cost.cycles > dearestPlainOperation && instruction.op() != Op::Call;
     return hasConstantOperand && isDear ? Cost{cost.bytes, cost.cycles / 3} : cost;
   }
 
   /// A fixed place in a private variable is likely to be forwarded, or to become a variable of its
   /// own. Through a pointer, Y must be loaded where one index would have served every access.
   Cost remainderOfAccess(const Instruction& access, const Cost& cost) const {
-    scev::Expr address = nest_.evolution().of(access.pointer(), access.block());
+    scev::Expr address = nest_.evolution().addressOf(access);
     const bool isInner = address->loop != nullptr && address->loop->parent() == &loop_;
     address = isInner ? address->start() : address;
-    if (!address->recursIn(loop_) || !address->step()->isConstant())
+    if (!address->hasConstantStepIn(loop_))
       return cost;
     if (!isStaticAddress(address->start()))
       return {cost.bytes, cost.cycles + (isInner ? 0 : 2)};
@@ -147,7 +151,8 @@ Changed unrollFully(Nest& nest, const Loop& loop) {
   if (exit->count != 0) {
     const Rehearsal rehearsal(nest, loop, *exit);
     const std::size_t offsets = pointerOffsetsIn(nest, loop);
-    const bool isBetterWidened = !rehearsal.foldsWork && offsets > 1 && exit->count * offsets >= 24;
+    const bool isBetterWidened =
+        !rehearsal.foldsWork && offsets > 1 && exit->count * offsets >= mostValuesOfY;
     if (rehearsal.bytes > largestFlattened || isBetterWidened ||
         !spend(nest.context, rehearsal.bytes - sizeOf(loop), rehearsal.cyclesSaved))
       return Changed::No;

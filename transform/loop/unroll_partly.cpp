@@ -150,8 +150,7 @@ constexpr double cyclesToTest = 5;
 /// A walk of static arrays steps its index once for all the copies, with an addition at worst.
 Changed unrollForOffsets(Nest& nest, const Loop& loop) {
   const auto walks = [&](Instruction* access) {
-    return isAccess(*access) &&
-           nest.evolution().of(access->pointer(), access->block())->recursIn(loop);
+    return isAccess(*access) && nest.evolution().addressOf(*access)->recursIn(loop);
   };
   if (pointerOffsetsIn(nest, loop) != 0 || std::ranges::none_of(instructionsOf(loop), walks))
     return Changed::No;

@@ -118,7 +118,7 @@ Changed unswitchOnDirection(Nest& nest, const Loop& loop) {
   CloneMap rising;
   rising.set(best, builder.context().number(best->type(), 1));
   copyWhen(loop, builder.binaryWith(Op::Eq, best, 1), rising);
-  for (const Use use : std::vector(best->uses().begin(), best->uses().end()))
+  for (const Use use : std::vector(std::from_range, best->uses()))
     if (!loop.isInvariant(use.user))
       use.user->setOperand(use.index, builder.integer(best->type().bits(), -1));
   return Changed::Yes;

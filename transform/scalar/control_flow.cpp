@@ -1,3 +1,4 @@
+/// Folds decided branches and removes blocks that only lead on, until neither finds work.
 #include "ir/control_flow.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
@@ -83,7 +84,7 @@ Value* inputVia(const Instruction& phi, const Block& through, const Block* from)
 Changed bypass(Block& block, Block& target) {
   auto changed = Changed::No;
   const std::vector<Instruction*> phis = target.phis();
-  for (Block* from : std::vector(block.predecessors().begin(), block.predecessors().end())) {
+  for (Block* from : std::vector(std::from_range, block.predecessors())) {
     const bool clashes = std::ranges::any_of(phis, [&](const Instruction* phi) {
       const Value* direct = phi->incoming(from);
       return direct != nullptr && direct != inputVia(*phi, block, from);

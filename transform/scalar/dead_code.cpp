@@ -1,3 +1,4 @@
+/// Everything is taken to be dead until a side effect is found to need it.
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"

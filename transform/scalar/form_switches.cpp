@@ -1,3 +1,4 @@
+/// Turns a chain of `if (x == A) ... else if (x == B)` into a switch.
 #include "analysis/dominators.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"

@@ -1,3 +1,4 @@
+/// Keeps one copy of equal functions and of equal constants, where no pointer can tell.
 #include "analysis/constant_memory.h"
 #include "analysis/program_facts.h"
 #include "transform/scalar/passes.h"
@@ -82,7 +83,7 @@ std::vector<Global*> mergeFunctions(const Module& module) {
 }
 
 void redirect(Variable& from, Variable& to, int offset) {
-  for (const Use use : std::vector(from.uses().begin(), from.uses().end())) {
+  for (const Use use : std::vector(std::from_range, from.uses())) {
     if (auto* address = use.user->as<Address>())
       address->replaceAllUsesWith(to.at(offset + address->offset()));
     else
@@ -110,7 +111,7 @@ std::vector<Global*> mergeConstants(const Module& module) {
     const auto& [bytes, variable] = constants[index];
     // Within 256 bytes, an index stays a byte.
     const bool fits = host.size() <= 256 || host.size() == bytes.size();
-    if (fits && std::ranges::mismatch(bytes, host).in1 == bytes.end()) {
+    if (fits && std::ranges::starts_with(host, bytes)) {
       redirect(*variable, *kept, static_cast<int>(host.size() - bytes.size()));
       dropped.push_back(variable);
     } else {

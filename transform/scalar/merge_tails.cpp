@@ -1,3 +1,4 @@
+/// Saves bytes by sharing the code that blocks end or start with. Differences become phis.
 #include "analysis/cost.h"
 #include "ir/builder.h"
 #include "transform/scalar/passes.h"

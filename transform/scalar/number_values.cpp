@@ -1,3 +1,4 @@
+/// Value numbering over the dominator tree. It covers pure operations and phis, not loads.
 #include "analysis/dominators.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"

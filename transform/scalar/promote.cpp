@@ -1,3 +1,4 @@
+/// A local is first cut into scalars that every access covers whole, and each then becomes SSA.
 #include "ir/address.h"
 #include "ir/builder.h"
 #include "transform/scalar/passes.h"

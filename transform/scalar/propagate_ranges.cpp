@@ -1,3 +1,4 @@
+/// Puts the ranges of values to use: constants, dead cases, needless masks and needless signs.
 #include "analysis/demanded_bits.h"
 #include "analysis/ranges.h"
 #include "transform/scalar/orderings.h"

@@ -1,3 +1,5 @@
+/// A negative number read as unsigned is above any limit that is not negative, so one unsigned
+/// comparison does the work of `x >= 0 && x < n`.
 #include "analysis/conditions.h"
 #include "analysis/ranges.h"
 #include "transform/scalar/passes.h"

@@ -1,3 +1,4 @@
+/// Moves each computation down to where it is needed, so that other paths skip it.
 #include "analysis/cost.h"
 #include "analysis/loops.h"
 #include "transform/scalar/passes.h"
@@ -5,6 +6,7 @@
 #include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace brisk {
@@ -36,20 +38,19 @@ public:
 
   long run() {
     long moved = 0;
-    std::for_each(dominators_.order().rbegin(), dominators_.order().rend(),
-                  [&](const Block* block) {
-                    bool isMemoryFinal = true;
-                    for (Instruction* next = block->last(); next != nullptr;) {
-                      Instruction& instruction = *std::exchange(next, next->previous());
-                      isMemoryFinal = isMemoryFinal && !mayWriteMemory(instruction);
-                      if (isComparison(instruction.op()))
-                        moved += repeatAtBranches(instruction);
-                      if (Block* target = destinationOf(instruction, isMemoryFinal)) {
-                        instruction.moveBefore(*target->firstNonPhi());
-                        ++moved;
-                      }
-                    }
-                  });
+    for (const Block* block : std::views::reverse(dominators_.order())) {
+      bool isMemoryFinal = true;
+      for (Instruction* next = block->last(); next != nullptr;) {
+        Instruction& instruction = *std::exchange(next, next->previous());
+        isMemoryFinal = isMemoryFinal && !mayWriteMemory(instruction);
+        if (isComparison(instruction.op()))
+          moved += repeatAtBranches(instruction);
+        if (Block* target = destinationOf(instruction, isMemoryFinal)) {
+          instruction.moveBefore(*target->firstNonPhi());
+          ++moved;
+        }
+      }
+    }
     return moved;
   }
 
@@ -58,7 +59,7 @@ private:
   /// comparison into a loop.
   long repeatAtBranches(Instruction& test) const {
     long moved = 0;
-    for (const Use use : std::vector(test.uses().begin(), test.uses().end())) {
+    for (const Use use : std::vector(std::from_range, test.uses())) {
       auto& user = *use.user->as<Instruction>();
       const bool chooses = user.op() == Op::Branch || (user.op() == Op::Select && use.index == 0);
       const bool isFar = loops_.loopOf(user.block()) != loops_.loopOf(test.block());

@@ -1,3 +1,4 @@
+/// A pointer stays inside its object, so only the low byte of a subscript of a small array matters.
 #include "analysis/subscripts.h"
 #include "analysis/ranges.h"
 #include "ir/address.h"

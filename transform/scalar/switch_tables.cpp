@@ -1,3 +1,4 @@
+/// Cases that differ only in constants become one, which reads those from tables.
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"

@@ -1,3 +1,4 @@
+/// Copies a small block for the predecessors that decide its branch, and drops the branch there.
 #include "analysis/conditions.h"
 #include "analysis/cost.h"
 #include "analysis/ranges.h"

@@ -1,3 +1,4 @@
+/// The variables worth trying: the loop's own, one for each need, byte indices and counters.
 #include "transform/loop/induction/problem.h"
 
 #include <algorithm>

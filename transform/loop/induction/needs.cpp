@@ -1,3 +1,4 @@
+/// Finds the values that move in step, and lists the places where something else uses one.
 #include "transform/loop/induction/problem.h"
 
 #include <algorithm>

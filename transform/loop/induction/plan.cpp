@@ -17,6 +17,8 @@ constexpr unsigned mostMoves = 12;
 constexpr Cost reload{2, 3};       ///< Of an index that is not in the register that it needs.
 constexpr Cost stepInMemory{1, 3}; ///< Over a step in a register.
 
+constexpr double cyclesOfLostFold = 0.6; ///< For each move of an index between accesses.
+constexpr long longestMove = 4;
 constexpr double cyclesWithoutSpare = 2; ///< For a value that has no register to wait in.
 
 /// The index registers that the loop's other work takes.
@@ -36,7 +38,7 @@ Pressure pressureIn(const Problem& problem) {
         std::ranges::contains(problem.moving, access->pointer()))
       continue;
     const SplitAddress address = splitAddress(access->pointer());
-    const bool isStatic = address.base->isConstant() || match(address.base, Op::Alloca) != nullptr;
+    const bool isStatic = hasStaticBase(address);
     pressure.takesY = pressure.takesY || !isStatic;
     indexesTable = indexesTable || (isStatic && !address.terms.empty());
   }
@@ -216,7 +218,7 @@ private:
     std::vector<Shift> shifts;
     for (const scev::Expr pointer : pointers)
       if (const auto gap = constantDifference(unmoved.rest, pointer);
-          gap && *gap != 0 && abs(*gap) <= 4)
+          gap && *gap != 0 && abs(*gap) <= longestMove)
         shifts.push_back(variable.shift + gap->get_si());
     return shifts;
   }
@@ -264,7 +266,7 @@ private:
     // The back end can no longer fold an earlier load into a later operation.
     if (need.role == Role::Address && best.shift != best.variable->shift &&
         candidateOf(*best.variable).isByte()) {
-      cost += need.runs * 0.6;
+      cost += need.runs * cyclesOfLostFold;
       hasMoved = true;
     }
     if (need.isInSequence)

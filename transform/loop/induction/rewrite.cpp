@@ -97,12 +97,9 @@ private:
   void finishSteps(const std::optional<Assignment>& first) {
     if (std::exchange(hasStepped_, true))
       return;
-    Instruction& end = *loop_.latch()->terminator();
-    const bool endsInTest = end.operandCount() == 1 && end.operand(0) == end.previous() &&
-                            isComparison(end.previous()->op());
+    Instruction& end = endOfBody(loop_);
     const auto finish = [&](std::size_t candidate) {
-      Value* next = valueAt(candidate, fullStep(problem_.candidates[candidate]),
-                            endsInTest ? *end.previous() : end, true);
+      Value* next = valueAt(candidate, fullStep(problem_.candidates[candidate]), end, true);
       variables_.at(candidate).phi->setIncoming(loop_.latch(), next);
     };
     const bool isTested = first && first->supply.form != Form::Closed;

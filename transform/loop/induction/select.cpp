@@ -59,8 +59,7 @@ void separateRows(Nest& nest, const Loop& loop) {
     const Expr offset = address - evolution.leaf(base);
     if (column->hasPointer || !loop.isInvariant(base) || row->variablePart->size == 1 ||
         (isStaticAddress(evolution.leaf(base)) &&
-         (scev::sizeOfObject(base).value_or(257) <= 256 ||
-          evolution.bounds(offset, access->block()).read(16).high < 256)))
+         (fitsInPage(base) || evolution.bounds(offset, access->block()).read(16).high < 256)))
       continue;
     Instruction& place = row->recursIn(loop) ? *access : *loop.preheader()->terminator();
     Value* start = expander.expand(row, place, base);

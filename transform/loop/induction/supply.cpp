@@ -111,7 +111,7 @@ private:
       return true;
     const Expr fromRoot = supply_.rest - evolution_.leaf(need_.base);
     const mpz_class lowest = evolution_.bounds(fromRoot, loop_.header()).read(16, true).low;
-    const auto objectSize = scev::sizeOfObject(need_.base);
+    const auto objectSize = sizeOfObject(need_.base);
     return lowest >= 0 ||
            (need_.user().has(Flag::Private) && objectSize && (lowest == -1 || *objectSize > 255));
   }
@@ -135,13 +135,6 @@ Cost setUpCost(const Problem& problem, Expander& expander, const Need& need, con
 bool isMadeInReverse(const Need& test) {
   const Op op = toUnsigned(test.use.index == 0 ? test.user().op() : swapped(test.user().op()));
   return (op == Op::ULe || op == Op::UGt) && !test.user().operand(1)->isConstant();
-}
-
-Expr valueAfter(Problem& problem, Expr recurrence, Expr count) {
-  scev::Evolution& evolution = problem.nest.evolution();
-  const unsigned bits = std::max(recurrence->bits, count->bits);
-  return evolution.atIteration(recurrence,
-                               evolution.convert(count, bits, false, problem.loop.header()));
 }
 
 } // namespace
@@ -208,8 +201,8 @@ std::optional<Supply> supplyTest(Problem& problem, Expander& expander, const Nee
   const Expr step = variable->step();
   if (!step->isConstant() || (*need.count.most >> (step->bits - trailingZeros(step))) != 0)
     return std::nullopt;
-  Supply supply{Supply::Form::NotEqual, valueAfter(problem, variable, need.count.exact),
-                candidate.base};
+  Supply supply{Supply::Form::NotEqual,
+                problem.nest.evolution().valueAfter(variable, need.count.exact), candidate.base};
   supply.setUp = setUpCost(problem, expander, need, supply);
   const Expr last = supply.rest;
   const bool isFixed = last->isConstant() || (candidate.base != nullptr && isStaticAddress(last));
@@ -231,7 +224,8 @@ std::optional<Supply> supplyTest(Problem& problem, Expander& expander, const Nee
 std::optional<Supply> supplyClosedForm(Problem& problem, Expander& expander, const Need& need) {
   if (need.role != Role::Result || !need.count.exact)
     return std::nullopt;
-  Supply supply{Supply::Form::Closed, valueAfter(problem, need.expr, need.count.exact), need.base};
+  Supply supply{Supply::Form::Closed,
+                problem.nest.evolution().valueAfter(need.expr, need.count.exact), need.base};
   supply.setUp = setUpCost(problem, expander, need, supply);
   return supply;
 }

@@ -14,7 +14,6 @@ using scev::Expr;
 
 /// The latch's test, when it reads `counter's next value + offset  <op>  limit`.
 struct LimitTest {
-  Instruction* comparison;
   Op stays;
   Value* limit;
   mpz_class offset;
@@ -102,16 +101,13 @@ private:
   }
 
   void findTest() {
-    auto* test =
-        isRotated(loop_) ? loop_.latch()->terminator()->operand(0)->as<Instruction>() : nullptr;
-    if (test == nullptr || !isComparison(test->op()) ||
-        test->operand(0)->type().isPointer() != counter_.type().isPointer())
+    const auto found = testOf(*loop_.latch()->terminator(), loop_);
+    if (!found || found->left->type().isPointer() != counter_.type().isPointer())
       return;
-    const unsigned side = loop_.isInvariant(test->operand(0)) ? 1 : 0;
-    const Op stays = stayingSide(loop_) == 0 ? test->op() : inverted(test->op());
-    const auto offset = offsetFrom(expr_ + expr_->step(), test->operand(side));
-    if (offset && loop_.isInvariant(test->operand(1 - side)))
-      test_ = {test, side == 0 ? stays : swapped(stays), test->operand(1 - side), *offset};
+    const ExitTest test = found->againstInvariant(loop_);
+    const auto offset = offsetFrom(expr_ + expr_->step(), test.left);
+    if (offset && loop_.isInvariant(test.right))
+      test_ = {test.stays, test.right, *offset};
   }
 
   void findUses() {
@@ -136,7 +132,7 @@ private:
   }
 
   void noteAccess(const Instruction& access, const std::vector<Expr>& indices) {
-    const Expr address = evolution_.of(access.pointer(), access.block());
+    const Expr address = evolution_.addressOf(access);
     for (const Expr index : indices) {
       const Expr row = address - index;
       if (!evolution_.isInvariant(row, loop_))
@@ -296,9 +292,7 @@ private:
     if (within == nullptr)
       return;
     pages.latch->terminator()->replaceBlock(pages.header, within);
-    Value* stays = testAt(*within, page_);
-    Builder(*within->terminator()).branch(stays, pages.header, pages.exit);
-    within->last()->erase();
+    endWithBranch(*within, testAt(*within, page_), pages.header, pages.exit);
   }
 
   Nest& nest_;
@@ -329,8 +323,7 @@ Changed copyForByteStrides(Nest& nest, const Loop& loop) {
   constexpr double cyclesSaved = 16;
   scev::Evolution& evolution = nest.evolution();
   for (const Instruction* access : instructionsOf(loop)) {
-    const Expr address =
-        isAccess(*access) ? evolution.of(access->pointer(), access->block()) : Expr();
+    const Expr address = evolution.addressOf(*access);
     if (!address || !address->isAffineIn(loop) || !isRotated(loop) ||
         !mayIndexFromBelow(nest, *access))
       continue;

@@ -12,7 +12,6 @@ namespace {
 
 using scev::Expr;
 
-constexpr long page = 256;
 constexpr long widestStride = 16;
 constexpr long dearestCount = 120; ///< In cycles: less than a division.
 
@@ -29,10 +28,8 @@ Walk walkOf(Nest& nest, const Loop& loop) {
   Walk walk;
   std::vector<Expr> seen;
   for (const Instruction* access : instructionsOf(loop)) {
-    if (!isAccess(*access))
-      continue;
-    const Expr address = nest.evolution().of(access->pointer(), access->block());
-    if (!address->recursIn(loop) || !address->step()->isConstant())
+    const Expr address = nest.evolution().addressOf(*access);
+    if (!address || !address->hasConstantStepIn(loop))
       continue;
     const long stride = address->step()->signedConstant().get_si();
     if (std::abs(stride) > widestStride)
@@ -67,10 +64,10 @@ std::optional<long> evenPeriod(const mpz_class& iterations, long longest) {
 
 std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
   const scev::TripCount trips = nest.evolution().tripCount(loop);
-  const long period = page / std::abs(walk.stride);
+  const long period = pageSize / std::abs(walk.stride);
   if (trips.most && *trips.most < period)
     return std::nullopt;
-  const bool isPowerOfTwo = (period & (period - 1)) == 0;
+
   Expr count = isRotated(loop) ? trips.through(loop.latch()) : Expr();
   if (count && nest.evolution().bounds(count, loop.header()).read(count->bits).high <= 0xffff)
     count = nest.evolution().convert(count, 16, false, loop.header());
@@ -83,10 +80,10 @@ std::optional<Division> divide(Nest& nest, const Loop& loop, const Walk& walk) {
   if (count->isConstant()) {
     const auto even = evenPeriod(count->constant + 1, period);
     // Pages of one length can be unrolled, and then their test hardly costs.
-    const bool endsAtZero = isShortPageFirst && page % walk.stride == 0;
+    const bool endsAtZero = isShortPageFirst && pageSize % walk.stride == 0;
     if (even == period || (even && (!endsAtZero || nest.context.level == Level::O3)))
       return Division{*even, count, false};
-  } else if (!isPowerOfTwo) {
+  } else if (!std::has_single_bit(static_cast<unsigned long>(period))) {
     return std::nullopt;
   }
   return Division{period, count, isShortPageFirst};
@@ -129,8 +126,7 @@ public:
     std::vector<std::pair<Instruction*, mpz_class>> variables; // With its step, if it gets a base.
     for (Instruction* phi : loop_.header()->phis()) {
       const Expr expr = scev::isEvolving(phi->type()) ? nest_.evolution().of(phi) : Expr();
-      const bool hasBase =
-          expr && expr->bits > 8 && expr->recursIn(loop_) && expr->step()->isConstant();
+      const bool hasBase = expr && expr->bits > 8 && expr->hasConstantStepIn(loop_);
       variables.emplace_back(phi, hasBase ? expr->step()->signedConstant() : 0);
     }
     countPages();
@@ -151,7 +147,7 @@ private:
     Expander expander(nest_);
     for (Instruction* each : instructionsOf(loop_)) {
       const Expr wide = matchExtension(each) != nullptr ? nest_.evolution().of(each) : Expr();
-      if (wide && wide->recursIn(loop_) && wide->step()->isConstant())
+      if (wide && wide->hasConstantStepIn(loop_))
         each->replaceWith(expander.expandRecurrence(wide));
     }
   }

@@ -6,20 +6,11 @@ namespace brisk {
 
 namespace loop {
 
-namespace {
-
-void endWithBranch(Block& block, Value* condition, Block* ifTrue, Block* ifFalse) {
-  Builder(*block.terminator()).branch(condition, ifTrue, ifFalse);
-  block.last()->erase();
-}
-
-} // namespace
-
 bool mayIndexFromBelow(Nest& nest, const Instruction& access) {
   if (!access.has(Flag::Private))
     return false;
   const Value* base = nest.evolution().baseOf(access.pointer());
-  return scev::sizeOfObject(base) >= 256 || !nest.hasZeroPageData();
+  return sizeOfObject(base) >= 256 || !nest.hasZeroPageData();
 }
 
 PageLoop::PageLoop(const Loop& loop)

@@ -1,3 +1,4 @@
+/// Rules for sums, products and quotients.
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 

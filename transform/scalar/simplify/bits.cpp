@@ -1,3 +1,4 @@
+/// Rules for masks and shifts.
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 

@@ -1,3 +1,4 @@
+/// Rules for conversions.
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/patterns.h"
 

@@ -1,3 +1,4 @@
+/// Rules for selects, phis, branches and switches.
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
 #include "transform/scalar/simplify/rules.h"

@@ -1,3 +1,4 @@
+/// Rules for comparisons.
 #include "analysis/range.h"
 #include "ir/address.h"
 #include "ir/fold.h"

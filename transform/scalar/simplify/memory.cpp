@@ -1,3 +1,4 @@
+/// Rules for addresses and accesses.
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
 #include "transform/scalar/simplify/rules.h"

@@ -1,3 +1,4 @@
+/// Applies the rules from a work list, which takes in whatever a rewrite may have affected.
 #include "ir/fold.h"
 #include "transform/scalar/passes.h"
 #include "transform/scalar/simplify/rules.h"
@@ -42,7 +43,7 @@ Value* foldIntoSelect(Instruction& instruction, Builder& builder) {
   const Instruction* select = match(instruction.operand(0), Op::Select);
   if (select == nullptr || (!select->hasOneUse() && !isComparison(instruction.op())))
     return nullptr;
-  std::vector<Value*> operands(instruction.operands().begin(), instruction.operands().end());
+  std::vector<Value*> operands(std::from_range, instruction.operands());
   const auto foldWith = [&](Value* arm) {
     operands[0] = arm;
     return foldConstants(builder.context(), instruction.op(), instruction.type(), operands,
@@ -127,7 +128,7 @@ private:
     if (keepsSteps_ && continuesSteps(instruction))
       return false;
     const unsigned firstNew = function_.valueCount();
-    operands_.assign(instruction.operands().begin(), instruction.operands().end());
+    operands_.assign_range(instruction.operands());
     Value* result = applyRules(instruction);
     if (result == nullptr)
       return false;

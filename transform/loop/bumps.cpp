@@ -1,0 +1,113 @@
+/// Steps a pointer as late as possible. While the old and the new value are both wanted they take
+/// two places in zero page, and each copy between them costs twelve cycles.
+#include "analysis/loops.h"
+#include "ir/address.h"
+#include "transform/loop/passes.h"
+#include "transform/utils/edit.h"
+#include "transform/utils/ssa_updater.h"
+
+#include <algorithm>
+
+namespace brisk {
+
+namespace {
+
+/// The one use that needs the pointer itself, if that is a phi. An access through `p + 2` is made
+/// through `p`.
+std::optional<Use> onlyHandOver(const Instruction& bump) {
+  std::optional<Use> found;
+  for (const Use use : bump.uses()) {
+    const auto& user = *use.user->as<Instruction>();
+    if (isAccess(user) && use.index == 0)
+      continue;
+    if (found || user.op() != Op::Phi)
+      return std::nullopt;
+    found = use;
+  }
+  return found;
+}
+
+bool isBump(const Instruction& instruction) {
+  return instruction.op() == Op::Gep && offsetOf(instruction).terms.empty() &&
+         offsetOf(instruction).constant >= 0;
+}
+
+/// After `c = *p++`, often only one arm needs the new `p`, while the other reads on through the
+/// old.
+long moveBumpsIntoArms(Function& function) {
+  const Dominators dominators(function);
+  const Loops loops(dominators);
+  struct Move {
+    Instruction* bump;
+    Block* arm;
+    std::vector<Use> uses;
+  };
+  std::vector<Move> moves;
+  for (Instruction* bump : function.instructions()) {
+    const Block* home = bump->block();
+    if (!isBump(*bump) || match(bump->operand(0), Op::Phi) == nullptr ||
+        loops.loopOf(home) == nullptr || home->terminator()->op() != Op::Branch)
+      continue;
+    std::vector<Use> uses(std::from_range, bump->uses());
+    std::erase_if(uses,
+                  [](Use use) { return isAccess(*use.user->as<Instruction>()) && use.index == 0; });
+    for (Block* arm : home->successors()) {
+      const auto isWithin = [&](const Block* block) { return dominators.dominates(arm, block); };
+      const bool isOwn = std::ranges::all_of(
+          arm->predecessors(), [&](const Block* from) { return from == home || isWithin(from); });
+      if (isOwn && !isWithin(home) && loops.loopOf(home)->contains(arm) && !uses.empty() &&
+          std::ranges::all_of(uses, isWithin, blockOfUse))
+        moves.push_back({bump, arm, uses});
+    }
+  }
+  std::map<const Block*, Block*> entries; // By arm, which may be the header of a loop.
+  for (const auto& [bump, arm, uses] : moves) {
+    Block*& entry = entries[arm];
+    if (entry == nullptr)
+      entry = arm->predecessors().size() == 1 ? arm : bump->block()->splitEdgeTo(*arm);
+    Instruction* copy = function.duplicate(*bump);
+    copy->moveBefore(*entry->firstNonPhi());
+    for (const Use use : uses)
+      use.user->setOperand(use.index, copy);
+    eraseIfDead(bump);
+  }
+  return std::ssize(moves);
+}
+
+/// A bump that only a phi needs whole is made on the way there.
+long moveBumpsToJoins(Function& function) {
+  const Dominators dominators(function);
+  const Loops loops(dominators);
+  std::vector<std::pair<Instruction*, Use>> late;
+  for (Instruction* bump : function.instructions()) {
+    if (!isBump(*bump))
+      continue;
+    const auto use = onlyHandOver(*bump);
+    const auto isLater = [&](Use other) {
+      return other.user != use->user && other.user->as<Instruction>()->block() != bump->block();
+    };
+    const Loop* loop = loops.loopOf(bump->block());
+    if (use && loop != nullptr && loops.loopOf(use->user->as<Instruction>()->block()) == loop &&
+        loop->header() != use->user->as<Instruction>()->block() &&
+        std::ranges::any_of(bump->uses(), isLater))
+      late.emplace_back(bump, *use);
+  }
+  for (const auto& [bump, use] : late) {
+    auto& phi = *use.user->as<Instruction>();
+    Block* from = phi.blocks()[use.index];
+    Block* edge = from->successors().size() == 1 ? from : from->splitEdgeTo(*phi.block());
+    Instruction* copy = function.duplicate(*bump);
+    copy->moveBefore(*edge->terminator());
+    phi.setIncoming(edge, copy);
+  }
+  return std::ssize(late);
+}
+
+} // namespace
+
+Changed delayBumps(Function& function, PassContext& context) {
+  const long toJoins = moveBumpsToJoins(function);
+  return counted(context, "pointer bumps delayed", toJoins + moveBumpsIntoArms(function));
+}
+
+} // namespace brisk
