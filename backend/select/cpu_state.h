@@ -6,6 +6,8 @@
 
 #include "backend/bytes/byte_ir.h"
 
+#include <algorithm>
+
 namespace brisk::codegen {
 
 struct CpuState {
@@ -31,6 +33,15 @@ struct CpuState {
     unsaved = isUnsaved ? unsaved | cpu::carry : unsaved & ~cpu::carry;
   }
 };
+
+/// Adds the state if it is new.
+inline unsigned indexIn(std::vector<CpuState>& states, const CpuState& state) {
+  const auto found = std::ranges::find(states, state);
+  if (found != states.end())
+    return found - states.begin();
+  states.push_back(state);
+  return states.size() - 1;
+}
 
 /// In the carry: the outcome of the block's closing comparison, which each edge then knows.
 inline constexpr NodeId comparisonCarry = undefinedByte;

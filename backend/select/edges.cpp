@@ -6,7 +6,7 @@ namespace brisk::codegen {
 
 EdgeRepair::EdgeRepair(const Scene& scene, const Liveness& liveness, BlockId from, BlockId to,
                        std::span<const NodeId> wishes)
-    : scene_(scene), from_(scene.function.blocks[from]), to_(to),
+    : scene_(scene), source_(from), from_(scene.function.blocks[from]), to_(to),
       terminator_(scene.function.terminator(from)), liveIn_(liveness.liveIn(to)), wishes_(wishes),
       tariff_{from_.frequency * from_.chanceOf(to), scene.program.bytePrice()} {
   const ByteBlock& target = scene.function.blocks[to];
@@ -44,14 +44,21 @@ CpuState EdgeRepair::arrivalFrom(const CpuState& exit) const {
   return arrival;
 }
 
-double EdgeRepair::cost(const CpuState& arrival, const CpuState& contract) const {
-  constexpr std::size_t mostBlocks = 1000; // For which the memory is worth the time.
-  if (scene_.function.blocks.size() > mostBlocks)
-    return plan(arrival, contract, nullptr).second;
-  const auto [entry, isNew] = costs_.try_emplace({arrival, contract});
-  if (isNew)
-    entry->second = plan(arrival, contract, nullptr).second;
-  return entry->second;
+void EdgeRepair::noteExits(std::span<const CpuState> exits) {
+  for (const CpuState& exit : exits.subspan(arrivalOf_.size()))
+    arrivalOf_.push_back(indexIn(arrivals_, arrivalFrom(exit)));
+}
+
+double EdgeRepair::cost(unsigned arrival, const CpuState& contract) {
+  if (contracts_.empty() || contracts_[lastContract_] != contract) {
+    lastContract_ = indexIn(contracts_, contract);
+    costs_.resize(contracts_.size());
+  }
+  std::vector<double>& costs = costs_[lastContract_];
+  costs.resize(arrivals_.size(), -1);
+  if (costs[arrival] < 0)
+    costs[arrival] = plan(arrivals_[arrival], contract, nullptr).second;
+  return costs[arrival];
 }
 
 NodeId EdgeRepair::carryOnEdge(NodeId carry) const {

@@ -4,8 +4,6 @@
 #include "backend/homes/liveness.h"
 #include "backend/select/moves.h"
 
-#include <unordered_map>
-
 namespace brisk::codegen {
 
 class EdgeRepair {
@@ -16,28 +14,33 @@ public:
   EdgeRepair(const Scene& scene, const Liveness& liveness, BlockId from, BlockId to,
              std::span<const NodeId> wishes);
 
-  /// The exit state in the target's terms: phis for their inputs, and what the branch proves.
-  [[nodiscard]] CpuState arrivalFrom(const CpuState& exit) const;
-  [[nodiscard]] double cost(const CpuState& arrival, const CpuState& contract) const;
-  Position write(const CpuState& arrival, const CpuState& contract, Code& code) const {
-    return plan(arrival, contract, &code).first;
+  /// Takes in the source's exit states, of which there are more as the search goes on.
+  void noteExits(std::span<const CpuState> exits);
+  /// The distinct exit states in the target's terms.
+  [[nodiscard]] const std::vector<CpuState>& arrivals() const { return arrivals_; }
+  /// For each exit that has been noted, the index of its arrival.
+  [[nodiscard]] const std::vector<unsigned>& arrivalOf() const { return arrivalOf_; }
+
+  double cost(unsigned arrival, const CpuState& contract);
+  [[nodiscard]] double costFromExit(const CpuState& exit, const CpuState& contract) const {
+    return plan(arrivalFrom(exit), contract, nullptr).second;
   }
+  Position write(unsigned exit, const CpuState& contract, Code& code) const {
+    return plan(arrivals_[arrivalOf_[exit]], contract, &code).first;
+  }
+  [[nodiscard]] BlockId source() const { return source_; }
   [[nodiscard]] double frequency() const { return tariff_.frequency; }
 
 private:
-  using StatePair = std::pair<CpuState, CpuState>;
-  struct PairHash {
-    std::size_t operator()(const StatePair& pair) const {
-      return StateHash()(pair.first) * 31 + StateHash()(pair.second);
-    }
-  };
-
+  /// With phis for their inputs, and what the branch proves.
+  [[nodiscard]] CpuState arrivalFrom(const CpuState& exit) const;
   [[nodiscard]] NodeId rename(NodeId value) const;
   [[nodiscard]] NodeId carryOnEdge(NodeId carry) const;
   std::pair<Position, double> plan(const CpuState& arrival, const CpuState& contract,
                                    Code* code) const;
 
   const Scene& scene_;
+  BlockId source_;
   const ByteBlock& from_;
   BlockId to_;
   const Node& terminator_;
@@ -45,8 +48,12 @@ private:
   std::span<const NodeId> wishes_;
   std::map<NodeId, NodeId> phis_; ///< By their input.
   Tariff tariff_;
-  mutable std::unordered_map<StatePair, double, PairHash>
-      costs_; ///< Each is asked for several times.
+  std::vector<CpuState> arrivals_;
+  std::vector<unsigned> arrivalOf_;
+  /// Each cost is asked for several times, and those of one contract in a row.
+  std::vector<CpuState> contracts_;
+  std::vector<std::vector<double>> costs_; ///< By contract and arrival. Negative until known.
+  unsigned lastContract_ = 0;
 };
 
 } // namespace brisk::codegen

@@ -20,7 +20,7 @@ Scene::Scene(const Program& program, const ByteFunction& function, const Frame& 
       relation = {0, static_cast<int>(relation.base)};
     else if (const auto step = smallStepOf(node); step && node.isFolded)
       relation = {function.original(node.operands[0]), *step};
-    usage.push_back({function.original(id), relation});
+    usage.push_back({function.original(id), relation, node.home && isLikelyInZeroPage(*node.home)});
   }
   for (const ByteBlock& block : function.blocks)
     for (const NodeId id : block.nodes)
@@ -150,7 +150,7 @@ bool Emitter::arrange(std::span<const NodeId> wanted) {
   };
   std::array<Register, 3> best = order;
   float bestCost = HUGE_VALF;
-  for (bool hasMore = missing > 1; hasMore;
+  for (bool hasMore = mayShareLoads(wanted, std::span(order).first(missing)); hasMore;
        hasMore = std::next_permutation(order.begin(), order.begin() + missing)) {
     Emitter trial = *this;
     trial.code_ = nullptr;
@@ -160,6 +160,23 @@ bool Emitter::arrange(std::span<const NodeId> wanted) {
     }
   }
   return follow(*this, best);
+}
+
+/// Otherwise each comes from memory, and the order makes no difference.
+bool Emitter::mayShareLoads(std::span<const NodeId> wanted,
+                            std::span<const Register> missing) const {
+  const auto baseOf = [&](NodeId value) {
+    return value == noNode ? noNode : scene_->usage[value].relation.base;
+  };
+  if (missing.size() < 2)
+    return false;
+  for (const Register reg : missing) {
+    const NodeId base = baseOf(wanted[reg]);
+    if (state.carry == wanted[reg] || std::ranges::contains(state.held, base, baseOf) ||
+        std::ranges::count(wanted, base, baseOf) > 1)
+      return true;
+  }
+  return false;
 }
 
 bool Emitter::test(Register reg, NodeId value) {
@@ -201,7 +218,7 @@ bool Emitter::save(NodeId value) {
     if (state.held[reg] != value || !state.isUnsavedIn(reg))
       continue;
     if (!std::exchange(isStored, true))
-      run(storeFrom[reg], Mode::Absolute, node(value).home.value());
+      runAtHome(storeFrom[reg], value);
     state.hold(reg, value, false);
   }
   return true;
@@ -269,7 +286,15 @@ bool Emitter::runWith(Mnemonic mnemonic, NodeId value) {
   const bool isLoad = mnemonic == Lda || mnemonic == Ldx || mnemonic == Ldy;
   if (!isLoad)
     consume(value);
-  return run(mnemonic, Mode::Absolute, node(value).home.value());
+  return runAtHome(mnemonic, value);
+}
+
+/// Searches do this more than anything else, and only need its price.
+bool Emitter::runAtHome(Mnemonic mnemonic, NodeId value) {
+  if (code_ != nullptr)
+    return run(mnemonic, Mode::Absolute, node(value).home.value());
+  return run(mnemonic, scene_->usage[value].isHomeNear ? Mode::ZeroPage : Mode::Absolute,
+             {SymbolId::None, pageSize});
 }
 
 bool Emitter::runAt(Mnemonic mnemonic, const Node& access) {

@@ -18,6 +18,7 @@ struct Scene {
   struct Usage {
     NodeId original;
     Relation relation;
+    bool isHomeNear; ///< Whether its home is likely to be in zero page.
     /// Indices in the block, from 1: the last node to read it, to test it, and to be helped by
     /// finding it in a register.
     unsigned lastUse = 0, lastTest = 0, lastWish = 0;
@@ -98,7 +99,10 @@ private:
 
   [[nodiscard]] bool isNeeded(NodeId value) const;
   [[nodiscard]] const Node& node(NodeId id) const { return scene_->function[id]; }
+  [[nodiscard]] bool mayShareLoads(std::span<const NodeId> wanted,
+                                   std::span<const Register> missing) const;
   bool load(Register reg, NodeId value);
+  bool runAtHome(Mnemonic mnemonic, NodeId value);
   bool stepTo(Register reg, Scene::Relation target);
   void label(Register reg, NodeId value);
   void record(const MachineInstruction& instruction, const InstructionForm& form, float chance);

@@ -30,14 +30,6 @@ Effort effortFor(const Program& program, double frequency) {
   return {14, 10, 4, 3, isPatient ? 32U : 16};
 }
 
-unsigned indexIn(std::vector<CpuState>& states, const CpuState& state) {
-  const auto found = std::ranges::find(states, state);
-  if (found != states.end())
-    return found - states.begin();
-  states.push_back(state);
-  return states.size() - 1;
-}
-
 class Selector {
 public:
   Selector(const Program& program, ByteFunction& function, const Frame& frame,
@@ -74,18 +66,12 @@ public:
   }
 
 private:
-  struct Incoming {
-    BlockId from;
-    EdgeRepair repair;
-    std::vector<CpuState> arrivals;  ///< Distinct.
-    std::vector<unsigned> arrivalOf; ///< For each exit of the source.
-  };
   struct Plan {
     Tariff tariff;
     Effort effort;
     Demand demand;
     std::optional<BlockSearch> search;
-    std::vector<Incoming> incoming;
+    std::vector<EdgeRepair> incoming;
     std::vector<CpuState> seeds;
     std::vector<CpuState> contracts;
     std::vector<CpuState> exits;
@@ -97,6 +83,7 @@ private:
   struct Candidate {
     CpuState state;
     double handicap = 0;
+    unsigned arrival = 0; ///< Its index, if it is one.
   };
 
   void prepare(BlockId id) {
@@ -109,32 +96,25 @@ private:
       plan.demand.wishes.append_range(wishes_[successor]);
     plan.search.emplace(scene_, id, plan.demand, plan.tariff, plan.effort);
     for (const BlockId from : block.predecessors)
-      plan.incoming.push_back({from, EdgeRepair(scene_, liveness_, from, id, wishes_[id])});
+      plan.incoming.emplace_back(scene_, liveness_, from, id, wishes_[id]);
   }
 
   [[nodiscard]] bool isStale(BlockId block) const {
-    return std::ranges::any_of(plans_[block].incoming, [&](const Incoming& edge) {
-      return edge.arrivalOf.size() != plans_[edge.from].exits.size();
+    return std::ranges::any_of(plans_[block].incoming, [&](const EdgeRepair& edge) {
+      return edge.arrivalOf().size() != plans_[edge.source()].exits.size();
     });
   }
 
-  void noteArrivals(Incoming& edge) {
-    const std::vector<CpuState>& exits = plans_[edge.from].exits;
-    while (edge.arrivalOf.size() < exits.size())
-      edge.arrivalOf.push_back(
-          indexIn(edge.arrivals, edge.repair.arrivalFrom(exits[edge.arrivalOf.size()])));
-  }
-
   /// The arrivals over an edge that look best, with their handicaps.
-  std::vector<Candidate> bestArrivals(Incoming& edge, std::size_t limit) {
-    noteArrivals(edge);
+  std::vector<Candidate> bestArrivals(EdgeRepair& edge, std::size_t limit) {
+    edge.noteExits(plans_[edge.source()].exits);
     std::vector<Candidate> best;
-    best.reserve(edge.arrivals.size());
-    for (const CpuState& arrival : edge.arrivals)
-      best.push_back({arrival, HUGE_VAL});
-    for (std::size_t exit = 0; exit < edge.arrivalOf.size(); ++exit) {
-      double& handicap = best[edge.arrivalOf[exit]].handicap;
-      handicap = std::min(handicap, plans_[edge.from].handicaps[exit]);
+    best.reserve(edge.arrivals().size());
+    for (const CpuState& arrival : edge.arrivals())
+      best.push_back({arrival, HUGE_VAL, static_cast<unsigned>(best.size())});
+    for (std::size_t exit = 0; exit < edge.arrivalOf().size(); ++exit) {
+      double& handicap = best[edge.arrivalOf()[exit]].handicap;
+      handicap = std::min(handicap, plans_[edge.source()].handicaps[exit]);
     }
     rank(best, limit, HUGE_VAL);
     return best;
@@ -166,17 +146,17 @@ private:
 
   /// Every state that might be a contract, the present ones first, each with its handicap.
   std::vector<Candidate> candidatesFor(Plan& plan) {
-    std::vector<Incoming*> edges;
-    for (Incoming& edge : plan.incoming)
-      if (!plans_[edge.from].exits.empty())
+    std::vector<EdgeRepair*> edges;
+    for (EdgeRepair& edge : plan.incoming)
+      if (!plans_[edge.source()].exits.empty())
         edges.push_back(&edge);
     std::ranges::stable_sort(edges, std::greater(),
-                             [](const Incoming* edge) { return edge->repair.frequency(); });
+                             [](const EdgeRepair* edge) { return edge->frequency(); });
     edges.erase(edges.begin() + std::min(std::ssize(edges), 3Z), edges.end());
 
     std::vector<CpuState> states = plan.contracts;
     std::vector<std::vector<Candidate>> arrivals;
-    for (Incoming* edge : edges)
+    for (EdgeRepair* edge : edges)
       for (const Candidate& arrival :
            arrivals.emplace_back(bestArrivals(*edge, plan.effort.contracts)))
         plan.incoming.size() == 1 ? (void)indexIn(states, arrival.state)
@@ -187,14 +167,14 @@ private:
       Candidate& candidate = candidates.emplace_back(
           Candidate{state, edges.empty() ? parameterCost(state) / plan.tariff.unit() : 0});
       for (std::size_t index = 0; index < edges.size(); ++index) {
-        const EdgeRepair& repair = edges[index]->repair;
+        EdgeRepair& repair = *edges[index];
         const double unit = Tariff{repair.frequency(), program_.bytePrice()}.unit();
         double least = HUGE_VAL;
         for (const Candidate& arrival : arrivals[index])
           if (arrival.handicap * unit < least)
-            least = std::min(least,
-                             arrival.handicap * unit +
-                                 (arrival.state == state ? 0 : repair.cost(arrival.state, state)));
+            least = std::min(
+                least, arrival.handicap * unit +
+                           (arrival.state == state ? 0 : repair.cost(arrival.arrival, state)));
         candidate.handicap += least / plan.tariff.unit();
       }
     }
@@ -229,8 +209,8 @@ private:
       double cost = 0;
       for (const BlockId successor : block.successors()) {
         const Plan& next = plans_[successor];
-        const EdgeRepair& repair = std::ranges::find(next.incoming, id, &Incoming::from)->repair;
-        cost += repair.cost(repair.arrivalFrom(exit), next.contracts[next.chosenContract]);
+        cost += std::ranges::find(next.incoming, id, &EdgeRepair::source)
+                    ->costFromExit(exit, next.contracts[next.chosenContract]);
       }
       return cost;
     };
@@ -287,10 +267,11 @@ private:
           costs[contract * plan.exits.size() + exit] =
               cost + (block == 0 ? parameterCost(plan.contracts[contract]) : 0);
       solver.addCosts({2 * block, 2 * block + 1}, std::move(costs));
-      for (Incoming& edge : plan.incoming)
-        solver.addCosts({2 * block, 2 * edge.from + 1}, edgeCosts(plan, edge));
+      for (EdgeRepair& edge : plan.incoming)
+        solver.addCosts({2 * block, 2 * edge.source() + 1}, edgeCosts(plan, edge));
     }
-    const std::vector<unsigned> choices = solver.solve(15000);
+    constexpr double mostWork = 15000;
+    const std::vector<unsigned> choices = solver.solve(mostWork);
     for (const BlockId block : liveness_.order()) {
       Plan& plan = plans_[block];
       plan.chosenContract = choices[2 * block];
@@ -302,17 +283,13 @@ private:
     }
   }
 
-  std::vector<double> edgeCosts(const Plan& plan, Incoming& edge) {
-    noteArrivals(edge);
+  std::vector<double> edgeCosts(const Plan& plan, EdgeRepair& edge) {
+    edge.noteExits(plans_[edge.source()].exits);
     std::vector<double> costs;
-    std::vector<double> ofArrivals(edge.arrivals.size());
-    for (const CpuState& contract : plan.contracts) {
-      std::ranges::transform(edge.arrivals, ofArrivals.begin(), [&](const CpuState& arrival) {
-        return edge.repair.cost(arrival, contract);
-      });
-      for (const unsigned arrival : edge.arrivalOf)
-        costs.push_back(ofArrivals[arrival]);
-    }
+    costs.reserve(plan.contracts.size() * edge.arrivalOf().size());
+    for (const CpuState& contract : plan.contracts)
+      for (const unsigned arrival : edge.arrivalOf())
+        costs.push_back(edge.cost(arrival, contract));
     return costs;
   }
 
@@ -328,18 +305,17 @@ private:
       targets[id] = function_.blocks[id].targets;
     }
     for (const BlockId id : liveness_.order())
-      for (const Incoming& edge : plans_[id].incoming) {
+      for (const EdgeRepair& edge : plans_[id].incoming) {
         Code code;
-        const CpuState& arrival = edge.arrivals[edge.arrivalOf[plans_[edge.from].chosenExit]];
-        const auto position =
-            edge.repair.write(arrival, plans_[id].contracts[plans_[id].chosenContract], code);
+        const auto position = edge.write(plans_[edge.source()].chosenExit,
+                                         plans_[id].contracts[plans_[id].chosenContract], code);
         if (position == EdgeRepair::Position::EndOfSource) {
-          blocks[edge.from].code.append_range(code);
+          blocks[edge.source()].code.append_range(code);
         } else if (position == EdgeRepair::Position::StartOfTarget) {
           blocks[id].code.insert(blocks[id].code.begin(), code.begin(), code.end());
         } else {
-          std::ranges::replace(targets[edge.from], id, blocks.size());
-          blocks.push_back({.code = code, .next = id, .frequency = edge.repair.frequency()});
+          std::ranges::replace(targets[edge.source()], id, blocks.size());
+          blocks.push_back({.code = code, .next = id, .frequency = edge.frequency()});
         }
       }
     for (const BlockId id : liveness_.order())
