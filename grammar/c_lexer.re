@@ -1,5 +1,5 @@
 // C's preprocessing tokens (C99 6.4), in text whose line splices are already removed.
-#include "frontend/preprocessor/scanner.h"
+#include "frontend/preprocessor/lexeme.h"
 
 namespace brisk {
 

@@ -93,6 +93,7 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 %type <const Expr*> primary callee postfix unary cast conditional assignment expression
                     optional_expression
 %type <Infix> binary
+%type <OpenChoice> before_first_arm before_second_arm
 %type <std::vector<const Expr*>> arguments argument_list
 %type <OpenAssembly> assembly
 %type <Specifiers> modifier modifiers sole_type sole_specifiers keyword_specifiers typed_specifiers
@@ -116,7 +117,7 @@ static Parser::symbol_type yylex(Scanner& scanner) { return scanner.next(); }
 %type <std::vector<InitializerSyntax>> initializer_items
 %type <Designator> designator
 %type <std::vector<Designator>> designators
-%type <const Stmt*> statement declaration block_item for_start
+%type <const Stmt*> statement declaration block_item for_start expression_statement
 %type <std::vector<const Stmt*>> block_items
 %type <const Label*> label
 %type <Nesting> scope open_parameters loop switch_head function_head old_style_head
@@ -168,9 +169,9 @@ postfix
   : primary
   | postfix "[" expression "]" { $$ = subscript(c, $1, $3, @$); }
   | callee arguments ")" { $$ = call(c, $1, $2, @$); }
-  | postfix "." name { $$ = member(c, $1, $3); }
-  | postfix "->" name { $$ = memberThroughPointer(c, $1, $3); }
-  | postfix STEP { $$ = step(c, $2, $1, Fixity::Postfix, @2); }
+  | postfix "." name { $$ = member(c, $1, $3, @1); }
+  | postfix "->" name { $$ = memberThroughPointer(c, $1, $3, @1); }
+  | postfix STEP { $$ = step(c, $2, $1, Fixity::Postfix, {@2, @1}); }
   | "(" type_name ")" braced_initializer { $$ = compoundLiteral(c, $2, $4, @$); }
   ;
 
@@ -183,7 +184,7 @@ argument_list
 
 unary
   : postfix
-  | STEP unary { $$ = step(c, $1, $2, Fixity::Prefix, @1); }
+  | STEP unary { $$ = step(c, $1, $2, Fixity::Prefix, {@1, @2}); }
   | "&" cast { $$ = addressOf(c, $2, @$); }
   | "&&" name { $$ = labelAddress(c, $2, @$); }
   | "*" cast { $$ = dereference(c, $2, @$); }
@@ -202,34 +203,37 @@ cast
 
 binary
   : cast { $$ = {$1}; }
-  | binary "*" binary { $$ = infix(c, Operator::Multiply, $1, $3, @2); }
-  | binary DIVISION binary { $$ = infix(c, $2, $1, $3, @2); }
-  | binary "+" binary { $$ = infix(c, Operator::Add, $1, $3, @2); }
-  | binary "-" binary { $$ = infix(c, Operator::Subtract, $1, $3, @2); }
-  | binary SHIFT binary { $$ = infix(c, $2, $1, $3, @2); }
-  | binary ORDERING binary { $$ = infix(c, $2, $1, $3, @2); }
-  | binary EQUALITY binary { $$ = infix(c, $2, $1, $3, @2); }
-  | binary "&" binary { $$ = infix(c, Operator::And, $1, $3, @2); }
-  | binary "^" binary { $$ = infix(c, Operator::Xor, $1, $3, @2); }
-  | binary "|" binary { $$ = infix(c, Operator::Or, $1, $3, @2); }
-  | binary "&&" binary { $$ = {logical(c, {true, $1.value, $3.value}, @2)}; }
-  | binary "||" binary { $$ = {logical(c, {false, $1.value, $3.value}, @2)}; }
+  | binary "*" binary { $$ = infix(c, Operator::Multiply, $1, $3, {@2, @1, @3}); }
+  | binary DIVISION binary { $$ = infix(c, $2, $1, $3, {@2, @1, @3}); }
+  | binary "+" binary { $$ = infix(c, Operator::Add, $1, $3, {@2, @1, @3}); }
+  | binary "-" binary { $$ = infix(c, Operator::Subtract, $1, $3, {@2, @1, @3}); }
+  | binary SHIFT binary { $$ = infix(c, $2, $1, $3, {@2, @1, @3}); }
+  | binary ORDERING binary { $$ = infix(c, $2, $1, $3, {@2, @1, @3}); }
+  | binary EQUALITY binary { $$ = infix(c, $2, $1, $3, {@2, @1, @3}); }
+  | binary "&" binary { $$ = infix(c, Operator::And, $1, $3, {@2, @1, @3}); }
+  | binary "^" binary { $$ = infix(c, Operator::Xor, $1, $3, {@2, @1, @3}); }
+  | binary "|" binary { $$ = infix(c, Operator::Or, $1, $3, {@2, @1, @3}); }
+  | binary "&&" binary { $$ = {logical(c, {true, $1.value, $3.value}, {@2, @1, @3})}; }
+  | binary "||" binary { $$ = {logical(c, {false, $1.value, $3.value}, {@2, @1, @3})}; }
   ;
 
 conditional
   : binary { $$ = $1.value; }
-  | binary "?" expression ":" conditional { $$ = conditional(c, {$1.value, $3, $5}, @2); }
+  | before_second_arm conditional { $$ = endChoice(c, $1, $2, @2); }
   ;
+
+before_first_arm: binary "?" { $$ = beginChoice(c, $1.value, @2); };
+before_second_arm: before_first_arm expression ":" { $$ = continueChoice(c, $1, $2, @2); };
 
 assignment
   : conditional
-  | conditional "=" assignment { $$ = assignment(c, $1, $3, @2); }
-  | conditional COMPOUND_ASSIGN assignment { $$ = compoundAssignment(c, $2, $1, $3, @2); }
+  | conditional "=" assignment { $$ = assignment(c, $1, $3, {@2, @1, @3}); }
+  | conditional COMPOUND_ASSIGN assignment { $$ = compoundAssignment(c, $2, $1, $3, {@2, @1, @3}); }
   ;
 
 expression
   : assignment
-  | expression "," assignment { $$ = comma(c, $1, $3, @2); }
+  | expression "," assignment { $$ = comma(c, $1, $3, {@2, @1, @3}); }
   ;
 
 optional_expression: %empty { $$ = nullptr; } | expression;
@@ -520,11 +524,11 @@ block_item
 statement
   : label statement { $$ = labeled(c, $1, $2); }
   | "{" scope block_items[items] "}" { $$ = compound(c, $items, @1); }
-  | optional_expression ";" { $$ = expressionStatement(c, $1, @$); }
-  | "if" scope "(" expression[test] ")" statement[then] %prec SHORTER
-      { $$ = ifStatement(c, {$test, $then, nullptr}, @1); }
-  | "if" scope "(" expression[test] ")" statement[then] "else" statement[otherwise]
-      { $$ = ifStatement(c, {$test, $then, $otherwise}, @1); }
+  | expression_statement
+  | "if" scope "(" expression[test] ")"[close] statement[then] %prec SHORTER
+      { $$ = ifStatement(c, {$test, $then, nullptr}, @1, @close); }
+  | "if" scope "(" expression[test] ")"[close] statement[then] "else" statement[otherwise]
+      { $$ = ifStatement(c, {$test, $then, $otherwise}, @1, @close); }
   | "switch" scope switch_head statement[body] { $$ = endSwitch(c, $body, @1); }
   | "while" scope "(" expression[test] ")" loop statement[body]
       { $$ = loopStatement(c, nullptr, {$test, nullptr, $body}, @1); }
@@ -549,9 +553,11 @@ label
 switch_head: "(" expression ")" { $$ = beginSwitch(c, $2); };
 loop: %empty { $$ = beginLoop(c); };
 
-for_start
-  : declaration
-  | optional_expression ";" { $$ = expressionStatement(c, $1, @$); }
+for_start: declaration | expression_statement;
+
+expression_statement
+  : ";" { $$ = makeStatement(c, Compound{.isSemicolon = true}, @1); }
+  | expression ";" { $$ = expressionStatement(c, $1, @$); }
   ;
 
 %%

@@ -1,5 +1,6 @@
 #include "frontend/check/assembly.h"
 
+#include "frontend/check/assembly_reader.h"
 #include "frontend/check/constants.h"
 #include "frontend/check/conversions.h"
 #include "frontend/check/statements.h"
@@ -12,18 +13,12 @@ namespace {
 
 using Piece = AssemblyLine::Piece;
 
-void append(std::vector<Piece>& pieces, std::string_view text) {
-  if (pieces.empty() || !std::holds_alternative<std::string>(pieces.back()))
-    pieces.emplace_back(std::string());
-  std::get<std::string>(pieces.back()) += text;
-}
-
 /// Moves text from the format to the pieces, up to a specifier that takes an argument.
 OpenAssembly advanced(Checker& c, OpenAssembly assembly) {
   std::string& format = assembly.format;
   while (!format.empty() && (format[0] != '%' || format.starts_with("%%"))) {
     const std::size_t length = format[0] == '%' ? 1 : std::min(format.find('%'), format.size());
-    append(assembly.pieces, format.substr(0, length));
+    appendText(assembly.pieces, format.substr(0, length));
     format.erase(0, format[0] == '%' ? 2 : length);
   }
   c.awaitsBareWord = format.starts_with("%g") || format.starts_with("%s");
@@ -87,92 +82,12 @@ std::optional<Piece> formatted(Checker& c, char specifier, const Expr* argument)
 OpenAssembly withPiece(Checker& c, OpenAssembly assembly, const std::optional<Piece>& piece) {
   assembly.isBroken |= !piece;
   if (const auto* text = piece ? std::get_if<std::string>(&*piece) : nullptr)
-    append(assembly.pieces, *text);
+    appendText(assembly.pieces, *text);
   else if (piece)
     assembly.pieces.push_back(*piece);
   assembly.format.erase(0, 2);
   return advanced(c, std::move(assembly));
 }
-
-/// Splits the pieces into labels and instructions, and their operands into words.
-class AssemblyReader {
-public:
-  AssemblyReader(Checker& checker, OpenFunction& function, SourceLocation where)
-      : c(checker), function_(function), where_(where) {}
-
-  void read(const Piece& piece) {
-    if (const auto* text = std::get_if<std::string>(&piece)) {
-      for (std::string_view rest = *text; !rest.empty();)
-        rest.remove_prefix(readToken(rest));
-    } else if (line_ != nullptr) {
-      line_->operand.push_back(piece);
-    } else if (!isInComment_) {
-      c.error(where_, "an instruction must begin with its mnemonic");
-    }
-  }
-
-  Assembly result;
-
-private:
-  static bool isWordLetter(unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '@' || letter == '.' ||
-           letter == '$';
-  }
-
-  /// Returns how many characters it took.
-  std::size_t readToken(std::string_view text) {
-    if (text[0] == '\n' || text[0] == ';') {
-      line_ = nullptr;
-      isInComment_ = text[0] == ';';
-      return 1;
-    }
-    if (isInComment_)
-      return 1;
-    std::size_t length = std::ranges::find_if_not(text, isWordLetter) - text.begin();
-    const bool isName = length != 0 && (std::isalpha(static_cast<unsigned char>(text[0])) != 0 ||
-                                        text[0] == '_' || text[0] == '@');
-    if (length == 0)
-      length = text.size() >= 3 && text[0] == '\'' && text[2] == '\'' ? 3 : 1;
-    const std::string_view token = text.substr(0, length);
-    if (line_ != nullptr && isName) {
-      Label& word = wordNamed(token);
-      ++word.useCount;
-      line_->operand.emplace_back(&word);
-    } else if (line_ != nullptr) {
-      append(line_->operand, token);
-    } else if (isName && text.substr(length).starts_with(':')) {
-      defineLabel(token);
-      ++length;
-    } else if (isName) {
-      line_ = &std::get<AssemblyLine>(result.parts.emplace_back(AssemblyLine{lowerCase(token)}));
-    } else if (std::isspace(static_cast<unsigned char>(text[0])) == 0) {
-      c.error(where_, "inline assembly takes instructions and labels, not '{}'", token);
-      isInComment_ = true;
-    }
-    return length;
-  }
-
-  Label& wordNamed(std::string_view name) {
-    Label*& label = function_.assemblyWords[std::string(name)];
-    if (label == nullptr)
-      label = &c.unit.labels.emplace_back(Label{std::string(name), where_});
-    return *label;
-  }
-
-  void defineLabel(std::string_view name) {
-    Label& label = wordNamed(name);
-    if (std::exchange(label.isDefined, true))
-      c.reportRedefinition({name, where_}, label.where);
-    label.where = where_;
-    result.parts.emplace_back(&label);
-  }
-
-  Checker& c;
-  OpenFunction& function_;
-  SourceLocation where_;
-  AssemblyLine* line_ = nullptr; ///< Once its mnemonic has been read.
-  bool isInComment_ = false;
-};
 
 /// Whether the piece relies on the C stack holding cc65's frame, as `(sp),y` and `ldaxysp` do.
 bool reachesFrame(const Piece& piece) {
@@ -211,15 +126,13 @@ const Expr* endAssembly(Checker& c, const OpenAssembly& assembly) {
     return c.invalid();
   if (!assembly.format.empty())
     return c.reject(assembly.where, "'{}' has no argument", assembly.format.substr(0, 2));
-  AssemblyReader reader(c, *c.function, assembly.where);
-  for (const Piece& piece : assembly.pieces)
-    reader.read(piece);
+  Assembly text = readAssembly(c, assembly.pieces, assembly.where);
   FunctionDefinition& definition = c.function->definition;
   definition.hasAssembly = true;
-  for (const auto& part : reader.result.parts)
+  for (const auto& part : text.parts)
     if (const auto* line = std::get_if<AssemblyLine>(&part))
       definition.needsFrame |= std::ranges::any_of(line->operand, reachesFrame);
-  return c.make(std::move(reader.result), c.types.voidType(), assembly.where);
+  return c.make(std::move(text), c.types.voidType(), assembly.where);
 }
 
 void resolveAssemblyNames(Checker& c) {

@@ -42,7 +42,7 @@ bool isModifiable(Checker& c, const Expr& target) {
   return false;
 }
 
-const Expr* update(Checker& c, Operator op, Update node, SourceLocation where) {
+const Expr* update(Checker& c, Operator op, Update node, const Mark& where) {
   node.target = withoutCast(c, node.target);
   if (!isModifiable(c, *node.target))
     return c.invalid();
@@ -50,7 +50,7 @@ const Expr* update(Checker& c, Operator op, Update node, SourceLocation where) {
   node.operand = promoted(c, node.operand);
   const Expr* oldValue = convert(c, c.make(Placeholder::OldValue, type, node.target->where),
                                  c.types.promoted(type, node.target->bitField()));
-  const bool masksAddress = type.isPointer() && op >= Operator::And && op <= Operator::Or;
+  const bool masksAddress = type.isPointer() && isBitwise(op);
   if (masksAddress) {
     c.refuseOrWarn("cc65-laxity", where, "ISO C does not allow bitwise operators on a pointer");
     oldValue = convert(c, oldValue, c.types.sizeType(), true);
@@ -66,7 +66,7 @@ const Expr* update(Checker& c, Operator op, Update node, SourceLocation where) {
 
 } // namespace
 
-const Expr* assignment(Checker& c, const Expr* target, const Expr* value, SourceLocation where) {
+const Expr* assignment(Checker& c, const Expr* target, const Expr* value, const Mark& where) {
   target = withoutCast(c, target);
   if (!isModifiable(c, *target))
     return c.invalid();
@@ -75,11 +75,11 @@ const Expr* assignment(Checker& c, const Expr* target, const Expr* value, Source
 }
 
 const Expr* compoundAssignment(Checker& c, Operator op, const Expr* target, const Expr* operand,
-                               SourceLocation where) {
+                               const Mark& where) {
   return update(c, op, {.target = target, .operand = operand}, where);
 }
 
-const Expr* step(Checker& c, Operator op, const Expr* target, Fixity fixity, SourceLocation where) {
+const Expr* step(Checker& c, Operator op, const Expr* target, Fixity fixity, const Mark& where) {
   return update(c, op,
                 {.target = target,
                  .operand = c.constant(1, c.types.intType(), where),

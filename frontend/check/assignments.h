@@ -7,10 +7,10 @@ namespace brisk::c {
 
 enum class Fixity : std::uint8_t { Prefix, Postfix };
 
-const Expr* assignment(Checker& c, const Expr* target, const Expr* value, SourceLocation where);
+const Expr* assignment(Checker& c, const Expr* target, const Expr* value, const Mark& where);
 const Expr* compoundAssignment(Checker& c, Operator op, const Expr* target, const Expr* operand,
-                               SourceLocation where);
+                               const Mark& where);
 /// `++` for `Operator::Add`, `--` for `Operator::Subtract`.
-const Expr* step(Checker& c, Operator op, const Expr* target, Fixity fixity, SourceLocation where);
+const Expr* step(Checker& c, Operator op, const Expr* target, Fixity fixity, const Mark& where);
 
 } // namespace brisk::c

@@ -155,8 +155,9 @@ void checkBounds(Checker& c, const Expr& place) {
   for (const Subscript& subscript : subscriptsOf(&place))
     if (const mpz_class* index = subscript.index->integerValue();
         index != nullptr && subscript.excludes(*index))
-      c.warn("array-bounds", subscript.place->where, "index {} is outside an array of {} elements",
-             index->get_str(), subscript.count());
+      c.warnIfRun("array-bounds", subscript.place->where,
+                  "index {} is outside an array of {} elements", index->get_str(),
+                  subscript.count());
 }
 
 void checkOverrun(Checker& c, const Stmt& start, const Loop& loop) {

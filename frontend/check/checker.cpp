@@ -11,7 +11,7 @@ Checker::Checker(Unit& unit, const LanguageOptions& options, Diagnostics& diagno
       &addSymbol(SymbolKind::Typedef, boolName, types.arithmetic(Rank::Bool));
 }
 
-const Expr* Checker::make(Expr::Node node, CType type, SourceLocation where) {
+const Expr* Checker::make(Expr::Node node, CType type, const Mark& where) {
   Expr& created = unit.expressions.emplace_back(Expr{std::move(node), type, where});
   for (const Expr* operand : created.operands())
     created.depth = std::max(created.depth, operand->depth + 1);

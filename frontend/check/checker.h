@@ -39,8 +39,8 @@ class Checker {
 public:
   Checker(Unit& unit, const LanguageOptions& options, Diagnostics& diagnostics);
 
-  const Expr* make(Expr::Node node, CType type, SourceLocation where);
-  const Expr* constant(const mpz_class& value, CType type, SourceLocation where) {
+  const Expr* make(Expr::Node node, CType type, const Mark& where);
+  const Expr* constant(const mpz_class& value, CType type, const Mark& where) {
     return make(Constant{value}, type, where);
   }
   [[nodiscard]] const Expr* invalid() const { return invalid_; }
@@ -48,29 +48,35 @@ public:
   [[nodiscard]] CType charType() const { return types.plainChar(settings.signedChars.value); }
 
   template <class... Args>
-  Diagnostic& error(SourceLocation where, fmt::format_string<Args...> text, Args&&... args) {
-    return diagnostics.error(where, text, std::forward<Args>(args)...);
+  Diagnostic& error(const Mark& where, fmt::format_string<Args...> text, Args&&... args) {
+    return underline(diagnostics.error(where, text, std::forward<Args>(args)...), where);
   }
   /// Reports an error and returns the invalid expression.
   template <class... Args>
-  const Expr* reject(SourceLocation where, fmt::format_string<Args...> text, Args&&... args) {
+  const Expr* reject(const Mark& where, fmt::format_string<Args...> text, Args&&... args) {
     error(where, text, std::forward<Args>(args)...);
     return invalid_;
   }
   /// Unless `#pragma warn` has turned it off.
   template <class... Args>
-  void warn(const char* name, SourceLocation where, fmt::format_string<Args...> text,
-            Args&&... args) {
+  void warn(const char* name, const Mark& where, fmt::format_string<Args...> text, Args&&... args) {
     if (!settings.warning(name).value)
       return;
     if (settings.warning("error").value)
       error(where, text, std::forward<Args>(args)...);
     else
-      diagnostics.warning(name, where, text, std::forward<Args>(args)...);
+      underline(diagnostics.warning(name, where, text, std::forward<Args>(args)...), where);
+  }
+  /// For what does harm only if it runs, as the arm that a constant `?:` passes over does not.
+  template <class... Args>
+  void warnIfRun(const char* name, const Mark& where, fmt::format_string<Args...> text,
+                 Args&&... args) {
+    if (deadArms == 0)
+      warn(name, where, text, std::forward<Args>(args)...);
   }
   /// For what ISO C forbids and cc65's git head refuses, but projects built with Debian's may hold.
   template <class... Args>
-  void refuseOrWarn(const char* name, SourceLocation where, fmt::format_string<Args...> text,
+  void refuseOrWarn(const char* name, const Mark& where, fmt::format_string<Args...> text,
                     Args&&... args) {
     if (options.flavour == Flavour::Head)
       error(where, text, std::forward<Args>(args)...);
@@ -100,8 +106,15 @@ public:
   std::vector<const StringLiteral*> pooledStrings;
   /// The next argument of an `asm` is a word that no scope declares.
   bool awaitsBareWord = false;
+  /// How many arms of `?:` around the current expression are never chosen.
+  unsigned deadArms = 0;
 
 private:
+  static Diagnostic& underline(Diagnostic& diagnostic, const Mark& where) {
+    diagnostic.ranges.assign_range(where.operands);
+    return diagnostic;
+  }
+
   const Expr* invalid_;
 };
 

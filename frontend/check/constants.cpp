@@ -15,6 +15,15 @@ Result moved(Result value, const mpz_class& bytes) {
   return value;
 }
 
+/// A sum in an integer wider than an address. Only the linker could tell whether it carries, so it
+/// must add whole banks, give or take a little.
+Result movedFar(StaticValue address, const mpz_class& bytes) {
+  constexpr int nearby = 256;
+  const mpz_class withinBank = wrapSigned(bytes, 16);
+  address.bank += bytes - withinBank;
+  return abs(withinBank) <= nearby ? moved(address, withinBank) : std::nullopt;
+}
+
 Result addressOf(const Expr& place) {
   if (const auto* reference = place.as<Reference>())
     return reference->symbol->kind == SymbolKind::Automatic ? Result()
@@ -37,6 +46,7 @@ Result converted(const Expr& operand, CType to) {
   if (operand.type.isSigned() && operand.type.size() == 1 && to.size() > 1)
     return std::nullopt;
   value->isInteger |= to.isInteger();
+  value->bank = to.size() > 2 ? operand.type.wrap(value->bank) : 0;
   if (to.size() == 1 && value->part == AddressPart::Whole)
     value->part = AddressPart::Low;
   return value;
@@ -62,13 +72,17 @@ Result combined(const Binary& binary) {
     std::swap(left, right);
   const bool subtracts = binary.op == Op::Sub || binary.op == Op::PtrDiff;
   if (right->base != nullptr) {
-    const bool cancels = subtracts && left->base == right->base &&
+    const bool cancels = subtracts && left->base == right->base && left->bank == right->bank &&
                          left->part == AddressPart::Whole && right->part == AddressPart::Whole;
     return cancels ? Result(StaticValue{nullptr, left->offset - right->offset}) : std::nullopt;
   }
-  if (binary.op == Op::Add || subtracts)
-    return moved(left, subtracts ? -right->offset : right->offset);
-  return left->base != nullptr ? selectedByte(binary.op, *left, right->offset) : std::nullopt;
+  if (binary.op == Op::Add || subtracts) {
+    const mpz_class bytes = subtracts ? -right->offset : right->offset;
+    const bool isWide = left->base != nullptr && binary.left->type.size() > 2;
+    return isWide ? movedFar(*left, bytes) : moved(left, bytes);
+  }
+  return left->base != nullptr && left->bank == 0 ? selectedByte(binary.op, *left, right->offset)
+                                                  : std::nullopt;
 }
 
 } // namespace

@@ -12,6 +12,7 @@ struct StaticValue {
   mpz_class offset;
   AddressPart part = AddressPart::Whole;
   bool isInteger = false; ///< The address was converted to an integer on the way.
+  mpz_class bank; ///< What a wider integer holds above the address, as in `(long)table + 0x10000`.
 };
 
 std::optional<StaticValue> staticValue(const Expr& expression);

@@ -2,6 +2,7 @@
 
 #include "frontend/check/bounds.h"
 #include "frontend/check/constants.h"
+#include "frontend/check/debian_differences.h"
 #include "frontend/check/warnings.h"
 
 namespace brisk::c {

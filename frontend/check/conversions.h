@@ -11,7 +11,7 @@ const Expr* valueOf(Checker& c, const Expr* expression);
 const Expr* promoted(Checker& c, const Expr* expression);
 /// Converts a value that is known to be convertible.
 const Expr* convert(Checker& c, const Expr* value, CType to, bool isExplicit = false);
-/// Converts as assignment does. `purpose` words a message, as in "pass {} as".
+/// Converts as assignment does. `purpose` ends a message, as "in an argument" does.
 const Expr* convertForAssignment(Checker& c, const Expr* expression, CType to,
                                  std::string_view purpose);
 /// The value of something that is tested against zero.

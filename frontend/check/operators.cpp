@@ -2,6 +2,7 @@
 
 #include "frontend/check/constants.h"
 #include "frontend/check/conversions.h"
+#include "frontend/check/debian_differences.h"
 #include "frontend/check/warnings.h"
 #include "ir/fold.h"
 
@@ -40,11 +41,12 @@ constexpr auto operators = std::to_array<OperatorInfo>({
 
 const OperatorInfo& infoOf(Operator op) { return operators[static_cast<std::size_t>(op)]; }
 
-const Expr* foldOrMake(Checker& c, Binary node, CType type, SourceLocation where) {
+const Expr* foldOrMake(Checker& c, Binary node, CType type, const Mark& where) {
   if (!node.left->isValid() || !node.right->isValid())
     return c.invalid();
   const Expr* made = c.make(node, type, where);
   checkOperation(c, *made);
+  checkSignedness(c, node, where);
   const auto* left = node.left->as<Constant>();
   const auto* right = node.right->as<Constant>();
   std::optional<mpz_class> folded;
@@ -59,7 +61,7 @@ const Expr* foldOrMake(Checker& c, Binary node, CType type, SourceLocation where
   return folded ? c.constant(type.isFloat() ? *folded : type.wrap(*folded), type, where) : made;
 }
 
-const Expr* shift(Checker& c, Op op, const Expr* value, const Expr* count, SourceLocation where) {
+const Expr* shift(Checker& c, Op op, const Expr* value, const Expr* count, const Mark& where) {
   checkShiftCount(c, *count, value->type);
   const Expr* byte = convert(c, count, c.types.arithmetic(Rank::Char, false));
   return foldOrMake(c, {op, value, byte}, value->type, where);
@@ -67,19 +69,19 @@ const Expr* shift(Checker& c, Op op, const Expr* value, const Expr* count, Sourc
 
 /// Null when the operator does not take such operands.
 const Expr* arithmetic(Checker& c, Operator op, const Expr* left, const Expr* right,
-                       SourceLocation where) {
+                       const Mark& where) {
   const OperatorInfo& info = infoOf(op);
   const CType type = c.types.common(left->type, right->type);
   if (type.isFloat() && !info.onFloats)
     return nullptr;
-  if (classOf(info.onSigned) == OpClass::Shift)
+  if (isShift(op))
     return shift(c, left->type.isSigned() ? info.onSigned : info.onUnsigned, left, right, where);
   Binary node{type.isSigned() ? info.onSigned : info.onUnsigned, convert(c, left, type),
               convert(c, right, type)};
   if (type.isFloat()) {
     node.op = *info.onFloats;
     if (info.swapsFloats)
-      std::swap(node.left, node.right);
+      node = {node.op, node.right, node.left, true};
   }
   return foldOrMake(c, node, compares(op) ? c.types.intType() : type, where);
 }
@@ -88,15 +90,14 @@ bool pointToCompatibleTypes(const Expr& a, const Expr& b) {
   return areCompatible(a.type.pointee().unqualified(), b.type.pointee().unqualified());
 }
 
-bool hasStride(Checker& c, CType pointer, SourceLocation where) {
+bool hasStride(Checker& c, CType pointer, const Mark& where) {
   const CType pointee = pointer.pointee();
   if (strideOf(pointer) == 0 && !pointee.isComplete())
     c.error(where, "arithmetic on a pointer to '{}', whose size is not known", spell(pointee));
   return strideOf(pointer) != 0 || pointee.isComplete();
 }
 
-const Expr* pointerDifference(Checker& c, const Expr* left, const Expr* right,
-                              SourceLocation where) {
+const Expr* pointerDifference(Checker& c, const Expr* left, const Expr* right, const Mark& where) {
   if (!hasStride(c, left->type, where))
     return c.invalid();
   const CType type = c.types.intType();
@@ -111,7 +112,7 @@ const Expr* pointerDifference(Checker& c, const Expr* left, const Expr* right,
 }
 
 /// The type in which a pointer meets another pointer or an integer, in a comparison or in `?:`.
-CType commonPointer(Checker& c, const Expr& a, const Expr& b, SourceLocation where) {
+CType commonPointer(Checker& c, const Expr& a, const Expr& b, const Mark& where) {
   if (!a.type.isPointer() ||
       (isNullPointerConstant(a) && !isNullPointerConstant(b) && b.type.isPointer()))
     return commonPointer(c, b, a, where);
@@ -138,16 +139,16 @@ bool meetAsPointers(CType a, CType b) {
 
 /// Null when the operator does not take such operands.
 const Expr* onPointers(Checker& c, Operator op, const Expr* left, const Expr* right,
-                       SourceLocation where) {
+                       const Mark& where) {
   if (compares(op)) {
     const CType type = commonPointer(c, *left, *right, where);
-    if (op < Operator::Equal && type.pointee().isFunction())
+    if (isOrdering(op) && type.pointee().isFunction())
       return nullptr;
     return foldOrMake(c, {infoOf(op).onUnsigned, convert(c, left, type), convert(c, right, type)},
                       c.types.intType(), where);
   }
   if (op == Operator::Add && left->type.isInteger())
-    std::swap(left, right);
+    return offsetPointer(c, {.pointer = right, .index = left, .isReversed = true}, where);
   if (op == Operator::Add && right->type.isInteger())
     return offsetPointer(c, {left, right}, where);
   if (op != Operator::Subtract || !left->type.isPointer())
@@ -160,7 +161,7 @@ const Expr* onPointers(Checker& c, Operator op, const Expr* left, const Expr* ri
   return offsetPointer(c, {left, foldOrMake(c, back, index, where)}, where);
 }
 
-CType conditionalType(Checker& c, const Expr& a, const Expr& b, SourceLocation where) {
+CType conditionalType(Checker& c, const Expr& a, const Expr& b, const Mark& where) {
   if (a.type.isArithmetic() && b.type.isArithmetic())
     return c.types.common(a.type, b.type);
   if (meetAsPointers(a.type, b.type))
@@ -173,7 +174,14 @@ CType conditionalType(Checker& c, const Expr& a, const Expr& b, SourceLocation w
   return {};
 }
 
-const Expr* unaryOperand(Checker& c, const Expr* operand, char spelling, SourceLocation where) {
+Nesting enterArm(Checker& c, const Expr& test, bool isChosenBy) {
+  if (constantTruth(test) != !isChosenBy)
+    return {};
+  ++c.deadArms;
+  return Nesting([&c] { --c.deadArms; });
+}
+
+const Expr* unaryOperand(Checker& c, const Expr* operand, char spelling, const Mark& where) {
   operand = promoted(c, operand);
   const CType type = operand->type;
   if (type.isValid() && !(spelling == '~' ? type.isInteger() : type.isArithmetic()))
@@ -181,7 +189,7 @@ const Expr* unaryOperand(Checker& c, const Expr* operand, char spelling, SourceL
   return operand;
 }
 
-const Expr* truthValue(Checker& c, bool value, SourceLocation where) {
+const Expr* truthValue(Checker& c, bool value, const Mark& where) {
   return c.constant(value ? 1 : 0, c.types.intType(), where);
 }
 
@@ -190,7 +198,7 @@ const Expr* truthValue(Checker& c, bool value, SourceLocation where) {
 std::string_view spell(Operator op) { return infoOf(op).spelling; }
 
 const Expr* binary(Checker& c, Operator op, const Expr* left, const Expr* right,
-                   SourceLocation where) {
+                   const Mark& where) {
   const Expr* a = promoted(c, left);
   const Expr* b = promoted(c, right);
   if (!a->isValid() || !b->isValid())
@@ -206,7 +214,7 @@ const Expr* binary(Checker& c, Operator op, const Expr* left, const Expr* right,
                   spell(right->type));
 }
 
-const Expr* offsetPointer(Checker& c, Offset offset, SourceLocation where) {
+const Expr* offsetPointer(Checker& c, Offset offset, const Mark& where) {
   if (!hasStride(c, offset.pointer->type, where))
     return c.invalid();
   const CType index = c.types.arithmetic(Rank::Int, offset.index->type.isSigned());
@@ -214,7 +222,7 @@ const Expr* offsetPointer(Checker& c, Offset offset, SourceLocation where) {
   return c.make(offset, offset.pointer->type, where);
 }
 
-const Expr* logical(Checker& c, Logical operands, SourceLocation where) {
+const Expr* logical(Checker& c, Logical operands, const Mark& where) {
   operands.left = condition(c, operands.left);
   operands.right = condition(c, operands.right);
   if (!operands.left->isValid() || !operands.right->isValid())
@@ -224,10 +232,25 @@ const Expr* logical(Checker& c, Logical operands, SourceLocation where) {
   return decisive ? truthValue(c, *decisive, where) : c.make(operands, c.types.intType(), where);
 }
 
-const Expr* conditional(Checker& c, Conditional operands, SourceLocation where) {
-  const Expr* test = condition(c, operands.condition);
-  const Expr* a = promoted(c, operands.ifTrue);
-  const Expr* b = promoted(c, operands.ifFalse);
+OpenChoice beginChoice(Checker& c, const Expr* test, SourceLocation question) {
+  test = condition(c, test);
+  return {.operands = {test}, .question = question, .deadArm = enterArm(c, *test, true)};
+}
+
+OpenChoice continueChoice(Checker& c, OpenChoice choice, const Expr* ifTrue,
+                          SourceLocation extent) {
+  choice.operands.ifTrue = promoted(c, ifTrue);
+  choice.firstArm = extent;
+  choice.deadArm = enterArm(c, *choice.operands.condition, false);
+  return choice;
+}
+
+const Expr* endChoice(Checker& c, OpenChoice choice, const Expr* ifFalse, SourceLocation extent) {
+  const Mark where(choice.question, choice.firstArm, extent);
+  const Expr* test = choice.operands.condition;
+  const Expr* a = choice.operands.ifTrue;
+  const Expr* b = promoted(c, ifFalse);
+  choice.deadArm = {};
   if (!test->isValid() || !a->isValid() || !b->isValid())
     return c.invalid();
   const CType type = conditionalType(c, *a, *b, where);
@@ -238,16 +261,16 @@ const Expr* conditional(Checker& c, Conditional operands, SourceLocation where) 
   return c.make(Conditional{test, a, b}, type, where);
 }
 
-const Expr* comma(Checker& c, const Expr* left, const Expr* right, SourceLocation where) {
+const Expr* comma(Checker& c, const Expr* left, const Expr* right, const Mark& where) {
   const Comma node{valueOf(c, left), valueOf(c, right)};
   return c.make(node, node.right->type, where);
 }
 
-const Expr* unaryPlus(Checker& c, const Expr* operand, SourceLocation where) {
+const Expr* unaryPlus(Checker& c, const Expr* operand, const Mark& where) {
   return unaryOperand(c, operand, '+', where);
 }
 
-const Expr* negation(Checker& c, const Expr* operand, SourceLocation where) {
+const Expr* negation(Checker& c, const Expr* operand, const Mark& where) {
   operand = unaryOperand(c, operand, '-', where);
   const CType type = operand->type;
   if (!type.isFloat())
@@ -257,7 +280,7 @@ const Expr* negation(Checker& c, const Expr* operand, SourceLocation where) {
   return c.make(FloatNegation{operand}, type, where);
 }
 
-const Expr* complement(Checker& c, const Expr* operand, SourceLocation where) {
+const Expr* complement(Checker& c, const Expr* operand, const Mark& where) {
   operand = unaryOperand(c, operand, '~', where);
   const CType type = operand->type;
   if (!type.isValid())
@@ -265,7 +288,7 @@ const Expr* complement(Checker& c, const Expr* operand, SourceLocation where) {
   return foldOrMake(c, {Op::Xor, operand, c.constant(type.wrap(-1), type, where)}, type, where);
 }
 
-const Expr* logicalNot(Checker& c, const Expr* operand, SourceLocation where) {
+const Expr* logicalNot(Checker& c, const Expr* operand, const Mark& where) {
   operand = condition(c, operand);
   if (!operand->isValid())
     return operand;

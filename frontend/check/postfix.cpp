@@ -19,17 +19,17 @@ const Symbol* wholeObject(const Expr& place) {
   return reference != nullptr ? reference->symbol : nullptr;
 }
 
-bool checkArgumentCount(Checker& c, const Call& call, SourceLocation where) {
+bool checkArgumentCount(Checker& c, const Call& call, const Mark& where) {
   const Signature& signature = call.callee->type.pointee().signature();
   const std::size_t wanted = signature.parameters.size();
   const std::size_t given = call.arguments.size();
   if (!signature.hasPrototype || given == wanted || (signature.isVariadic && given > wanted))
     return true;
-  if (given > wanted && call.arguments[wanted]->isValid())
-    where = call.arguments[wanted]->where;
-  Diagnostic& error = c.error(where, "too {} arguments: the function takes {}{}, not {}",
-                              given > wanted ? "many" : "few",
-                              signature.isVariadic ? "at least " : "", wanted, given);
+  const bool hasSurplus = given > wanted && call.arguments[wanted]->isValid();
+  Diagnostic& error =
+      c.error(hasSurplus ? call.arguments[wanted]->where : where,
+              "too {} arguments: the function takes {}{}, not {}", given > wanted ? "many" : "few",
+              signature.isVariadic ? "at least " : "", wanted, given);
   if (const Symbol* function = directCallee(call))
     error.note(function->where, "'{}' is declared here", function->name);
   return false;
@@ -61,46 +61,49 @@ const Expr* subscript(Checker& c, const Expr* array, const Expr* index, SourceLo
   index = valueOf(c, index);
   if (!pointer->isValid() || !index->isValid())
     return c.invalid();
-  if (index->type.isPointer())
+  const bool isReversed = index->type.isPointer();
+  if (isReversed)
     std::swap(pointer, index);
   if (!pointer->type.isPointer())
     return c.reject(where, "only an array or a pointer takes a subscript, not '{}'",
                     spell(pointer->type));
   if (!index->type.isInteger())
     return c.reject(where, "a subscript must be an integer, not '{}'", spell(index->type));
-  return dereference(c, offsetPointer(c, {pointer, index, true}, where), where);
+  return dereference(c, offsetPointer(c, {pointer, index, true, isReversed}, where), where);
 }
 
-std::vector<const Member*> findMember(Checker& c, CType record, Name name) {
+std::vector<const Member*> findMember(Checker& c, CType record, Name name, SourceLocation object) {
   std::vector<const Member*> path = record.record().pathTo(name.text);
   if (!record.isComplete())
-    c.error(name.where, "'{}' is incomplete, so it has no members", spell(record.unqualified()));
+    c.error({name.where, object}, "'{}' is incomplete, so it has no members",
+            spell(record.unqualified()));
   else if (path.empty() && !c.excusedNames.contains(name.text))
-    c.error(name.where, "'{}' has no member '{}'{}", spell(record.unqualified()), name.text,
-            suggestion(name.text, record.record().memberNames()));
+    c.error({name.where, object}, "'{}' has no member '{}'{}", spell(record.unqualified()),
+            name.text, suggestion(name.text, record.record().memberNames()));
   return path;
 }
 
-const Expr* member(Checker& c, const Expr* record, Name name) {
+const Expr* member(Checker& c, const Expr* record, Name name, SourceLocation object) {
   const CType type = record->type;
   if (!type.isValid())
     return record;
   if (!type.isRecord())
-    return c.reject(name.where, "'{}' is not a struct or a union{}", spell(type),
+    return c.reject({name.where, object}, "'{}' is not a struct or a union{}", spell(type),
                     type.isPointer() && type.pointee().isRecord() ? "; did you mean '->'?" : "");
-  const std::vector<const Member*> path = findMember(c, type, name);
+  const std::vector<const Member*> path = findMember(c, type, name, object);
   for (const Member* step : path)
     record = c.make(MemberAccess{record, step}, step->type.with(record->type.qualifiers()),
                     spanning(record->where, name.where));
   return path.empty() ? c.invalid() : record;
 }
 
-const Expr* memberThroughPointer(Checker& c, const Expr* pointer, Name name) {
+const Expr* memberThroughPointer(Checker& c, const Expr* pointer, Name name,
+                                 SourceLocation object) {
   pointer = valueOf(c, pointer);
   if (pointer->isValid() && !pointer->type.isPointer())
-    return c.reject(name.where, "'{}' is not a pointer{}", spell(pointer->type),
+    return c.reject({name.where, object}, "'{}' is not a pointer{}", spell(pointer->type),
                     pointer->type.isRecord() ? "; did you mean '.'?" : "");
-  return member(c, dereference(c, pointer, pointer->where), name);
+  return member(c, dereference(c, pointer, pointer->where), name, object);
 }
 
 const Expr* dereference(Checker& c, const Expr* pointer, SourceLocation where) {

@@ -37,6 +37,8 @@ std::string hintFor(Checker& c, std::string_view unknown, bool isType) {
   std::vector<std::string_view> candidates;
   if (isType)
     candidates = {"char", "int", "long", "short", "signed", "unsigned", "void", "return", "static"};
+  else
+    candidates = {"break", "continue", "else", "return", "sizeof", "switch", "while"};
   for (const Symbol* symbol : c.scopes.visibleSymbols())
     if ((symbol->kind == SymbolKind::Typedef) == isType)
       candidates.push_back(symbol->name);

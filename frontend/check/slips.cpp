@@ -4,9 +4,6 @@ namespace brisk::c {
 
 namespace {
 
-bool isBitwise(Operator op) { return op >= Operator::And && op <= Operator::Or; }
-bool isShift(Operator op) { return op == Operator::ShiftLeft || op == Operator::ShiftRight; }
-bool isOrdering(Operator op) { return compares(op) && op < Operator::Equal; }
 bool isTruthValue(const Infix& operand) { return operand.op && compares(*operand.op); }
 
 bool isMisleading(Operator outer, Operator inner, const Infix& other) {
@@ -20,7 +17,7 @@ bool isMisleading(Operator outer, Operator inner, const Infix& other) {
 
 } // namespace
 
-Infix infix(Checker& c, Operator op, Infix left, Infix right, SourceLocation where) {
+Infix infix(Checker& c, Operator op, Infix left, Infix right, const Mark& where) {
   for (const auto& [operand, other] : {std::pair(left, right), std::pair(right, left)})
     if (operand.op && operand.value->isValid() && isMisleading(op, *operand.op, other)) {
       c.warn("parentheses", where,
@@ -46,14 +43,14 @@ void checkTest(Checker& c, const Expr& test) {
            "this condition assigns; write '==' to compare, or put it in parentheses");
 }
 
-void checkBody(Checker& c, const If& statement) {
-  // The place of an empty statement starts at the token before it, if that is on its line. So its
-  // length tells `if (a);` from `{}`, and from a macro that expands to nothing.
+void checkBody(Checker& c, const If& statement, SourceLocation close) {
   const Stmt& body = *statement.then;
   const auto* block = std::get_if<Compound>(&body.node);
-  if (block != nullptr && block->statements.empty() && statement.otherwise == nullptr &&
-      body.where.expansion == ExpansionId::None &&
-      (body.where.length == 2 || body.where.length == 3))
+  // Where more than a space lies between, a macro may have expanded to nothing.
+  const bool followsClosely =
+      body.where.sharesLineWith(close) && body.where.column <= close.column + 2;
+  if (block != nullptr && block->isSemicolon && followsClosely && statement.otherwise == nullptr &&
+      body.where.expansion == ExpansionId::None && close.expansion == ExpansionId::None)
     c.warn("empty-body", body.where, "this ';' is the whole body of the 'if'");
 }
 

@@ -12,10 +12,11 @@ struct Infix {
 };
 
 /// As `binary`, and warns where the operators bind in a surprising order.
-Infix infix(Checker& c, Operator op, Infix left, Infix right, SourceLocation where);
+Infix infix(Checker& c, Operator op, Infix left, Infix right, const Mark& where);
 const Expr* parenthesised(Checker& c, const Expr* expression);
 /// Of the condition of an `if` or a loop.
 void checkTest(Checker& c, const Expr& test);
-void checkBody(Checker& c, const If& statement);
+/// `close` is the parenthesis after the condition.
+void checkBody(Checker& c, const If& statement, SourceLocation close);
 
 } // namespace brisk::c

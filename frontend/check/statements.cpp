@@ -41,15 +41,13 @@ const Stmt* compound(Checker& c, std::vector<const Stmt*> statements, SourceLoca
 }
 
 const Stmt* expressionStatement(Checker& c, const Expr* expression, SourceLocation where) {
-  if (expression == nullptr)
-    return compound(c, {}, where);
   checkDiscarded(c, *expression);
   return makeStatement(c, Evaluate{valueOf(c, expression)}, where);
 }
 
-const Stmt* ifStatement(Checker& c, If parts, SourceLocation where) {
+const Stmt* ifStatement(Checker& c, If parts, SourceLocation where, SourceLocation close) {
   checkTest(c, *parts.condition);
-  checkBody(c, parts);
+  checkBody(c, parts, close);
   parts.condition = condition(c, parts.condition);
   return makeStatement(c, parts, where);
 }

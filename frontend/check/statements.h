@@ -8,9 +8,9 @@ namespace brisk::c {
 Nesting beginScope(Checker& c, SourceLocation where);
 const Stmt* makeStatement(Checker& c, Stmt::Node node, SourceLocation where);
 const Stmt* compound(Checker& c, std::vector<const Stmt*> statements, SourceLocation where);
-/// The expression is null in an empty statement.
 const Stmt* expressionStatement(Checker& c, const Expr* expression, SourceLocation where);
-const Stmt* ifStatement(Checker& c, If parts, SourceLocation where);
+/// `close` is the parenthesis after the condition.
+const Stmt* ifStatement(Checker& c, If parts, SourceLocation where, SourceLocation close);
 
 Nesting beginLoop(Checker& c);
 /// `start` is the first clause of a `for`, or null.

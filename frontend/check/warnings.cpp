@@ -41,7 +41,7 @@ std::optional<bool> outcome(Op op, const Interval& x, const mpz_class& constant)
   }
 }
 
-void checkComparison(Checker& c, Binary comparison, SourceLocation where) {
+void checkComparison(Checker& c, Binary comparison, const Mark& where) {
   if (comparison.left->integerValue() != nullptr)
     comparison = {swapped(comparison.op), comparison.right, comparison.left};
   const mpz_class* constant = comparison.right->integerValue();
@@ -52,8 +52,9 @@ void checkComparison(Checker& c, Binary comparison, SourceLocation where) {
   const Expr& narrow = *beforeWidening(comparison.left);
   const Interval values = intervalOf(narrow.type, narrow.bitField());
   if (const auto result = outcome(comparison.op, values, *constant))
-    c.warn("const-comparison", where, "this comparison is always {}: the '{}' holds only {} to {}",
-           *result, spell(narrow.type), values.lowest.get_str(), values.highest.get_str());
+    c.warnIfRun("const-comparison", where,
+                "this comparison is always {}: the '{}' holds only {} to {}", *result,
+                spell(narrow.type), values.lowest.get_str(), values.highest.get_str());
 }
 
 void checkOverflow(Checker& c, const Binary& binary, const Expr& operation) {
@@ -72,53 +73,8 @@ void checkOverflow(Checker& c, const Binary& binary, const Expr& operation) {
   }
   const bool onlySetsSignBit = binary.op == Op::Shl && wrapUnsigned(exact, type.bits()) == exact;
   if (!type.holds(exact) && !onlySetsSignBit)
-    c.warn("const-overflow", operation.where, "{} overflows the {}-bit '{}' and becomes {}",
-           exact.get_str(), type.bits(), spell(type), type.wrap(exact).get_str());
-}
-
-/// Debian's cc65 promotes `unsigned char` to `unsigned`, and that type spreads through arithmetic.
-/// The sign matters only where the value may be negative, so both are worked out together.
-struct Promotion {
-  bool isUnsignedInDebian = false;
-  bool mayBeNegative = true;
-};
-
-Promotion promotionOf(const Expr& value, unsigned levels = 8) {
-  if (const mpz_class* constant = value.integerValue())
-    return {false, *constant < 0};
-  if (!value.type.isSigned() || value.type.size() != 2)
-    return {false, value.type.isSigned()};
-  if (const auto* conversion = value.as<Conversion>()) {
-    const CType from = conversion->operand->type;
-    const bool isByte = from.isInteger() && !from.isSigned() && from.size() == 1;
-    return {isByte && !conversion->isExplicit, !isByte};
-  }
-  const auto* binary = value.as<Binary>();
-  if (binary == nullptr || levels == 0)
-    return {false, value.as<Not>() == nullptr && value.as<Logical>() == nullptr};
-  if (classOf(binary->op) != OpClass::Arithmetic && classOf(binary->op) != OpClass::Shift)
-    return {false, binary->op == Op::PtrDiff};
-  const Promotion left = promotionOf(*binary->left, levels - 1);
-  const Promotion right = promotionOf(*binary->right, levels - 1);
-  return {left.isUnsignedInDebian || right.isUnsignedInDebian,
-          binary->op == Op::And
-              ? left.mayBeNegative && right.mayBeNegative
-              : left.mayBeNegative || right.mayBeNegative || binary->op == Op::Sub};
-}
-
-void checkPromotion(Checker& c, std::initializer_list<const Expr*> operands, SourceLocation where) {
-  if (!c.standsInForDebian())
-    return;
-  Promotion all{false, false};
-  for (const Expr* operand : operands) {
-    const Promotion one = promotionOf(*operand);
-    all = {all.isUnsignedInDebian || one.isUnsignedInDebian,
-           all.mayBeNegative || one.mayBeNegative};
-  }
-  if (all.isUnsignedInDebian && all.mayBeNegative)
-    c.warn("cc65-promotion", where,
-           "this is signed, as in ISO C, but the installed cc65 promotes 'unsigned char' to "
-           "'unsigned'; a cast such as '(unsigned)(a - b)' keeps its result for negative values");
+    c.warnIfRun("const-overflow", operation.where, "{} overflows the {}-bit '{}' and becomes {}",
+                exact.get_str(), type.bits(), spell(type), type.wrap(exact).get_str());
 }
 
 /// The object into which the pointer plainly points, or null.
@@ -145,20 +101,17 @@ void checkOperation(Checker& c, const Expr& operation) {
   const Binary& binary = *operation.as<Binary>();
   const mpz_class* right = binary.right->integerValue();
   if (isDivision(binary.op) && right != nullptr && *right == 0)
-    c.warn("division-by-zero", operation.where, "division by zero");
+    c.warnIfRun("division-by-zero", operation.where, "division by zero");
   if (isComparison(binary.op))
     checkComparison(c, binary, operation.where);
   checkOverflow(c, binary, operation);
-  if (isSignedComparison(binary.op) || binary.op == Op::SDiv || binary.op == Op::SRem ||
-      binary.op == Op::AShr)
-    checkPromotion(c, {binary.left, binary.right}, operation.where);
 }
 
 void checkShiftCount(Checker& c, const Expr& count, CType shifted) {
   const mpz_class* value = count.integerValue();
   if (value != nullptr && (*value < 0 || *value >= shifted.bits()))
-    c.warn("shift-count", count.where, "a shift by {} is out of range for the {}-bit '{}'",
-           value->get_str(), shifted.bits(), spell(shifted));
+    c.warnIfRun("shift-count", count.where, "a shift by {} is out of range for the {}-bit '{}'",
+                value->get_str(), shifted.bits(), spell(shifted));
 }
 
 void checkNarrowing(Checker& c, const Expr& value, CType to) {
@@ -167,23 +120,8 @@ void checkNarrowing(Checker& c, const Expr& value, CType to) {
     return;
   // Either reading of the bits will do: `unsigned char mask = ~0x80` means what it says.
   if (abs(*constant) > (mpz_class(1) << to.bits()) - (*constant < 0 ? 0 : 1))
-    c.warn("const-overflow", value.where, "{} does not fit in '{}' and becomes {}",
-           constant->get_str(), spell(to), to.wrap(*constant).get_str());
-}
-
-void checkWidening(Checker& c, const Expr& value, CType to) {
-  if (to.isInteger() && to.size() > value.type.size())
-    checkPromotion(c, {&value}, value.where);
-}
-
-void checkRemapping(Checker& c, char character, SourceLocation where) {
-  const auto isRemapped = [&](const StringLiteral* text) {
-    return text->source.contains(character);
-  };
-  if (c.standsInForDebian() && std::erase_if(c.pooledStrings, isRemapped) != 0)
-    c.warn("cc65-charmap", where,
-           "the installed cc65 would apply this to strings earlier in the file too; move it above "
-           "them to keep that");
+    c.warnIfRun("const-overflow", value.where, "{} does not fit in '{}' and becomes {}",
+                constant->get_str(), spell(to), to.wrap(*constant).get_str());
 }
 
 void checkCase(Checker& c, const mpz_class& label, const Expr& value, SourceLocation where) {

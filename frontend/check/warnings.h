@@ -10,10 +10,6 @@ void checkOperation(Checker& c, const Expr& operation);
 void checkShiftCount(Checker& c, const Expr& count, CType shifted);
 /// Of a value that is converted as if by assignment.
 void checkNarrowing(Checker& c, const Expr& value, CType to);
-/// Of a value that is converted to a wider type.
-void checkWidening(Checker& c, const Expr& value, CType to);
-/// Of a character to which `#pragma charmap` has just given another code.
-void checkRemapping(Checker& c, char character, SourceLocation where);
 /// Of a case label, and the value that its switch tests.
 void checkCase(Checker& c, const mpz_class& label, const Expr& value, SourceLocation where);
 /// Of an expression that stands as a statement.

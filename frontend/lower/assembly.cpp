@@ -64,10 +64,14 @@ void FunctionLowering::saveRegisterVariables() {
   std::ranges::for_each(definition_.locals, save);
 }
 
-void FunctionLowering::setRegister(unsigned index, Value* byte) {
+Value* FunctionLowering::registerLocal(unsigned index) {
   if (registers_[index] == nullptr)
-    registers_[index] = builder_.local(byte->type());
-  builder_.store(registers_[index], byte);
+    registers_[index] = builder_.local(builder_.integerType(8));
+  return registers_[index];
+}
+
+void FunctionLowering::setRegister(unsigned index, Value* byte) {
+  builder_.store(registerLocal(index), byte);
 }
 
 /// As cc65 holds a value: a byte is extended into X.
@@ -81,19 +85,20 @@ void FunctionLowering::setRegisters(Value* value, CType type) {
     setRegister(index, byteOf(builder_, value, index));
 }
 
-/// Null for one that nothing has set.
+/// What sets it may stand later in the source, and jump back.
 Value* FunctionLowering::getRegister(unsigned index) {
-  return registers_[index] != nullptr ? builder_.load(builder_.integerType(8), registers_[index])
-                                      : nullptr;
+  return builder_.load(builder_.integerType(8), registerLocal(index));
 }
 
+/// A byte that nothing has touched so far reads as zero.
 Value* FunctionLowering::getRegisters(Type type) {
   Value* bits = builder_.integer(type.bits(), 0);
   for (unsigned index = 0; index < std::min<unsigned>(type.size(), InY); ++index)
-    if (Value* byte = getRegister(index))
-      bits = builder_.binary(
-          Op::Or, bits,
-          builder_.binaryWith(Op::Shl, builder_.resize(byte, type.bits()), index * 8));
+    if (registers_[index] != nullptr)
+      bits = builder_.binary(Op::Or, bits,
+                             builder_.binaryWith(Op::Shl,
+                                                 builder_.resize(getRegister(index), type.bits()),
+                                                 index * 8));
   return type.isInteger() ? bits
                           : builder_.cast(type.isFloat() ? Op::Bitcast : Op::IntToPtr, bits, type);
 }

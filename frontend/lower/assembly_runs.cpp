@@ -54,7 +54,8 @@ constexpr auto registerUses = std::to_array<RegisterUse>({
     {InSregHigh, "sreg"},
 });
 
-/// What is not known to leave a register alone may read and write it.
+/// What is not known to leave a register alone may read and write it. That includes a branch, which
+/// may take the old value past a load.
 void noteRegisters(const AssemblyLine& line, RunEffects& effects) {
   bool isKnown = isAmong(line, "clc cld cli clv nop php plp sec sed sei stz");
   RegisterSet used;

@@ -73,8 +73,14 @@ Value* FunctionLowering::value(const Binary& node, const Expr& expression) {
 }
 
 Value* FunctionLowering::operation(const Binary& node) {
-  Value* left = value(*node.left);
-  return builder_.binary(node.op, left, value(*node.right));
+  const auto [left, right] = values(*node.left, *node.right, node.isReversed);
+  return builder_.binary(node.op, left, right);
+}
+
+std::pair<Value*, Value*> FunctionLowering::values(const Expr& a, const Expr& b, bool isReversed) {
+  Value* first = value(isReversed ? b : a);
+  Value* second = value(isReversed ? a : b);
+  return isReversed ? std::pair(second, first) : std::pair(first, second);
 }
 
 Value* FunctionLowering::value(const FloatNegation& node, const Expr& expression) {
@@ -84,8 +90,7 @@ Value* FunctionLowering::value(const FloatNegation& node, const Expr& expression
 }
 
 Value* FunctionLowering::value(const Offset& node, const Expr& expression) {
-  Value* pointer = value(*node.pointer);
-  Value* index = value(*node.index);
+  const auto [pointer, index] = values(*node.pointer, *node.index, node.isReversed);
   const Expr* array = decayedArray(*node.pointer);
   if (array == nullptr || array->type.size() == 0)
     return builder_.gep(types_(expression.type.pointee()), pointer, {index});

@@ -1,10 +1,15 @@
 /// Questions about the paths through a function that has just been lowered.
 #pragma once
 
-#include "ir/diagnostics.h"
 #include "ir/function.h"
 
+#include <functional>
+
 namespace brisk::c {
+
+/// Visits the blocks that can be reached from `pending`, going on past those for which `visit` says
+/// so.
+void explore(std::vector<Block*> pending, const std::function<bool(Block&)>& visit);
 
 void eraseUnreachableBlocks(Function& function);
 
@@ -13,8 +18,5 @@ bool mayReadBeforeWriting(Block& start, const Value* variable);
 
 /// Whether the local's address is used for anything but loading and storing it whole.
 bool isAddressed(const Instruction& local);
-
-/// Warns of each local that is read where it cannot yet have been given a value.
-void warnOfUninitializedReads(const Function& function, Diagnostics& diagnostics);
 
 } // namespace brisk::c

@@ -1,6 +1,7 @@
 #include "frontend/lower/function_lowering.h"
 
 #include "frontend/lower/flow.h"
+#include "frontend/lower/uninitialized.h"
 
 namespace brisk::c {
 
@@ -30,8 +31,8 @@ void FunctionLowering::run() {
     markIfDelay(loop, diagnostics_);
   if (definition_.hasStaticLocals)
     makeLocalsStatic();
-  warnOfUninitializedReads(function_, diagnostics_);
   function_.compact();
+  warnOfUninitializedReads(function_, diagnostics_);
 }
 
 void FunctionLowering::receiveParameters() {

@@ -88,6 +88,8 @@ private:
   Value* value(const Assembly& node, const Expr& expression);
   Value* converted(Value* scalar, CType from, CType to);
   Value* operation(const Binary& node);
+  /// Of `a` and `b`, which are evaluated in that order unless it is reversed.
+  std::pair<Value*, Value*> values(const Expr& a, const Expr& b, bool isReversed);
   /// An i1: whether a scalar differs from zero.
   Value* truth(const Expr& expression);
   Value* isNonZero(Value* scalar);
@@ -121,6 +123,7 @@ private:
   // assembly.cpp
   void layOutFrame();
   void saveRegisterVariables();
+  Value* registerLocal(unsigned index);
   void setRegister(unsigned index, Value* byte);
   void setRegisters(Value* value, CType type);
   Value* getRegister(unsigned index);

@@ -38,9 +38,8 @@ void Globals::fill(Variable& variable, const Initializer& initializer) {
   std::vector<std::pair<Relocation, Value*>> addresses;
   for (const Initializer::Element& element : initializer.elements) {
     const StaticValue value = staticValue(*element.value).value_or(StaticValue{});
-    if (value.base == nullptr)
-      deposit(bytes, element, value.offset);
-    else
+    deposit(bytes, element, value.base == nullptr ? value.offset : value.bank);
+    if (value.base != nullptr)
       addresses.emplace_back(
           Relocation{static_cast<unsigned>(element.offset), value.part, value.isInteger},
           (*this)[*value.base].at(wrapSigned(value.offset, 16).get_si()));

@@ -16,6 +16,13 @@ bool coversWhole(const Initializer& initializer) {
   return covered == initializer.size;
 }
 
+/// Arithmetic on an address as an integer is left to run time, where it carries and extends
+/// exactly.
+bool suitsTemplate(const Expr& element) {
+  const auto known = staticValue(element);
+  return known && !known->isInteger;
+}
+
 /// The elements that a constant template can hold. An element inside a struct that another gives
 /// whole must be stored after it, so then there are none.
 Initializer constantPart(const Initializer& initializer) {
@@ -23,7 +30,7 @@ Initializer constantPart(const Initializer& initializer) {
   for (const Initializer::Element& element : initializer.elements) {
     if (element.value->type.isRecord())
       return {};
-    if (staticValue(*element.value))
+    if (suitsTemplate(*element.value))
       constants.elements.push_back(element);
   }
   return constants;
@@ -149,7 +156,7 @@ void FunctionLowering::initialize(const Symbol& object) {
     start->set(Flag::Volatile, whole.type.holdsVolatile());
 
   for (const auto& [offset, bitField, element] : initializer.elements) {
-    if (isCopied && staticValue(*element))
+    if (isCopied && suitsTemplate(*element))
       continue;
     const CType type = element->type.with({.isVolatile = whole.type.holdsVolatile()});
     const Place part{builder_.offset(whole.address, word(offset)), type, bitField};

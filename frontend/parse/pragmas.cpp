@@ -1,6 +1,6 @@
 #include "frontend/parse/pragmas.h"
 
-#include "frontend/check/warnings.h"
+#include "frontend/check/debian_differences.h"
 
 #include <algorithm>
 

@@ -1,6 +1,8 @@
 /// Wording syntax errors, and finding where to carry on after one.
 #include "frontend/parse/scanner.h"
 
+#include "frontend/parse/vocabulary.h"
+
 #include <algorithm>
 
 namespace brisk::c {
@@ -71,7 +73,11 @@ void Scanner::reportMissingSemicolon() {
   const Token& token = tokens_[latest_];
   const Token& before = tokens_[previous_];
   if (token.text == "{" || token.location.line == before.location.line) {
-    c.error(token.location, "expected ';' before '{}'", token.text);
+    // As in `retrun 0;`, where the fault is the misspelling.
+    if (const std::size_t start = statementStart(); c.function && isUnknownName(start))
+      reportUnknownName(c, {tokens_[start].text, tokens_[start].location}, false);
+    else
+      c.error(token.location, "expected ';' before '{}'", token.text);
     return;
   }
   SourceLocation after = before.location;
@@ -120,6 +126,13 @@ std::size_t Scanner::statementStart() const {
   while (start > 0 && !separatesStatements(tokens_[start - 1]))
     --start;
   return start;
+}
+
+bool Scanner::isUnknownName(std::size_t position) const {
+  const Token& token = tokens_[position];
+  return token.kind == TokenKind::Identifier && !fixedSymbol(token, c.options.standard) &&
+         token.text != "__attribute__" && c.scopes.find(token.text) == nullptr &&
+         tokens_[position + 1].text != ":";
 }
 
 bool Scanner::isInForClauses() const {

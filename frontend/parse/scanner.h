@@ -36,6 +36,8 @@ private:
   void trackNesting(const Token& token);
 
   [[nodiscard]] std::size_t statementStart() const;
+  /// Whether the token is a name that nothing declares, and no label.
+  [[nodiscard]] bool isUnknownName(std::size_t position) const;
   [[nodiscard]] bool isInForClauses() const;
   void rewind();
   void skip();

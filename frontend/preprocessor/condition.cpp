@@ -74,11 +74,8 @@ std::optional<Operand> literalValue(const Token& token, const LanguageOptions& l
     const auto integer = c::readInteger(token, diagnostics);
     if (!integer)
       return std::nullopt;
-    if (integer->value == wrapUnsigned(integer->value, operandBits))
-      return Operand{integer->value,
-                     integer->isUnsigned || wrapSigned(integer->value, operandBits) < 0};
-    diagnostics.error(token.location, "this constant does not fit in 64 bits");
-    return std::nullopt;
+    return Operand{integer->value,
+                   integer->isUnsigned || wrapSigned(integer->value, operandBits) < 0};
   }
   c::StringLiteral literal;
   c::readQuoted(token, language.characterMap, language.flavour, literal, diagnostics);

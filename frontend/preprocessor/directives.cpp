@@ -164,8 +164,8 @@ std::vector<Token> DirectiveReader::expandedOperands(const Directive& directive)
 std::optional<Header> DirectiveReader::find(const HeaderName& name, bool isNext) const {
   std::vector<std::string> nearFolders;
   if (!name.isAngled && !isNext)
-    std::ranges::transform(std::views::reverse(files_), std::back_inserter(nearFolders),
-                           [](const OpenFile& file) { return file.folder; });
+    nearFolders.assign_range(files_ | std::views::reverse |
+                             std::views::transform(&OpenFile::folder));
   return findHeader(name.text, nearFolders, isNext ? files_.back().nextFolder : 0, state_.options);
 }
 
@@ -198,8 +198,7 @@ void DirectiveReader::include(const Directive& directive) {
     state_.abandon(where, "the headers of this file add up to more than {} MiB",
                    mostIncluded >> 20);
   auto& included = state_.result.includedFiles;
-  if (!header->isBuiltIn &&
-      std::ranges::find(included, header->path, &IncludedFile::path) == included.end())
+  if (!header->isBuiltIn && !std::ranges::contains(included, header->path, &IncludedFile::path))
     included.push_back({header->path, name->isAngled});
   enter(state_.sources.add(std::move(header->path), std::move(header->text), where),
         header->nextFolder);

@@ -19,7 +19,9 @@ std::optional<Header> findBuiltIn(const std::string& name) {
 
 std::optional<Header> findIn(const std::string& folder, const std::string& name) {
   std::string path = std::filesystem::path(folder) / name;
-  auto bytes = readFile(path);
+  // A device or a pipe might never end.
+  std::error_code ignored;
+  auto bytes = std::filesystem::is_regular_file(path, ignored) ? readFile(path) : std::nullopt;
   if (!bytes)
     return std::nullopt;
   return Header{std::move(path), normaliseSource(std::move(*bytes))};

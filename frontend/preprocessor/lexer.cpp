@@ -1,6 +1,6 @@
 #include "frontend/preprocessor/lexer.h"
 
-#include "frontend/preprocessor/scanner.h"
+#include "frontend/preprocessor/lexeme.h"
 
 #include <algorithm>
 #include <limits>

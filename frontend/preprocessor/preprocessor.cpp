@@ -2,7 +2,7 @@
 
 #include "frontend/preprocessor/condition.h"
 #include "frontend/preprocessor/directives.h"
-#include "frontend/preprocessor/scanner.h"
+#include "frontend/preprocessor/lexeme.h"
 
 #include <array>
 
@@ -11,6 +11,8 @@ namespace {
 
 /// The macros that every target and option leaves as they are.
 std::string predefinedMacros(const PreprocessorOptions& options, Flavour flavour) {
+  // Each is what that cc65 says of itself, though both are version 2.19.
+  const unsigned version = flavour == Flavour::Debian ? 0x320 : 0x213;
   std::array<char, 80> clock{};
   std::strftime(clock.data(), clock.size(),
                 "#define __DATE__ \"%b %e %Y\"\n#define __TIME__ \"%H:%M:%S\"\n",
@@ -25,7 +27,7 @@ std::string predefinedMacros(const PreprocessorOptions& options, Flavour flavour
                      "#define __STDC_NO_COMPLEX__ 1\n"
                      "#define __STDC_NO_THREADS__ 1\n"
                      "#define __STDC_NO_VLA__ 1\n{}",
-                     flavour == Flavour::Debian ? 0x320 : 0x213, clock.data());
+                     version, clock.data());
 }
 
 void collect(PreprocessorState& state, Expander& expander) {

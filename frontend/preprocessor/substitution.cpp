@@ -1,6 +1,6 @@
 #include "frontend/preprocessor/substitution.h"
 
-#include "frontend/preprocessor/scanner.h"
+#include "frontend/preprocessor/lexeme.h"
 
 namespace brisk {
 namespace {
@@ -114,7 +114,7 @@ private:
     if (!hasLeftOperand || !join(item, tokens.front()))
       result_.emplace_back(tokens.front()).followsSpace = followsSpace_;
     followsSpace_ = false;
-    result_.insert(result_.end(), tokens.begin() + 1, tokens.end());
+    result_.append_range(tokens.subspan(1));
   }
 
   bool join(const Macro::Item& item, const Token& right) {

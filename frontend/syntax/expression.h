@@ -6,9 +6,19 @@
 #include "frontend/types/c_type.h"
 #include "ir/opcode.h"
 
+#include <array>
+
 namespace brisk::c {
 
 struct Expr;
+
+/// Where a message about an expression points: a caret, and any operands to underline beside it.
+struct Mark : SourceLocation {
+  Mark(SourceLocation caret = {}, SourceLocation left = {}, SourceLocation right = {})
+      : SourceLocation(caret), operands{left, right} {}
+
+  std::array<SourceLocation, 2> operands;
+};
 
 /// An integer or a fixed address by its value, a float by its bits.
 struct Constant {
@@ -54,6 +64,7 @@ struct Binary {
   Op op;
   const Expr* left;
   const Expr* right;
+  bool isReversed = false; ///< `right` comes first in the source, and so is evaluated first.
 };
 struct FloatNegation {
   const Expr* operand;
@@ -63,6 +74,7 @@ struct Offset {
   const Expr* pointer;
   const Expr* index;
   bool isSubscript = false;
+  bool isReversed = false; ///< `index` comes first in the source.
 };
 struct Not {
   const Expr* operand;
@@ -129,7 +141,7 @@ struct Expr {
 
   Node node;
   CType type;
-  SourceLocation where;
+  Mark where;
   unsigned depth = 1;
 };
 

@@ -11,6 +11,7 @@ struct Stmt;
 
 struct Compound {
   std::vector<const Stmt*> statements;
+  bool isSemicolon = false; ///< It is the empty statement.
 };
 struct Evaluate {
   const Expr* expression;

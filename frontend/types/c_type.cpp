@@ -143,12 +143,10 @@ std::vector<const Member*> Record::pathTo(std::string_view name) const {
 std::vector<std::string_view> Record::memberNames() const {
   std::vector<std::string_view> names;
   for (const Member& member : members) {
-    if (!member.name.empty()) {
+    if (!member.name.empty())
       names.push_back(member.name);
-    } else if (member.type.isRecord()) {
-      const auto inner = member.type.record().memberNames();
-      names.append_range(inner);
-    }
+    else if (member.type.isRecord())
+      names.append_range(member.type.record().memberNames());
   }
   return names;
 }

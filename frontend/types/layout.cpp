@@ -24,7 +24,8 @@ std::uint64_t placeInSequence(std::vector<Member>& members, Flavour flavour) {
     const unsigned width = member.bitField ? member.bitField->width : 0;
     const bool straddles =
         flavour == Flavour::Debian && member.type.bits() <= unit && bitsInRun % unit + width > unit;
-    if (width == 0 || straddles)
+    const bool exceedsWidestInteger = bitsInRun % 8 + width > 64;
+    if (width == 0 || straddles || exceedsWidestInteger)
       runStart += roundUp(std::exchange(bitsInRun, 0), unit) / 8;
     member.offset = runStart + bitsInRun / 8;
     if (member.bitField)

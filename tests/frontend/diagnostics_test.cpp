@@ -1,3 +1,4 @@
+#include "ir/diagnostic_printer.h"
 #include "tests/frontend/compiled.h"
 
 #include <catch2/catch.hpp>
@@ -47,6 +48,25 @@ TEST_CASE("each file draws the messages that its comments begin, and no others")
   for (const auto& [line, text] : expected)
     FAIL_CHECK(path << ":" << line << ": missing " << text);
   CHECK((compiled.module == nullptr) == compiled.diagnostics.hasErrors());
+}
+
+TEST_CASE("a message about an operator underlines its operands") {
+  const auto [statement, marks] = GENERATE(table<std::string, std::string>({
+      {"i = (i + 1) * s;", "    ~~~~~~~ ^ ~"},
+      {"f(i << 2 == s);", "  ~~~~~~ ^~ ~"},
+      {"p = 300 * 300 && s.x;", "    ~~~ ^ ~~~"},
+      {"p = i + 1;", "    ~ ^ ~"},
+      {"i = i ? s : *p;", "      ^ ~   ~~"},
+      {"s += i;", "~ ^~ ~"},
+      {"(&s)->y = 0;", "~~~~  ^"},
+  }));
+  const Compiled compiled("struct { int x; } s; int i, *p; void f(int n) {\n" + statement + "\n}");
+  CHECK_THAT(DiagnosticPrinter(compiled.context.sources).render(compiled.diagnostics, {}),
+             Catch::Contains("| " + statement + "\n      | " + marks + "\n"));
+}
+
+TEST_CASE("a static sum that may carry out of an address is refused") {
+  CHECK(Compiled("char a[4]; long x = (long)a + 0xC000;").module == nullptr);
 }
 
 TEST_CASE("nesting past a limit is one located error") {

@@ -30,6 +30,7 @@ TEST_CASE("sizes follow each flavour of cc65") {
       {"struct { unsigned a : 4, : 0, b : 4; }", 3, 2},
       {"struct { unsigned a : 7, b : 7, c : 7; }", 3, 3},
       {"struct { long a : 8, b : 24; }", 4, 4},
+      {"struct { unsigned a : 3; long long b : 62, c : 2; }", 10, 9},
       {"struct { char c; long l; int i[]; }", 5, 5},
       {"union { char c[3]; int i; }", 3, 3},
       {"enum { a = 255 }", 2, 1},

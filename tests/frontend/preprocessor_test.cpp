@@ -72,6 +72,10 @@ TEST_CASE("the macros that stand at the end can be listed", "[preprocessor]") {
              Catch::StartsWith("#define GIVEN 2\n#define __BRISK65__ 1\n"));
 }
 
+TEST_CASE("a device is no header", "[preprocessor]") {
+  CHECK_THAT(run("#include \"/dev/null\"").messages, Contains("cannot find the header"));
+}
+
 TEST_CASE("trigraphs are replaced only on request", "[preprocessor]") {
   const std::string source = "\"?"
                              "?!\" a?"

@@ -53,6 +53,31 @@ int flow(int given) {
     return never + sometimes + filled; // warning: 'never' is read before it is given a value
 } // warning: 'flow' can end without returning a value
 
+int unwritten(int given) {
+  struct { int x, y; } point, copy;
+  struct { unsigned mode : 3; } flags;
+  int early, total, row[2], carried, ignored;
+  (void)ignored;
+  flags.mode = 1;
+  copy.x = point.y; // warning: 'point' is read before it is given a value
+  if (given)
+    return early; // warning: 'early' is read before it is given a value
+  early = row[given]; // warning: 'row' is read before it is given a value
+  for (; number < 9; ++number) {
+    total += early; // warning: 'total' is read before it is given a value
+    if (number > 0)
+      copy.y = carried;
+    carried = number;
+  }
+  return copy.x + flags.mode;
+}
+
+int deadArms(void) {
+  return (sizeof(int) > 2 ? 1 << 20 : 1) + (1 ? 0 : 1 / 0 + bytes[999]) +
+         (1 ? 1 << 20 : 0) + // warning: a shift by 20 is out of range
+         (number ? 0 : 1 / 0); // warning: division by zero
+}
+
 int delays(void) {
   int i;
   for (i = 0; i < 100; ++i) // warning: this empty loop is kept as a delay

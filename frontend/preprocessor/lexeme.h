@@ -1,4 +1,4 @@
-/// The interface of grammar/c_lexer.re.
+/// Cuts one token, space or comment from the front of a text. The rules are in grammar/c_lexer.re.
 #pragma once
 
 #include "frontend/token.h"
