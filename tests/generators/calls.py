@@ -10,6 +10,7 @@ from .generator import Generator
 NUMBERS = ["u8", "u8", "s8", "u16", "u16", "s16", "u32", "long long"]
 MEMBERS = {"struct small": [".low", ".high"], "struct large": [".items[0]", ".items[3]", ".tag"],
            "u16 *": ["[0]", "[1]", "[3]"]}  # A pointer leads to at least four elements.
+LARGE_ARRAY = 140  # Elements, which make a frame longer than an index register reaches.
 EXTRAS = ["s16", "u32", "u16 *"]  # What a variadic function takes after its parameters.
 
 
@@ -87,7 +88,7 @@ class CallGenerator(Generator):
         name, kind = self.name("v"), self.kind()
         line = f"{kind} {name} = {self.value(kind, 1)};"
         if kind == "u16 *":
-            line = f"u16 {name}[{self.pick([4, 4, 4, 6, 140])}] = {{{self.value('u16', 1)}, {self.place()}}};"
+            line = f"u16 {name}[{self.pick([4, 4, 4, 6, LARGE_ARRAY])}] = {{{self.value('u16', 1)}, {self.place()}}};"
         self.variables.append((name, kind))
         return line
 
@@ -110,7 +111,9 @@ class CallGenerator(Generator):
         empty = "" if signature.result == "void" else self.value(signature.result, 0)
         lines.append(f"if (!fuel || depth > limit) return {empty}; --fuel;")
         lines += [self.local() for _ in range(self.pick([0, 1, 1, 2]))]
-        lines += ["++depth;", *(self.statement() for _ in range(self.between(1, 3))), "--depth;"]
+        # A large frame counts as several levels, so that the deepest recursion fits in memory.
+        levels = 1 + 3 * sum(f"[{LARGE_ARRAY}] =" in line for line in lines)
+        lines += [f"depth += {levels};", *(self.statement() for _ in range(self.between(1, 3))), f"depth -= {levels};"]
         lines.append(f"return {self.result(signature.result)};")
         self.pick(self.files).append("\n".join([signature.declare(name) + " {", *lines, "}"]))
         self.variables = outer
