@@ -2,9 +2,9 @@
 
 #include "driver/cc65/processors.h"
 #include "driver/error.h"
+#include "driver/library/support_library.h"
 #include "driver/link/carried_ir.h"
 #include "driver/link/resumable.h"
-#include "driver/support_library.h"
 #include "ir/interpreter/meaning.h"
 #include "ir/text/printer.h"
 #include "ir/verifier.h"
@@ -30,7 +30,7 @@ PipelineOptions pipelineFor(const Module& original, const Settings& settings,
                        meaning = settings.checksMeaning
                                      ? meaningToKeep(original, session)
                                      : std::nullopt](std::string_view pass, const Module& module) {
-    if (std::ranges::count(wanted, pass) + std::ranges::contains(wanted, "all"))
+    if (std::ranges::contains(wanted, pass) || std::ranges::contains(wanted, "all"))
       fmt::print(stderr, "; after {}\n{}\n", pass, printModule(module));
     if (const std::string change = meaning ? meaning->differenceFrom(module) : ""; !change.empty())
       throw InternalError(fmt::format("pass '{}' changes the meaning: {}", pass, change));
@@ -87,12 +87,12 @@ void Compilation::stopAtErrors() {
     session_.report(diagnostics_, settings_);
 }
 
-std::string compileApart(Unit& unit, Session& session) {
+std::string compileApart(Unit& unit, Session& session, const std::set<std::string>& resumers) {
   const Settings& settings = unit.settings;
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
-  protectResumableFunctions(*module, {});
+  protectResumableFunctions(*module, resumers);
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly = compilation.generate(

@@ -8,22 +8,24 @@
 #include "driver/words.h"
 #include "driver/wrap.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <filesystem>
+#include <ranges>
 
 namespace brisk {
 namespace {
 
 /// What holds before any option is read.
 Settings defaultsFor(const std::string& programName) {
+  // The tool's own name under `--wrap`, and otherwise such as `brisk65-ld65`.
+  const std::string tool = programName.substr(programName.find_last_of("/-") + 1);
   Settings settings;
   for (const auto& [name, role] :
        {std::pair{"cl65", Role::Cl65}, {"cc65", Role::Cc65}, {"ld65", Role::Ld65}})
-    if (programName.ends_with(name))
+    if (tool == name)
       settings.role = role;
   if (settings.role == Role::Cc65)
     settings.stage = Stage::Compile;
@@ -42,16 +44,16 @@ std::string describe(const Toolchain& toolchain) {
 }
 
 std::string answer(Query query, const Session& session) {
-  std::vector<std::string_view> names;
+  const auto lines = [](const auto& names) { return fmt::format("{}\n", fmt::join(names, "\n")); };
   switch (query) {
   case Query::Help: return helpText();
   case Query::Version: return fmt::format("brisk65 {}\n{}\n", version, describe(session.toolchain));
+  case Query::Targets: return lines(platforms() | std::views::transform(&Platform::name));
   case Query::TargetPath: return session.toolchain.folder("target") + "\n";
-  case Query::Passes: names = passNames(); break;
-  case Query::Warnings: return fmt::format("{}\n", fmt::join(warningNames(), "\n"));
-  default: std::ranges::transform(platforms(), std::back_inserter(names), &Platform::name);
+  case Query::Passes: return lines(passNames());
+  case Query::Warnings: return lines(warningNames());
   }
-  return fmt::format("{}\n", fmt::join(names, "\n"));
+  std::unreachable();
 }
 
 void showStatistics(const Settings& settings, const Session& session) {
@@ -74,6 +76,8 @@ int buildAndRun(const Invocation& invocation, Session& session) {
   const Settings& settings = invocation.settings;
   if (invocation.inputs.empty())
     throw DriverError("no input files; --help shows the usage");
+  if (settings.listsMacros() && settings.stage != Stage::Preprocess)
+    throw DriverError("'-dM' and '-dP' need '-E'");
   const bool runs = settings.runs || settings.profiles;
   if (runs &&
       (settings.stage != Stage::Link || settings.inspects() || settings.emit != Emit::Usual))
@@ -114,8 +118,8 @@ int dispatch(const Command& commandLine) {
   Session session(settings);
   if (isLinker)
     return standInForLinker(arguments, settings, session);
-  if (settings.query != Query::None) {
-    writeOutput("-", answer(settings.query, session));
+  if (settings.query) {
+    writeOutput("-", answer(*settings.query, session));
     return 0;
   }
   if (!invocation.wrappedCommand)

@@ -7,6 +7,7 @@
 #include "ir/text/type_summary.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -29,9 +30,7 @@ constexpr Printout printouts[] = {
 } // namespace
 
 std::vector<std::string_view> printoutNames() {
-  std::vector<std::string_view> names;
-  std::ranges::transform(printouts, std::back_inserter(names), &Printout::name);
-  return names;
+  return printouts | std::views::transform(&Printout::name) | std::ranges::to<std::vector>();
 }
 
 std::string printout(std::string_view name, const Module& module) {

@@ -2,7 +2,7 @@
 
 #include "driver/error.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace brisk {
 
@@ -35,8 +35,8 @@ int Session::tryTool(const std::string& name, const Command& arguments,
     fmt::print(stderr, "{}\n", fmt::join(command, " "));
   const auto timer = statistics.time(name);
   const int status = runProcess(command, redirection);
-  if (status > 128)
-    throw DriverError("{} was ended by signal {}", name, status - 128);
+  if (status > signalledStatus)
+    throw DriverError("{} was ended by signal {}", name, status - signalledStatus);
   return status;
 }
 

@@ -88,6 +88,7 @@ Preprocessed preprocessFile(FileId file, const Settings& settings, Session& sess
   if (session.toolchain.flavour() == Flavour::Head)
     options.prelude.insert(0, findProcessor(settings.code.cpuName()).macros());
   options.trigraphs = settings.language.standard != Standard::Cc65;
+  options.listsMacros = settings.listsMacros();
   options.startTime = startTime();
 
   Diagnostics diagnostics;
@@ -145,7 +146,8 @@ Unit loadUnit(const Input& input, const std::string& product, Session& session) 
 std::unique_ptr<Module> compileBuiltIn(const std::string& name, std::string_view text,
                                        const Settings& settings, Session& session) {
   const Settings plain{.code = {.platform = settings.code.platform}};
-  const FileId file = session.context.sources.add("<brisk65>/" + name, std::string(text));
+  const FileId file =
+      session.context.sources.add(std::string(builtInFolder) + name, std::string(text));
   Diagnostics diagnostics;
   std::unique_ptr<Module> module =
       compileTokens(preprocessFile(file, plain, session).tokens, languageFor(plain, session),
@@ -156,7 +158,10 @@ std::unique_ptr<Module> compileBuiltIn(const std::string& name, std::string_view
 }
 
 std::string preprocessToText(const Input& input, const std::string& product, Session& session) {
-  return printTokens(preprocessInput(input, product, session).tokens);
+  const Preprocessed result = preprocessInput(input, product, session);
+  return printTokens(result.tokens) +
+         (input.settings.listsPredefinedMacros ? result.predefinedMacros : "") +
+         (input.settings.listsUserMacros ? result.userMacros : "");
 }
 
 } // namespace brisk

@@ -20,15 +20,18 @@ foreach(component ir frontend analysis transform backend driver)
 endforeach()
 
 find_library(BUDDY bdd REQUIRED)
-add_executable(symbolic_tests backend/toolchain.cpp)
+add_executable(symbolic_tests)
 add_sources(symbolic_tests symbolic/*.cpp)
 target_link_libraries(symbolic_tests PRIVATE brisk_backend test_main ${BUDDY})
 add_test(NAME symbolic COMMAND symbolic_tests)
 
-# These also run the compiler itself.
+# For the tests that run the compiler itself, or cc65's tools.
+add_library(test_workspace STATIC support/workspace.cpp)
+target_link_libraries(test_workspace PUBLIC brisk_driver test_main)
+target_compile_definitions(test_workspace PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
+add_dependencies(test_workspace brisk65)
 foreach(program backend_tests driver_tests symbolic_tests)
-  add_dependencies(${program} brisk65)
-  target_compile_definitions(${program} PRIVATE BRISK65_FOLDER="$<TARGET_FILE_DIR:brisk65>")
+  target_link_libraries(${program} PRIVATE test_workspace)
 endforeach()
 
 set(compiler $<TARGET_FILE:brisk65>)
@@ -45,7 +48,8 @@ foreach(level 0 2 3 z)
   add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
 add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-t sim65c02")
-add_script(programs-apart ${run_programs} tests/programs/whole_program --levels 0,2 --options=--no-whole-program)
+add_script(programs-apart ${run_programs} tests/programs/whole_program tests/programs/assembly --levels 0,2
+           --options=--no-whole-program)
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/random_programs)

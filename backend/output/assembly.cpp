@@ -52,7 +52,7 @@ public:
     // The others are pieces of C's variables, or hold their bytes in another order.
     for (const Variable* variable : program_.module.variables())
       if (variable->isDefined() && labelOf(*variable) == "_" + variable->name())
-        describe("sym", *variable, labelOf(*variable));
+        describe("sym", variable->name(), variable->linkage, labelOf(*variable));
     return std::move(listing_.text);
   }
 
@@ -120,10 +120,22 @@ private:
   }
 
   /// Tells a debugger the C name behind a label.
-  void describe(std::string_view kind, const Global& global, const std::string& label) {
+  void describe(std::string_view kind, std::string_view name, Linkage linkage,
+                const std::string& label) {
     if (program_.target.debugInfo)
-      listing_.statement(R"(.dbg {}, "{}", "00", {}, "{}")", kind, global.name(),
-                         global.linkage == Linkage::Exported ? "extern" : "static", label);
+      listing_.statement(R"(.dbg {}, "{}", "00", {}, "{}")", kind, name,
+                         linkage == Linkage::Exported ? "extern" : "static", label);
+  }
+
+  /// Only a local whose address is taken is sure to be in its place all the time.
+  void describe(const Function& function, const std::string& label) {
+    // A copy that a pass made, such as `draw.1`, goes by the name of its original.
+    describe("func", std::string_view(function.name()).substr(0, function.name().find('.')),
+             function.linkage, label);
+    for (const Slot& slot : program_.functions[&function].frame->slots)
+      if (const Symbol& local = program_.symbols[slot.symbol];
+          local.kind == SymbolKind::Object && !local.name.empty() && !local.name.contains('.'))
+        describe("sym", local.name, Linkage::Internal, listing_.nameOf(slot.symbol));
   }
 
   void writeVariables(bool inZeroPage) {
@@ -154,7 +166,7 @@ private:
     if (program_.plan[&function].checksDepth)
       writeDeepEntry(listing_, label);
     listing_.line("\n.proc {}", label);
-    describe("func", function, label);
+    describe(function, label);
     if (program_.plan[&function].checksDepth)
       writeDepthCheck(listing_, label);
     if (isMain(function))

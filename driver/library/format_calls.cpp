@@ -157,7 +157,8 @@ bool readsFormat(const Value* value) {
 
 } // namespace
 
-FormatCalls::FormatCalls(Module& module, const CharacterMap& characters) {
+FormatCalls::FormatCalls(Module& module, const CharacterMap& characters,
+                         const std::function<bool(const Global&)>& mayReplace) {
   std::vector<Call> calls;
   for (const Function* function : module.definedFunctions())
     for (Instruction* call : function->instructions()) {
@@ -165,7 +166,8 @@ FormatCalls::FormatCalls(Module& module, const CharacterMap& characters) {
       if (uses == 0)
         continue;
       const bool isPlain = uses == 1 && call->op() == Op::Call && readsFormat(call->callee()) &&
-                           call->elementType.isVariadic() && kindOfArgument(call) == 'i';
+                           call->elementType.isVariadic() && kindOfArgument(call) == 'i' &&
+                           mayReplace(*call->callee()->as<Global>());
       const Formatter* formatter = isPlain ? formatterNamed(call->callee()->name()) : nullptr;
       FormatReader reader(*call, characters);
       if (formatter == nullptr || !reader.read(*formatter))

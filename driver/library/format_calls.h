@@ -5,12 +5,15 @@
 #include "frontend/options.h"
 #include "ir/module.h"
 
+#include <functional>
+
 namespace brisk {
 
 class FormatCalls {
 public:
   /// Finds none unless it can cut them all, since one that stays would bring in cc65's printf too.
-  FormatCalls(Module& module, const CharacterMap& characters);
+  FormatCalls(Module& module, const CharacterMap& characters,
+              const std::function<bool(const Global&)>& mayReplace);
 
   [[nodiscard]] bool isEmpty() const { return calls_.empty(); }
   /// Makes the calls use the library's functions, which the module must then adopt.

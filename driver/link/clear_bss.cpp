@@ -1,11 +1,15 @@
 #include "driver/link/clear_bss.h"
 
+#include "backend/symbols.h"
+
 #include <algorithm>
 
 namespace brisk {
 namespace {
 
-constexpr std::size_t bssPage = 256, mostBssPages = 40; // As many as one branch can span.
+using codegen::pageSize;
+
+constexpr std::size_t mostBssPages = 40; // As many as one branch can span.
 
 /// The size of BSS is known only to ld65. Each strip is a page long, and none ends past BSS.
 /// What lies beyond the last strip is cleared through a pointer.
@@ -61,12 +65,12 @@ std::string clearingCode(const Program& program, const Module& module) {
   std::size_t bytes = 0;
   for (const Variable* variable : module.variables())
     if (variable->isDefined() && variable->segment.empty() && !variable->isZeroPage() &&
-        !variable->isReadOnly && variable->bytes().empty() && variable->relocations().empty())
+        codegen::isBlank(*variable))
       bytes += variable->valueType().size();
   // Up to a page of them may yet move to zero page.
-  if (bytes < 2 * bssPage || !takesStockZerobss(program))
+  if (bytes < 2 * pageSize || !takesStockZerobss(program))
     return {};
-  return fmt::format(clearingRoutine, std::min((bytes + bssPage - 1) / bssPage, mostBssPages));
+  return fmt::format(clearingRoutine, std::min((bytes + pageSize - 1) / pageSize, mostBssPages));
 }
 
 } // namespace brisk

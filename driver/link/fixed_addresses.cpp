@@ -1,15 +1,18 @@
 #include "driver/link/fixed_addresses.h"
 
+#include "backend/symbols.h"
 #include "driver/words.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
 
-constexpr long pageSize = 256;
+using codegen::pageSize;
+
 constexpr long pointerSize = 2;
 
 void add(FixedAddresses& fixed, long address, long extent) {
@@ -68,8 +71,8 @@ std::string withGuards(const std::string& assembly, const FixedAddresses& fixed)
   std::string guards;
   long guardedPage = 0;
   // The lowest address in each page is the first that a growing program meets.
-  for (const auto& entry : fixed.extents)
-    if (const long address = entry.first; address / pageSize > guardedPage) {
+  for (const long address : std::views::keys(fixed.extents))
+    if (address / pageSize > guardedPage) {
       guardedPage = address / pageSize;
       guards += fmt::format(".assert ${0:04X} < code_start && ${0:04X} < __BSS_RUN__ || "
                             "${0:04X} >= __BSS_RUN__ + __BSS_SIZE__, lderror, "

@@ -2,68 +2,14 @@
 
 #include "driver/compilation.h"
 #include "driver/error.h"
-#include "driver/link/clear_bss.h"
 #include "driver/link/overflow.h"
-#include "driver/link/zero_page.h"
+#include "driver/link/program_code.h"
 #include "driver/options/option_table.h"
 
 #include <algorithm>
 
 namespace brisk {
 namespace {
-
-constexpr unsigned spareRam = 2048;
-
-/// Debian's configs for these targets refuse a program that lacks the segment's content.
-std::string requiredPadding(const Platform& platform) {
-  if (platform.name == "lynx")
-    return ".segment \"LOWCODE\"\n";
-  return platform.name == "pce" ? ".segment \"BSS\"\n        .res 1\n" : "";
-}
-
-/// Whether the program may trade memory for speed.
-bool mayGrow(const Settings& settings) {
-  const Level level = settings.code.level.value_or(Level::O2);
-  return (level == Level::O2 || level == Level::O3) && settings.pipeline.growthLimit != 0;
-}
-
-bool hasRamToSpare(const Program& program, const Settings& settings) {
-  // What the linker sees as free belongs to the heap, if there is one. Only -O3 takes from that.
-  return mayGrow(settings) && hasAmpleRam(*settings.code.platform) && program.hasStockConfig() &&
-         (settings.code.level == Level::O3 || !program.usesHeap());
-}
-
-/// A config does not tell RAM from ROM, so this goes by the company that the code keeps.
-bool runsInRam(const Program& program) {
-  const LinkerConfig& config = program.config();
-  const auto sharesAreaWith = [&](std::string_view name) {
-    const auto *code = config.findSegment("CODE"), *other = config.findSegment(name);
-    return code != nullptr && other != nullptr && code->area == other->area;
-  };
-  // Some cartridges' configs leave DATA in ROM, and never write to it.
-  return sharesAreaWith("BSS") ||
-         (sharesAreaWith("DATA") &&
-          (program.hasStockConfig() || hasAmpleRam(*program.settings().code.platform)));
-}
-
-std::string generateProgram(Compilation& compilation, const Program& program,
-                            const Settings& settings) {
-  const Platform& platform = *settings.code.platform;
-  const FixedAddresses fixed = findFixedAddresses(compilation.module());
-  const ZeroPagePlan zeroPage =
-      planZeroPage(program, compilation.module(), fixed, settings.zeroPage);
-  const std::string clearing = mayGrow(settings) ? clearingCode(program, compilation.module()) : "";
-  std::string assembly =
-      compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
-                            .freeZeroPage = zeroPage.free,
-                            .grantedZeroPage = zeroPage.granted,
-                            .spareRam = hasRamToSpare(program, settings) ? spareRam : 0,
-                            .isCodeWritable = settings.patchesCode && runsInRam(program)});
-  assembly += clearing + restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
-  if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
-    assembly = withGuards(assembly, fixed);
-  return assembly += requiredPadding(platform);
-}
 
 /// Steps down from -O3 to -O2, to -O2 with no growth, and to -Oz. False when there is no step left.
 bool makeSmaller(Settings& settings) {
@@ -84,8 +30,8 @@ bool makeSmaller(Settings& settings) {
 
 /// Gives up the config's zero page if that is what overflowed, as it can when alignment takes room
 /// that the plan counted as free. False when this is no cure.
-bool spareZeroPage(Settings& settings, const LinkerConfig& config,
-                   std::span<const Overflow> overflows) {
+bool giveUpZeroPage(Settings& settings, const LinkerConfig& config,
+                    std::span<const Overflow> overflows) {
   const LinkerConfig::Segment* home = config.findSegment("ZEROPAGE");
   return home != nullptr && std::ranges::contains(overflows, home->area, &Overflow::area) &&
          std::exchange(settings.zeroPage.fillsConfig, false);
@@ -133,7 +79,7 @@ void linkProgram(Program& program, Session& session) {
     assembleText(assembly, object, settings, session);
     const LinkOutcome outcome = runLinker(program.commandWith(object), session);
     const std::vector<Overflow> overflows = findOverflows(outcome.messages);
-    if (spareZeroPage(settings, program.config(), overflows))
+    if (giveUpZeroPage(settings, program.config(), overflows))
       continue;
     if (outcome.overflowed() && makeSmaller(settings)) {
       isSmaller = true;

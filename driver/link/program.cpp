@@ -1,13 +1,14 @@
 #include "driver/link/program.h"
 
 #include "driver/compilation.h"
+#include "driver/library/support_library.h"
 #include "driver/link/resumable.h"
-#include "driver/support_library.h"
 #include "driver/words.h"
 #include "ir/linker.h"
 #include "ir/segments.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
@@ -45,14 +46,14 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
   CodeOptions& code = settings_.code;
   for (const Contribution& contribution : contributions_) {
     if (!contribution.unit) {
-      foreignImports_.insert(contribution.imports.begin(), contribution.imports.end());
-      foreignExports_.insert(contribution.exports.begin(), contribution.exports.end());
+      foreignImports_.insert_range(contribution.imports);
+      foreignExports_.insert_range(contribution.exports);
       if (!contribution.isStock &&
           std::ranges::any_of(contribution.segments, &ObjectSegment::changesReturnAddress))
         resumers_.insert_range(contribution.exports);
       continue;
     }
-    sourceImports_.insert(contribution.imports.begin(), contribution.imports.end());
+    sourceImports_.insert_range(contribution.imports);
     const CodeOptions& own = contribution.unit->settings.code;
     code = {own.platform, own.cpu, code.level ? code.level : own.level,
             code.debugInfo || own.debugInfo};
@@ -111,8 +112,8 @@ void Program::setApart(Contribution& contribution) {
   contribution.unit.reset();
 }
 
-std::vector<const Contribution*> Program::foreignCode() const {
-  std::vector<const Contribution*> foreign;
+ForeignCode Program::foreignCode() const {
+  ForeignCode foreign;
   for (const Contribution& contribution : contributions_)
     if (!contribution.unit)
       foreign.push_back(&contribution);
@@ -149,6 +150,11 @@ bool Program::isForeignImport(const std::string& symbol) const {
          std::ranges::contains(command_.forcedImports, symbol);
 }
 
+bool Program::isForeignExport(const std::string& symbol) const {
+  return foreignExports_.contains(symbol) || config_.names.contains(symbol) ||
+         command_.definitions.contains(symbol);
+}
+
 void Program::internalise(Module& module) const {
   std::vector<Global*> hidden;
   std::set<std::string> startedSegments;
@@ -180,15 +186,13 @@ void Program::checkDefinitions(const Module& module) {
     if (global->isDefined() || !global->isReferenced() || !sourceImports_.contains(symbol))
       continue;
     // ld65 itself defines symbols such as __BSS_RUN__.
-    if (symbol.starts_with("__") || foreignExports_.contains(symbol) ||
-        config_.names.contains(symbol) || command_.definitions.contains(symbol))
+    if (symbol.starts_with("__") || isForeignExport(symbol))
       continue;
     diagnostics.error(firstUse(*global), "'{}' is not defined in any file or library of the link",
                       global->name());
   }
-  if (const Global* main = module.find("main");
-      main == nullptr && foreignImports_.contains("_main") && !foreignExports_.contains("_main") &&
-      !config_.names.contains("_main") && !command_.definitions.contains("_main"))
+  if (module.find("main") == nullptr && foreignImports_.contains("_main") &&
+      !isForeignExport("_main"))
     diagnostics.error({}, "the program has no 'main'");
   session_.report(diagnostics, settings_);
 }
@@ -196,21 +200,21 @@ void Program::checkDefinitions(const Module& module) {
 std::string Program::assemblyApart() {
   std::string assembly;
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
-    assembly += compileApart(unit, session_);
+    assembly += compileApart(unit, session_, resumers_);
   return assembly;
 }
 
 LinkCommand Program::commandWith(const std::string& object) {
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
-    assembleText(compileApart(unit, session_), command_.operands[operand].path, unit.settings,
-                 session_);
+    assembleText(compileApart(unit, session_, resumers_), command_.operands[operand].path,
+                 unit.settings, session_);
   if (!place_)
     return command_;
 
-  std::vector<std::vector<LinkCommand::Operand>> replacements;
-  replacements.reserve(command_.operands.size());
-  for (const LinkCommand::Operand& operand : command_.operands)
-    replacements.push_back({operand});
+  auto replacements =
+      command_.operands |
+      std::views::transform([](const LinkCommand::Operand& each) { return std::vector{each}; }) |
+      std::ranges::to<std::vector>();
   for (const Contribution& contribution : contributions_)
     if (contribution.unit && !contribution.isMember)
       replacements[contribution.operand].clear();
@@ -233,9 +237,7 @@ LinkCommand Program::commandWith(const std::string& object) {
   }
 
   LinkCommand command = command_;
-  command.operands.clear();
-  for (const auto& operands : replacements)
-    command.operands.append_range(operands);
+  command.operands = std::views::join(replacements) | std::ranges::to<std::vector>();
   return command;
 }
 

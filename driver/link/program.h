@@ -19,7 +19,7 @@ public:
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const LinkCommand& command() const { return command_; }
   [[nodiscard]] const LinkerConfig& config() const { return config_; }
-  [[nodiscard]] std::vector<const Contribution*> foreignCode() const;
+  [[nodiscard]] ForeignCode foreignCode() const;
   [[nodiscard]] Flavour flavour() const;
   [[nodiscard]] bool hasStockConfig() const;
   [[nodiscard]] bool usesHeap() const { return foreignExports_.contains("_malloc"); }
@@ -37,6 +37,7 @@ public:
 private:
   void choosePlace();
   [[nodiscard]] std::vector<std::size_t> misfitsAt(std::size_t place) const;
+  [[nodiscard]] bool isForeignExport(const std::string& symbol) const;
   void setApart(Contribution& contribution);
   void internalise(Module& module) const;
 

@@ -16,8 +16,8 @@ public:
       : command_(command), sources_(std::move(sources)), readsIr_(readsIr), session_(session) {}
 
   std::vector<Contribution> run(const LinkerConfig& config) {
-    wanted_.insert(config.names.begin(), config.names.end());
-    wanted_.insert(command_.forcedImports.begin(), command_.forcedImports.end());
+    wanted_.insert_range(config.names);
+    wanted_.insert_range(command_.forcedImports);
     const auto& operands = command_.operands;
     for (std::size_t index = 0; index < operands.size(); ++index) {
       open(index);
@@ -85,8 +85,8 @@ private:
   }
 
   void enterSymbols(const Interface& interface) {
-    wanted_.insert(interface.imports.begin(), interface.imports.end());
-    defined_.insert(interface.exports.begin(), interface.exports.end());
+    wanted_.insert_range(interface.imports);
+    defined_.insert_range(interface.exports);
   }
 
   const LinkCommand& command_;
@@ -101,17 +101,12 @@ private:
 
 /// The symbols that a use of the declaration imports. Any word of inline assembly may be one.
 std::vector<std::string> symbolsBehind(const Global& declaration) {
-  if (const std::string_view text = assemblyOf(declaration); !text.empty())
-    return split(text, " \t\n,()#<>+-*");
+  if (const auto* function = declaration.as<Function>(); function && !function->assembly.empty())
+    return split(function->assembly, " \t\n,()#<>+-*");
   return {symbolOf(declaration)};
 }
 
 } // namespace
-
-std::string_view assemblyOf(const Global& global) {
-  const auto* function = global.as<Function>();
-  return function != nullptr ? std::string_view(function->assembly) : "";
-}
 
 Interface interfaceOf(const Module& module) {
   // Any generated code may use the zero page of cc65's runtime.

@@ -21,9 +21,6 @@ Interface interfaceOf(const Module& module);
 
 inline std::string symbolOf(const Global& global) { return "_" + global.name(); }
 
-/// Empty unless the global stands for inline assembly.
-std::string_view assemblyOf(const Global& global);
-
 /// An object, a member of a library, or a source file that stands for its object.
 struct Contribution : Interface {
   std::size_t operand = 0; ///< Its place in the link command.
@@ -35,6 +32,9 @@ struct Contribution : Interface {
   /// Only for a member: its bytes, so that it can be linked ahead of its library.
   std::string bytes;
 };
+
+/// The contributions that bring no IR.
+using ForeignCode = std::vector<const Contribution*>;
 
 /// Source files by the path that their objects have in the link command.
 using SourceUnits = std::map<std::string, Unit>;

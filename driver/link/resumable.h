@@ -11,7 +11,7 @@ namespace brisk {
 
 /// Makes each caller of such a routine keep nothing outside memory, and stay one piece of code.
 /// `symbols` are the routines that the link has found. Contiki's are also known by name, for a
-/// file that is compiled apart.
+/// file that is compiled before any link.
 void protectResumableFunctions(Module& module, const std::set<std::string>& symbols);
 
 } // namespace brisk

@@ -19,9 +19,7 @@ struct Item {
 };
 
 std::size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  for (std::size_t j = 0; j < row.size(); ++j)
-    row[j] = j;
+  auto row = std::views::iota(0UZ, b.size() + 1) | std::ranges::to<std::vector>();
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -51,10 +49,10 @@ public:
         continue;
       }
       Item item = identify(argument);
-      const std::string_view value = item.option->value;
-      if (!value.empty() && !value.starts_with('[') && item.name == argument) {
+      if (item.option->needsValue() && item.name == argument) {
         if (next == arguments.end())
-          throw DriverError("option '{}' needs a value: {} {}", argument, argument, value);
+          throw DriverError("option '{}' needs a value: {} {}", argument, argument,
+                            item.option->value);
         item.value = *next++;
       }
       if (item.name == "-Wc" || item.name == "--cc-args")

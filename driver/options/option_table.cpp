@@ -5,7 +5,7 @@
 #include "driver/printouts.h"
 #include "driver/words.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -94,6 +94,12 @@ void define(Settings& settings, Value value) {
                   equals == std::string::npos ? "1" : value.substr(equals + 1));
 }
 
+void setSeverity(DiagnosticOptions& options, const std::string& warning, bool isError) {
+  options.isErrorByName[warning] = isError;
+  if (isError)
+    options.disabledWarnings.erase(warning);
+}
+
 /// Takes cc65's `name`, `+name` and `-name`, and gcc's `no-name`.
 void switchWarnings(Settings& settings, Value list) {
   DiagnosticOptions& options = settings.diagnostics;
@@ -106,6 +112,8 @@ void switchWarnings(Settings& settings, Value list) {
       name.erase(0, 1);
     if (name == "error")
       options.warningsAreErrors = isOn;
+    else if (constexpr std::string_view one = "error="; name.starts_with(one))
+      setSeverity(options, name.substr(one.size()), isOn);
     else if (isOn)
       options.disabledWarnings.erase(name);
     else
@@ -134,6 +142,9 @@ std::vector<Option> makeTable() {
     section("What to make"),
     {"-o", "FILE", "name the output; - is standard output", store<&S::output>},
     {"-E", "", "stop after preprocessing", set<&S::stage>(Stage::Preprocess)},
+    {"-dM", "", "", set<&S::listsUserMacros>(true)},
+    {"-dP", "", "", set<&S::listsPredefinedMacros>(true)},
+    {"-dMP -dPM", "", "", [](S& s, Value) { s.listsUserMacros = s.listsPredefinedMacros = true; }},
     {"-S", "", "stop at assembly", set<&S::stage>(Stage::Compile)},
     {"-c", "", "stop at an object", set<&S::stage>(Stage::Assemble)},
     {"--run", "", "run the program under sim65; its arguments follow --", set<&S::runs>(true)},
@@ -277,9 +288,8 @@ std::vector<Option> makeTable() {
 
 /// Such as `-t, --target NAME`.
 std::string synopsisOf(const Option& option) {
-  const bool isApart = !option.value.empty() && !option.value.starts_with('[');
-  return fmt::format("  {}{}{}", fmt::join(split(option.names, " "), ", "), isApart ? " " : "",
-                     option.value);
+  return fmt::format("  {}{}{}", fmt::join(split(option.names, " "), ", "),
+                     option.needsValue() ? " " : "", option.value);
 }
 
 std::string undescribedNames() {

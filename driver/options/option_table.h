@@ -14,6 +14,8 @@ struct Option {
   std::string_view help;
   /// Throws a `DriverError` when the value is bad.
   std::function<void(Settings&, const std::string& value)> apply;
+
+  [[nodiscard]] bool needsValue() const { return !value.empty() && !value.starts_with('['); }
 };
 
 std::span<const Option> optionTable();

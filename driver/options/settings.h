@@ -20,7 +20,7 @@ enum class Stage : std::uint8_t { Preprocess, Compile, Assemble, Link };
 enum class Emit : std::uint8_t { Usual, Ir, Assembly };
 
 /// A question that is answered without compiling anything.
-enum class Query : std::uint8_t { None, Help, Version, Targets, TargetPath, Passes, Warnings };
+enum class Query : std::uint8_t { Help, Version, Targets, TargetPath, Passes, Warnings };
 
 /// The choices that travel with a file's IR, and still hold when it is linked.
 struct CodeOptions {
@@ -48,13 +48,14 @@ struct ZeroPageOptions {
 
 struct Settings {
   Role role = Role::Brisk65;
-  Query query = Query::None;
+  std::optional<Query> query;
   Stage stage = Stage::Link;
   std::string output;
 
   Emit emit = Emit::Usual;
   std::vector<std::string> printouts;
   std::vector<std::string> printedPasses;
+  bool listsUserMacros = false, listsPredefinedMacros = false;
   bool interprets = false;
   bool checksMeaning = false;
   bool runs = false;
@@ -80,6 +81,7 @@ struct Settings {
   bool linksModule = false;
   bool linksTargetLibrary = true;
 
+  [[nodiscard]] bool listsMacros() const { return listsUserMacros || listsPredefinedMacros; }
   /// Whether the IR is to be shown or interpreted, and no code made from it.
   [[nodiscard]] bool inspects() const {
     return emit == Emit::Ir || interprets || !printouts.empty();

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t hotLinesListed = 25;
 /// From this share of the run up, a line's assembly is shown without a click.
 constexpr double leastPercentOpen = 1;
+/// The share that gets the strongest colour.
+constexpr double hottestPercent = 25;
 
 std::string escaped(std::string_view text) {
   std::string safe;
@@ -75,7 +77,7 @@ private:
     const double percent = profile_.percentOf(cycles);
     return cycles == 0 ? "<td>"
                        : fmt::format("<td class=heat style=\"--share:{:.2f}\">{:.1f}%",
-                                     std::min(1.0, std::sqrt(percent / 25)), percent);
+                                     std::min(1.0, std::sqrt(percent / hottestPercent)), percent);
   }
 
   [[nodiscard]] std::string sourceRow(const LineKey& key, const std::string& text) const {

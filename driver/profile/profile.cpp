@@ -1,7 +1,8 @@
 #include "driver/profile/profile.h"
 
+#include "driver/cc65/zero_page_set.h"
+
 #include <algorithm>
-#include <bitset>
 #include <utility>
 
 namespace brisk {
@@ -32,7 +33,7 @@ FunctionProfile profileOf(const DebugInfo::Symbol& symbol, const Trace& trace) {
   FunctionProfile function{.name = symbol.name.substr(underscores),
                            .cycles = cyclesIn(trace, symbol.addresses),
                            .bytes = symbol.addresses.size};
-  std::bitset<256> zeroPage;
+  ZeroPageSet zeroPage;
   for (const Trace::Counts& counts : countsIn(trace, symbol.addresses)) {
     function.calls += counts.calls;
     for (unsigned i = 0; i < counts.zeroPageSize; ++i)

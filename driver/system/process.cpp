@@ -57,7 +57,7 @@ int runProcess(const Command& command, const Redirection& redirection) {
   std::signal(SIGINT, previousHandler);
   if (waited != child)
     failToRun(command, cause);
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return WIFSIGNALED(status) ? signalledStatus + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 void replaceProcess(const Command& command) {

@@ -22,7 +22,10 @@ struct Redirection {
   std::string output, errors;
 };
 
-/// The exit status, or 128 plus the signal that ended the program.
+/// As in a shell, the status of a program that a signal ended is this plus the signal.
+inline constexpr int signalledStatus = 128;
+
+/// Waits for the program, and returns its exit status.
 int runProcess(const Command& command, const Redirection& redirection = {});
 
 /// Becomes the program, so that it gets our signals and cannot outlive us.

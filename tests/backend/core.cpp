@@ -1,5 +1,5 @@
 #include "backend/core/simulator.h"
-#include "tests/backend/toolchain.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -151,21 +151,21 @@ TEST_CASE("decimal mode adds and subtracts two digits", "[core]") {
 
 TEST_CASE("random code gives the same results and cycles as under sim65", "[core]") {
   const unsigned seed = GENERATE(1, 2, 3, 4);
-  const testing::Workshop workshop;
-  Simulator simulator(workshop.link(randomProgram(seed)));
+  test::Workspace workspace;
+  Simulator simulator(workspace.link(randomProgram(seed)));
   simulator.capturedOutput.emplace();
   CHECK(simulator.run(1'000'000) == 42);
-  CHECK(workshop.run("sim65 -c program >output") == 42);
 
-  const std::string output = workshop.read("output");
+  const auto [status, output, errors] = workspace.run("sim65 -c program");
+  CHECK(status == 42);
   CHECK((output.substr(0, 0x1000) == *simulator.capturedOutput));
   // sim65 may miscount a taken branch at the very end of a page.
   CHECK(std::stod(output.substr(0x1000)) == Approx(simulator.core.cycles).margin(1));
 }
 
 TEST_CASE("a simulated program gets its arguments", "[core]") {
-  const testing::Workshop workshop;
-  Simulator simulator(workshop.link(R"(
+  test::Workspace workspace;
+  Simulator simulator(workspace.link(R"(
     .export _main
     .import popax, _puts, ldaxidx
     .forceimport initmainargs
@@ -183,6 +183,6 @@ TEST_CASE("a simulated program gets its arguments", "[core]") {
 
 TEST_CASE("the simulator refuses other files and undocumented opcodes", "[core]") {
   CHECK_THROWS_AS(Simulator("#!/bin/sh\nexit 0\n"), SimulationError);
-  Simulator simulator(testing::Workshop().link(".export _main\n_main: .byte 2\n"));
+  Simulator simulator(test::Workspace().link(".export _main\n_main: .byte 2\n"));
   CHECK_THROWS_WITH(simulator.run(100'000), Catch::Contains("illegal opcode $02"));
 }

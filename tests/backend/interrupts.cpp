@@ -1,7 +1,7 @@
 /// A C function that an interrupt enters must leave the main program's frames, zero page and
 /// runtime scratch bytes alone, wherever the main program has got to.
 #include "backend/core/simulator.h"
-#include "tests/backend/toolchain.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -99,12 +99,9 @@ int runInterrupted(const std::string& image, long first, long last) {
 TEST_CASE("an interrupt at any instruction corrupts nothing", "[interrupts]") {
   const std::string level = GENERATE("-O0", "-O2", "-O3", "-Oz");
   CAPTURE(level);
-  const testing::Workshop workshop;
-  workshop.write("main.c", program);
-  workshop.write("stubs.s", stubs);
-  REQUIRE(workshop.run(fmt::format("'{}/brisk65' {} -t sim6502 -o image main.c stubs.s",
-                                   BRISK65_FOLDER, level)) == 0);
-  const std::string image = workshop.read("image");
+  test::Workspace workspace({{"main.c", program}, {"stubs.s", stubs}});
+  workspace.succeed("brisk65 -t sim6502 -o image main.c stubs.s " + level);
+  const std::string image = workspace.read("image");
 
   long point = 0;
   while (runInterrupted(image, point, point) == 0)

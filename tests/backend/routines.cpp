@@ -3,7 +3,7 @@
 #include "backend/core/simulator.h"
 #include "backend/runtime/squares.h"
 #include "ir/fold.h"
-#include "tests/backend/toolchain.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/format.h>
@@ -21,8 +21,8 @@ using Wide = unsigned __int128;
 class Bench {
 public:
   explicit Bench(const RuntimeRoutine& routine)
-      : routine_(routine), image_(testing::Workshop().link(programFor(routine))),
-        simulator_(image_) {}
+      : routine_(routine), image_(test::Workspace().link(programFor(routine))), simulator_(image_) {
+  }
 
   [[nodiscard]] unsigned size() const { return wordFromEnd(2); }
 

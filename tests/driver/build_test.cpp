@@ -1,6 +1,6 @@
 // The compiler as a command: its stages, files and failures.
 #include "driver/cc65/toolchain.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -49,6 +49,25 @@ TEST_CASE("the target defines macros and translates characters", "[build]") {
   CHECK(workspace.succeed("brisk65 -E -t nes a.c").empty());
 }
 
+TEST_CASE("-dM and -dP list the macros after the text", "[build]") {
+  Workspace workspace(
+      {{"a.c", "#define F(a, ...) a ## x #__VA_ARGS__\n#define GONE\n#undef GONE\nN\n"}});
+  CHECK(workspace.succeed("brisk65 -E -dM -DN=2 a.c") ==
+        "2\n#define F(a,...) a ## x #__VA_ARGS__\n");
+  CHECK_THAT(workspace.succeed("brisk65 -E -dP -DN=2 a.c"), Contains("#define N 2\n") &&
+                                                                Contains("#define __C64__ 1\n") &&
+                                                                !Contains("#define F"));
+  CHECK_THAT(workspace.succeed("brisk65 -E -dMP a.c"),
+             Contains("__C64__") && Contains("#define F"));
+  CHECK_THAT(workspace.fail("brisk65 -c -dM a.c"), Contains("need '-E'"));
+}
+
+TEST_CASE("only a tool's whole name makes it a stand-in", "[build]") {
+  Workspace workspace({{"a.c", returnsSeven}});
+  workspace.succeed("ln -s brisk65 old65");
+  CHECK(workspace.run("./old65 --run a.c").status == 7);
+}
+
 TEST_CASE("paths may hold any character", "[build]") {
   Workspace workspace({{"it's $é/a b.c", "#include \"c d.h\"\nint main(void) { return N; }"},
                        {"it's $é/c d.h", "#define N 7\n"}});
@@ -85,6 +104,8 @@ TEST_CASE("-Werror stops the build", "[build]") {
   CHECK(workspace.run("brisk65 -S -o - -W error,-directive a.c").errors.empty());
   CHECK_THAT(workspace.fail("brisk65 -S -Werror a.c"), Contains("error: #warning look"));
   CHECK_FALSE(workspace.has("a.s"));
+  workspace.fail("brisk65 -S -Wno-directive -Werror=directive a.c");
+  workspace.succeed("brisk65 -S -Werror -Wno-error=directive a.c");
 }
 
 TEST_CASE("trouble with files is explained", "[build]") {
@@ -110,13 +131,14 @@ TEST_CASE("IR can be written, read back and interpreted", "[build]") {
 }
 
 TEST_CASE("listings, maps and labels name what the source does", "[build]") {
-  Workspace workspace({{"a.c", "static volatile char counter;\nint main(void) {\n++counter;\n}"}});
+  Workspace workspace({{"a.c", "static volatile char counter;\nint main(void) {\n++counter;\n"
+                               "volatile char buffer[4];\nbuffer[counter] = 1;\n}"}});
   workspace.succeed("brisk65 -g a.c -l a.lst -m a.map -Ln a.lbl -Wl --dbgfile,a.dbg");
   CHECK_THAT(workspace.read("a.lst"), Contains("_counter"));
   CHECK_THAT(workspace.read("a.map"), Contains("_main"));
   CHECK_THAT(workspace.read("a.lbl"), Contains("._counter"));
   CHECK_THAT(workspace.read("a.dbg"), Contains("name=\"a.c\"") && Contains("line=3,type=1"));
-  for (const std::string name : {"main", "counter"})
+  for (const std::string name : {"main", "counter", "buffer"})
     CHECK_THAT(workspace.succeed("grep ^csym a.dbg"), Contains("name=\"" + name + "\""));
 }
 

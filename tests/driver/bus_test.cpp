@@ -1,7 +1,7 @@
 // The rules for shared memory, banks and interrupts. A C program cannot see a dropped read or a
 // stray one, so these tests watch the processor's bus.
 #include "backend/core/simulator.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
 #include "tests/driver/c64.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 

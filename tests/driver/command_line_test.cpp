@@ -1,7 +1,7 @@
 #include "driver/options/command_line.h"
 #include "driver/options/option_table.h"
 #include "driver/words.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 

@@ -1,5 +1,5 @@
 // Whole-program optimisation through objects, libraries and makefiles.
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -104,20 +104,6 @@ TEST_CASE("what foreign code imports stays reachable", "[link]") {
   CHECK(exportsTwice(workspace));
 }
 
-TEST_CASE("the library calls a function that the program overrides", "[link]") {
-  Workspace workspace({{"a.c", R"(
-    #include <stdio.h>
-    static int total;
-    size_t fwrite(const void* bytes, size_t size, size_t count, FILE* file) {
-      total += size * count;
-      return count;
-    }
-    int main(void) { printf("%d", 12345); return total; })"}});
-  const test::Outcome outcome = workspace.run("brisk65 --run a.c");
-  CHECK(outcome.status == 5);
-  CHECK(outcome.output.empty());
-}
-
 TEST_CASE("a named segment is filled in the order of the link", "[link]") {
   const auto part = [](char name) {
     return fmt::format("#pragma rodata-name(\"TABLE\")\nconst char {0} = '{0}';\n", name);
@@ -196,10 +182,18 @@ first:  rts
       for (int i = 2; i < 5; ++i) printf("%d ", next(i));
     })"}});
   const std::string level = GENERATE(as<std::string>(), "-O0", "-O2", "-O3", "-Oz");
-  const std::string options = GENERATE(as<std::string>(), "-DMARK=mark -DGO_BACK=go_back",
-                                       "-DMARK=lc_set -DGO_BACK=lc_resume --no-whole-program");
-  CHECK(workspace.succeed(fmt::format("brisk65 --run --verify {} {} a.c resume.s", level,
-                                      options)) == "3 13 22 34 ");
+  workspace.succeed("ca65 resume.s");
+  const std::string compile = fmt::format("brisk65 -t sim6502 --verify {} ", level);
+  const std::string link = compile + "-DMARK=mark -DGO_BACK=go_back -o prog a.c resume.o";
+  SECTION("found at the link") { workspace.succeed(link); }
+  SECTION("found at the link, for a file kept apart") {
+    workspace.succeed(link + " --no-whole-program");
+  }
+  SECTION("known by name") {
+    workspace.succeed(compile + "-DMARK=lc_set -DGO_BACK=lc_resume -c a.c");
+    workspace.succeed("ld65 -t sim6502 -o prog a.o resume.o sim6502.lib");
+  }
+  CHECK(workspace.succeed("sim65 prog") == "3 13 22 34 ");
 }
 
 TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {

@@ -1,4 +1,4 @@
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 

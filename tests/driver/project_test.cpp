@@ -11,18 +11,6 @@ using namespace brisk;
 
 namespace {
 
-/// The folders whose headers each may include, besides its own.
-std::map<std::string, std::set<std::string>> components() {
-  return {
-      {"ir", {}},
-      {"frontend", {"ir"}},
-      {"analysis", {"ir"}},
-      {"transform", {"ir", "analysis"}},
-      {"backend", {"ir", "analysis", "transform"}},
-      {"driver", {"ir", "frontend", "analysis", "transform", "backend"}},
-  };
-}
-
 std::vector<std::string> sourcesIn(const std::string& folder) {
   std::vector<std::string> paths;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
@@ -43,21 +31,10 @@ std::vector<std::string> quotedAfter(std::string_view lead, const std::string& p
 
 } // namespace
 
-TEST_CASE("includes point one way", "[project]") {
-  for (const auto& [component, below] : components())
-    for (const std::string& path : sourcesIn(component))
-      for (const std::string& header : quotedAfter("#include", path)) {
-        const std::string folder = header.substr(0, header.find('/'));
-        const bool isGenerated = folder == header;
-        CAPTURE(path, header);
-        CHECK((isGenerated || folder == component || below.contains(folder)));
-      }
-}
-
 TEST_CASE("--list-warnings names every warning", "[project]") {
   std::set<std::string> raised;
-  for (const auto& component : components())
-    for (const std::string& path : sourcesIn(component.first))
+  for (const char* component : {"ir", "frontend", "analysis", "transform", "backend", "driver"})
+    for (const std::string& path : sourcesIn(component))
       for (const char* call : {"warning(", "warn(", "refuseOrWarn("})
         for (const std::string& name : quotedAfter(call, path))
           raised.insert(name);

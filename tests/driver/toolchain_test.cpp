@@ -4,7 +4,7 @@
 #include "driver/cc65/processors.h"
 #include "driver/error.h"
 #include "driver/words.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 

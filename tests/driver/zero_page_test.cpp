@@ -2,7 +2,7 @@
 #include "backend/core/simulator.h"
 #include "driver/cc65/zero_page_set.h"
 #include "tests/driver/c64.h"
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
 

@@ -1,7 +1,7 @@
 /// Proves that the linked code of generated functions gives C's result for every input. Each
 /// expression is made together with its meaning, which owes nothing to the compiler.
 #include "backend/core/simulator.h"
-#include "tests/backend/toolchain.h"
+#include "tests/support/workspace.h"
 #include "tests/symbolic/symbolic_core.h"
 
 #include <catch2/catch.hpp>
@@ -159,16 +159,14 @@ private:
 
 /// The inputs for which compiling `source` does not give the subject's results.
 bdd faultsOf(const Subject& subject, const std::string& source, const std::string& level) {
-  const Workshop workshop;
-  workshop.write("main.c", source);
-  REQUIRE(workshop.run(fmt::format("'{}/brisk65' -w {} -t sim6502 -o image main.c", BRISK65_FOLDER,
-                                   level)) == 0);
+  test::Workspace workspace({{"main.c", source}});
+  workspace.succeed("brisk65 -w -t sim6502 -o image main.c " + level);
   SymbolicMemory inputs;
   for (int byte = 0; byte < 4 * variableCount; ++byte)
     inputs[inputAddress + byte] = byteAt(inputOf(byte / 4), byte % 4);
 
   bdd right = bddfalse;
-  const Simulator simulator(workshop.read("image"));
+  const Simulator simulator(workspace.read("image"));
   for (const Outcome& outcome : runSymbolically(simulator.core, inputs, doneAddress)) {
     bdd agrees = outcome.condition;
     for (int index = 0; index < variableCount; ++index)

@@ -199,12 +199,18 @@ Role LibraryFunction::roleOf(const Instruction& call, unsigned index) const {
   return isString ? Role::ReadsText : Role::Other;
 }
 
+const LibraryFunction* libraryFunctionNamed(std::string_view name) {
+  const auto* found = std::ranges::lower_bound(library, name, {}, &LibraryFunction::name);
+  return found != library.end() && found->name == name ? found : nullptr;
+}
+
 const LibraryFunction* libraryCallee(const Instruction& call) {
   const auto* callee = call.op() == Op::Call ? call.callee()->as<Function>() : nullptr;
-  if (callee == nullptr || callee->isDefined() || callee->has(Trait::Runtime))
+  if (callee == nullptr || callee->isDefined() || callee->has(Trait::Runtime) ||
+      callee->has(Trait::Overridden))
     return nullptr;
-  const auto* found = std::ranges::lower_bound(library, callee->name(), {}, &LibraryFunction::name);
-  if (found == library.end() || found->name != callee->name())
+  const LibraryFunction* found = libraryFunctionNamed(callee->name());
+  if (found == nullptr)
     return nullptr;
   const std::size_t given = call.arguments().size();
   const bool fits =

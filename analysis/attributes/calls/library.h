@@ -58,6 +58,9 @@ struct LibraryFunction {
   [[nodiscard]] Role roleOf(const Instruction& call, unsigned index) const;
 };
 
+/// Null unless it is listed.
+const LibraryFunction* libraryFunctionNamed(std::string_view name);
+
 /// Null unless the instruction is a direct call of a listed function that the module leaves to
 /// the library.
 const LibraryFunction* libraryCallee(const Instruction& call);

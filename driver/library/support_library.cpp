@@ -1,6 +1,7 @@
-#include "driver/support_library.h"
+#include "driver/library/support_library.h"
 
 #include "driver/library/format_calls.h"
+#include "driver/library/origin.h"
 #include "ir/signature.h"
 
 #include <algorithm>
@@ -8,12 +9,10 @@
 namespace brisk {
 namespace {
 
-bool isFloat(Type type) { return type.isFloat(); }
-
 bool declaresFloatFunction(const Module& module) {
   return std::ranges::any_of(module.functions(), [](const Function* function) {
     return !function->isDefined() && function->isReferenced() &&
-           std::ranges::any_of(function->valueType().parameters(), isFloat);
+           std::ranges::any_of(function->valueType().parameters(), &Type::isFloat);
   });
 }
 
@@ -32,25 +31,9 @@ bool mayPrintWideValues(const Module& module) {
   });
 }
 
-bool callsOutside(const Module& module) {
-  return std::ranges::any_of(module.functions(), std::not_fn(&Function::isDefined));
-}
-
-/// What defines a symbol, as far as is known.
-enum class Origin : std::uint8_t { Unknown, Stock, UsersLibrary, UsersObject };
-
-Origin originOf(const std::string& symbol, const std::vector<const Contribution*>& foreign) {
-  for (const Contribution* each : foreign)
-    if (std::ranges::contains(each->exports, symbol))
-      return each->isStock    ? Origin::Stock
-             : each->isMember ? Origin::UsersLibrary
-                              : Origin::UsersObject;
-  return Origin::Unknown;
-}
-
-bool isMissing(Origin origin) { return origin == Origin::Unknown; }
+bool isMissing(Origin origin) { return origin == Origin::Nothing; }
 bool isStock(Origin origin) { return origin == Origin::Stock; }
-/// A project's library may well be a copy of cc65's.
+/// A project's library may well be a copy of cc65's, whose printf would garble a float.
 bool mayBeStock(Origin origin) { return origin != Origin::UsersObject; }
 
 struct Part {
@@ -63,8 +46,7 @@ struct Part {
 constexpr Part mathematics{"math.c", "", isMissing};
 constexpr Part widePrinting{"print.c", "__wide_", mayBeStock, true};
 constexpr Part knownFormats{"formats.c", "", isMissing, true};
-constexpr Part shortFunctions{"short.c", "__short_", mayBeStock};
-constexpr Part wholeProgramFunctions{"whole_program.c", "__whole_", isStock};
+constexpr Part quickFunctions{"quick.c", "__quick_", isStock};
 
 std::unique_ptr<Module> compilePart(const Part& part, const Settings& settings, Session& session) {
   static const std::map<std::string_view, std::string_view> sources{
@@ -86,8 +68,7 @@ void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
   }
 }
 
-void merge(Module& library, const Part& part, Module& module,
-           const std::vector<const Contribution*>& foreign) {
+void merge(Module& library, const Part& part, Module& module, const ForeignCode& foreign) {
   std::vector<Global*> added = library.globals();
   for (Global* global : library.globals()) {
     const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
@@ -95,10 +76,13 @@ void merge(Module& library, const Part& part, Module& module,
     // A function of the user's own that only shares a name has another type.
     Global* namesake = module.find(name);
     if (namesake != nullptr && !global->isDefined()) {
-      global->replaceWith(*namesake);
+      // What is private to the program, such as a static `cputc`, is not what the library means.
+      if (namesake->isDefined() && namesake->linkage == Linkage::Internal)
+        module.rename(*namesake, name + ".own");
+      else
+        global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
-               namesake->is<Function>() &&
-               part.mayReplace(originOf(symbolOf(*namesake), foreign)) &&
+               namesake->is<Function>() && part.mayReplace(originOf(*namesake, foreign)) &&
                signaturesAgree(namesake->valueType(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
@@ -110,12 +94,10 @@ void merge(Module& library, const Part& part, Module& module,
   eraseUnreferenced(module, std::move(added));
 }
 
-/// Only in place of cc65's own printf, whose core is among the foreign symbols of a whole program.
-void cutFormats(Module& module, const std::vector<const Contribution*>& foreign,
-                const Settings& settings, Session& session) {
-  if (isMissing(originOf("__printf", foreign)))
-    return;
-  FormatCalls calls(module, characterMapOf(settings.code.platform->characters));
+void cutFormats(Module& module, const ForeignCode& foreign, const Settings& settings,
+                Session& session) {
+  FormatCalls calls(module, characterMapOf(settings.code.platform->characters),
+                    [&](const Global& callee) { return isStock(originOf(callee, foreign)); });
   if (calls.isEmpty())
     return;
   const auto library = compilePart(knownFormats, settings, session);
@@ -123,10 +105,16 @@ void cutFormats(Module& module, const std::vector<const Contribution*>& foreign,
   merge(*library, knownFormats, module, foreign);
 }
 
+bool callsStockLibrary(const Module& module, const ForeignCode& foreign) {
+  return std::ranges::any_of(module.functions(), [&](const Function* function) {
+    return !function->isDefined() && isStock(originOf(*function, foreign));
+  });
+}
+
 } // namespace
 
-void addSupportLibrary(Module& module, const std::vector<const Contribution*>& foreign,
-                       const Settings& settings, Session& session) {
+void addSupportLibrary(Module& module, const ForeignCode& foreign, const Settings& settings,
+                       Session& session) {
   const auto add = [&](const Part& part) {
     merge(*compilePart(part, settings, session), part, module, foreign);
   };
@@ -135,13 +123,13 @@ void addSupportLibrary(Module& module, const std::vector<const Contribution*>& f
   if (mayPrintWideValues(module))
     add(widePrinting);
   // The rest only improves on cc65's library, and counts on the level's passes to do so.
-  if (settings.code.level == Level::O0 || settings.pipeline.passes)
-    return;
-  cutFormats(module, foreign, settings, session);
-  if (callsOutside(module))
-    add(shortFunctions);
-  if (callsOutside(module) && !foreign.empty())
-    add(wholeProgramFunctions);
+  if (settings.code.level != Level::O0 && !settings.pipeline.passes) {
+    cutFormats(module, foreign, settings, session);
+    if (callsStockLibrary(module, foreign))
+      add(quickFunctions);
+  }
+  // Last, since what was added makes calls of its own, such as to `fwrite`.
+  markOverridden(module, foreign);
 }
 
 } // namespace brisk

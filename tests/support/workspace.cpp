@@ -1,4 +1,4 @@
-#include "tests/driver/workspace.h"
+#include "tests/support/workspace.h"
 
 #include "driver/words.h"
 
@@ -50,6 +50,13 @@ std::string Workspace::fail(std::string_view command) {
   CAPTURE(command, outcome.errors);
   REQUIRE(outcome.status == 1);
   return outcome.errors;
+}
+
+std::string Workspace::link(std::string_view assembly) {
+  write("program.s", assembly);
+  succeed("ca65 program.s");
+  succeed("ld65 -t sim6502 -u __STARTUP__ -o program program.o sim6502.lib");
+  return read("program");
 }
 
 std::string simulatorConfig(std::string_view segments, unsigned room) {

@@ -29,6 +29,8 @@ public:
   std::string succeed(std::string_view command);
   /// Fails the test unless the command exits with status 1. Returns its messages.
   std::string fail(std::string_view command);
+  /// The sim6502 image of assembly that defines `_main`. It is also kept as `program`.
+  std::string link(std::string_view assembly);
 
 private:
   ScratchFolder folder_, logs_;

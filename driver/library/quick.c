@@ -1,8 +1,56 @@
 /* Functions that gain from being compiled with the program: they take their arguments in zero page,
    and can be inlined or made for one radix, element size or comparison. Each takes the place of the
-   function whose name it has after "__whole_", once the link shows that one to be cc65's. */
+   function whose name it has after "__quick_", once the link shows that one to be cc65's. */
 
-char *__whole_strcat(char *to, const char *from)
+int __quick_abs(int value) { return value < 0 ? -value : value; }
+long __quick_labs(long value) { return value < 0 ? -value : value; }
+
+int __quick_memcmp(const unsigned char *left, const unsigned char *right, unsigned count)
+{
+    unsigned i;
+
+    for (i = 0; i != count; ++i)
+        if (left[i] != right[i])
+            return left[i] < right[i] ? -1 : 1;
+    return 0;
+}
+
+int __quick_strncmp(const unsigned char *left, const unsigned char *right, unsigned count)
+{
+    unsigned i;
+
+    for (i = 0; i != count; ++i) {
+        if (left[i] != right[i])
+            return left[i] < right[i] ? -1 : 1;
+        if (left[i] == 0)
+            break;
+    }
+    return 0;
+}
+
+/* Other targets' tables also count inverse or accented characters. */
+#if defined(__SIM6502__) || defined(__SIM65C02__) || defined(__CBM__) && !defined(__GEOS__)
+
+#define IS_BETWEEN(c, first, last) ((unsigned)(c) - (first) <= (last) - (first))
+
+int __quick_isdigit(int c) { return IS_BETWEEN(c, '0', '9'); }
+int __quick_islower(int c) { return IS_BETWEEN(c, 'a', 'z'); }
+int __quick_isupper(int c) { return IS_BETWEEN(c, 'A', 'Z'); }
+
+/* The two cases differ in one bit. */
+int __quick_isalpha(int c) { return IS_BETWEEN(c | ('a' ^ 'A'), 'a' | 'A', 'z' | 'Z'); }
+int __quick_isalnum(int c) { return __quick_isalpha(c) || __quick_isdigit(c); }
+int __quick_isxdigit(int c) { return __quick_isdigit(c) || IS_BETWEEN(c | ('a' ^ 'A'), 'a' | 'A', 'f' | 'F'); }
+int __quick_tolower(int c) { return __quick_isupper(c) ? c ^ ('a' ^ 'A') : c; }
+int __quick_toupper(int c) { return __quick_islower(c) ? c ^ ('a' ^ 'A') : c; }
+
+#ifndef __CBM__
+int __quick_isspace(int c) { return c == ' ' || IS_BETWEEN(c, 9, 13); }
+#endif
+
+#endif
+
+char *__quick_strcat(char *to, const char *from)
 {
     char *end = to;
     unsigned i;
@@ -14,7 +62,7 @@ char *__whole_strcat(char *to, const char *from)
     return to;
 }
 
-char *__whole_strncpy(char *to, const char *from, unsigned count)
+char *__quick_strncpy(char *to, const char *from, unsigned count)
 {
     unsigned i;
     char c = 1;
@@ -27,7 +75,7 @@ char *__whole_strncpy(char *to, const char *from, unsigned count)
     return to;
 }
 
-char *__whole_strstr(const char *text, const char *wanted)
+char *__quick_strstr(const char *text, const char *wanted)
 {
     unsigned i;
 
@@ -59,8 +107,8 @@ char *__whole_strstr(const char *text, const char *wanted)
         return first == '-' ? -value : value;           \
     }
 
-int __whole_atoi(const char *text) READ_NUMBER(int)
-long __whole_atol(const char *text) READ_NUMBER(long)
+int __quick_atoi(const char *text) READ_NUMBER(int)
+long __quick_atol(const char *text) READ_NUMBER(long)
 
 /* The body of a function that writes `value` to `text`. */
 #define WRITE_NUMBER                                           \
@@ -79,25 +127,25 @@ long __whole_atol(const char *text) READ_NUMBER(long)
         return text;                                           \
     }
 
-char *__whole_utoa(unsigned value, char *text, int radix) WRITE_NUMBER
-char *__whole_ultoa(unsigned long value, char *text, int radix) WRITE_NUMBER
+char *__quick_utoa(unsigned value, char *text, int radix) WRITE_NUMBER
+char *__quick_ultoa(unsigned long value, char *text, int radix) WRITE_NUMBER
 
 /* Only decimal numbers have a sign. */
-char *__whole_itoa(int value, char *text, int radix)
+char *__quick_itoa(int value, char *text, int radix)
 {
     char is_negative = value < 0 && radix == 10;
 
     *text = '-';
-    __whole_utoa(is_negative ? -value : value, text + is_negative, radix);
+    __quick_utoa(is_negative ? -value : value, text + is_negative, radix);
     return text;
 }
 
-char *__whole_ltoa(long value, char *text, int radix)
+char *__quick_ltoa(long value, char *text, int radix)
 {
     char is_negative = value < 0 && radix == 10;
 
     *text = '-';
-    __whole_ultoa(is_negative ? -value : value, text + is_negative, radix);
+    __quick_ultoa(is_negative ? -value : value, text + is_negative, radix);
     return text;
 }
 
@@ -115,7 +163,7 @@ static void exchange(char *left, char *right, unsigned size)
 
 /* It parts each run around its first element, as cc65's does, so equal elements end in the same
    order. The longer part waits, and so no more than 16 ever do. */
-void __whole_qsort(char *first, unsigned count, unsigned size, int (*compare)(const void *, const void *))
+void __quick_qsort(char *first, unsigned count, unsigned size, int (*compare)(const void *, const void *))
 {
     char *waiting_first[16], *waiting_end[16], waiting = 0;
     char *end = first + count * size;
