@@ -117,9 +117,12 @@ struct Node {
   [[nodiscard]] bool isAttached() const { return op == ByteOp::Carry || op == ByteOp::Result; }
   [[nodiscard]] bool isTerminator() const { return op >= ByteOp::Jump; }
   [[nodiscard]] bool isAccess() const { return op >= ByteOp::Load && op <= ByteOp::Restore; }
+  /// Whether that costs so little that it may pay just to be free of Y.
+  [[nodiscard]] bool mayPatchPointer() const { return patchCycles && *patchCycles < 3; }
   /// Whether X serves the access as well as Y does.
   [[nodiscard]] bool takesEitherIndex() const {
-    return addressing == Addressing::Indexed || (patchCycles && *patchCycles < 3);
+    return addressing == Addressing::Indexed || mayPatchPointer() ||
+           (addressing != Addressing::Direct && address()[0] == 0);
   }
   [[nodiscard]] bool takesCarry() const { return op >= ByteOp::Add && op <= ByteOp::RotateRight; }
   [[nodiscard]] bool isPure() const { return op >= ByteOp::And && op <= ByteOp::Copy; }

@@ -83,6 +83,42 @@ void shareEndings(MachineFunction& function, double bytePrice) {
 
 } // namespace
 
+void exposeSkips(MachineFunction& function, double bytePrice) {
+  std::vector<MachineBlock>& blocks = function.blocks;
+  for (unsigned id = 0; id < blocks.size(); ++id) {
+    MachineBlock& block = blocks[id];
+    const auto endOfSkipped = [](auto skip) { return skip + 2 + skip->operand.offset; };
+    const auto savedCycles = [&](Code::iterator skip) {
+      const bool leadsToJump = endOfSkipped(skip) == block.code.end() && block.taken == noNode;
+      return std::max(leadsToJump ? 1 : 0.0F, 1 - 5 * skip->fallChance);
+    };
+    auto skip = block.code.begin();
+    while (skip != block.code.end() &&
+           (skip->mode != Mode::Relative || block.frequency * savedCycles(skip) < 12 * bytePrice))
+      ++skip;
+    if (skip == block.code.end())
+      continue;
+
+    const auto restId = static_cast<unsigned>(blocks.size());
+    MachineBlock rest = block;
+    rest.code.assign(endOfSkipped(skip), block.code.end());
+    MachineBlock skipped{.code = Code(skip + 1, endOfSkipped(skip)),
+                         .next = restId,
+                         .frequency = block.frequency * skip->fallChance,
+                         .name = "rare"};
+    block = {.code = Code(block.code.begin(), skip),
+             .branch = skip->mnemonic,
+             .taken = restId,
+             .next = restId + 1,
+             .frequency = block.frequency,
+             .takenChance = 1 - skip->fallChance,
+             .name = block.name};
+    blocks.push_back(std::move(rest));
+    blocks.push_back(std::move(skipped));
+  }
+  bypassEmptyBlocks(blocks);
+}
+
 void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePrice) {
   std::vector<MachineBlock>& blocks = function.blocks;
   bypassEmptyBlocks(blocks);

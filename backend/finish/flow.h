@@ -9,4 +9,8 @@ namespace brisk::codegen {
 /// a call before a return into a jump.
 void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePrice);
 
+/// Makes true branches of the hot skips that are nearly always taken, or that lead to a jump, so
+/// that layout can move what they skip out of the way.
+void exposeSkips(MachineFunction& function, double bytePrice);
+
 } // namespace brisk::codegen

@@ -20,7 +20,7 @@ struct Reference {
   [[nodiscard]] const InstructionForm& form() const {
     return *findForm(instruction->mnemonic, instruction->mode);
   }
-  [[nodiscard]] bool goesThrough() const { return instruction->mode != Mode::Absolute; }
+  [[nodiscard]] bool goesThrough() const { return instruction->holdsPointer || instruction->mode != Mode::Absolute; }
   [[nodiscard]] bool writes() const {
     return !goesThrough() && form().access != MemoryAccess::Read;
   }
@@ -125,7 +125,7 @@ private:
       instruction.label = labels.emplace_back(program_.symbols.add(
           {SymbolKind::Label,
            fmt::format("@{}_patch{}", name.empty() ? "t" : asIdentifier(name), ++labelCount_)}));
-      if (instruction.mode == Mode::Absolute)
+      if (!reader.goesThrough())
         instruction.mode = Mode::Immediate;
       else if (!instruction.holdsPointer)
         instruction.mode = instruction.mode == Mode::IndirectY ? Mode::AbsoluteY : Mode::Absolute;

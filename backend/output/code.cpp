@@ -131,6 +131,7 @@ private:
     case Mode::AbsoluteY: return " " + address + ",y";
     case Mode::ZeroPageIndirect:
     case Mode::Indirect: return " (" + address + ")";
+    case Mode::IndirectX: return " (" + address + ",x)";
     case Mode::IndirectY: return " (" + address + "),y";
     default: return " " + address;
     }

@@ -320,18 +320,21 @@ bool Emitter::runAt(Mnemonic mnemonic, const Node& access) {
   }
   if (mode == Mode::IndirectY && address[0] == 0 && scene_->program.target.isCmos)
     return run(mnemonic, Mode::ZeroPageIndirect, location);
+  // With nothing to add to the pointer, Y can stay as it is.
+  if (access.addressing != Addressing::Indexed && index == X && address[0] == 0)
+    mode = access.mayPatchPointer() ? Mode::Absolute : Mode::IndirectX;
   const cpu::Parts wasPinned = pinned_;
-  if (findForm(mnemonic, mode) == nullptr || !fetch(index, address[0]))
+  if (findForm(mnemonic, mode) == nullptr || (mode != Mode::Absolute && !fetch(index, address[0])))
     return false;
   pinned_ = wasPinned;
-  if (!access.patchCycles)
+  if (!access.patchCycles || mode == Mode::IndirectX)
     return run(mnemonic, mode, location);
 
   // With Y, whether to patch is settled later, and it is done if it pays.
   price.cycles += index == X ? *access.patchCycles : std::min(*access.patchCycles - 1, 0.0F);
   if (index == Y)
     return run(mnemonic, mode, location);
-  if (!run(mnemonic, mode))
+  if (!run(mnemonic, mode, {SymbolId::None, pageSize}))
     return false;
   if (code_ != nullptr) {
     code_->back().operand = location;
@@ -345,7 +348,7 @@ bool Emitter::runUnless(Mnemonic branch, float chance, Mnemonic mnemonic, Mode m
   const InstructionForm& form = *findForm(mnemonic, mode);
   if (!vacate(form.writes))
     return false;
-  record({branch, Mode::Relative, {}, AddressPart::Whole, source},
+  record({.mnemonic = branch, .mode = Mode::Relative, .source = source, .fallChance = chance},
          *findForm(branch, Mode::Relative), 1);
   price.cycles += 1 - chance;
   record({mnemonic, mode, operand, AddressPart::Whole, source}, form, chance);

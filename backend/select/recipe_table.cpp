@@ -101,6 +101,7 @@ void addAccumulatorRecipes(std::vector<Recipe>& table) {
           {SignedLess,
            always,
            {carry(2), fetch(A, 1), with(Eor, number<255>), with(Adc, 0U), flipSign, result(A)}},
+          {Compare, isAgainstOther, {{Action::NeedCarryKept}, fetch(A, 0), with(Eor, 1)}},
           {SignFill,
            always,
            {fetch(A, 0), with(Ora, number<127>), unless(Bmi, 0.5F, with(Lda, number<0>)),

@@ -18,6 +18,7 @@ public:
     case Action::Fetch: return emitter_.fetch(step.reg, operand(step));
     case Action::FetchCarry: return emitter_.fetchCarry(operand(step));
     case Action::NeedCarrySet: return emitter_.state.carry == 1;
+    case Action::NeedCarryKept: return emitter_.state.isCarryUnsaved();
     case Action::Test: return emitter_.test(step.reg, operand(step));
     case Action::Count:
       return emitter_.count(step.reg, {node_.operands[0], smallStepOf(node_).value()});
@@ -51,9 +52,23 @@ public:
 private:
   [[nodiscard]] NodeId operand(const Step& step) const { return node_.operands[step.operand]; }
 
+  /// Adding a small number seldom carries, and adding a large one seldom fails to.
+  [[nodiscard]] float chanceOf(const Step& step) const {
+    const Node& carry = scene_.function[node_.operands.back()];
+    if (node_.op != ByteOp::Add || carry.op != ByteOp::Carry)
+      return step.chance;
+    const Node& below = scene_.function[carry.operands[0]];
+    if (below.op != ByteOp::Add)
+      return step.chance;
+    const ByteFacts addend = scene_.function[below.operands[1]].facts;
+    const float carries = static_cast<float>(addend.min + addend.max) / 2 / pageSize;
+    const float chance = step.skippedBy == Mnemonic::Bcc ? carries : 1 - carries;
+    return addend.min == addend.max ? chance : std::min(chance, step.chance);
+  }
+
   bool run(const Step& step, Mode mode, SymbolOffset operand) {
     return step.skippedBy
-               ? emitter_.runUnless(*step.skippedBy, step.chance, step.mnemonic, mode, operand)
+               ? emitter_.runUnless(*step.skippedBy, chanceOf(step), step.mnemonic, mode, operand)
                : emitter_.run(step.mnemonic, mode, operand);
   }
 

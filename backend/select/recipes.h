@@ -10,6 +10,7 @@ enum class Action : std::uint8_t {
   Fetch,        ///< `operand` into `reg`.
   FetchCarry,   ///< `operand` into the carry.
   NeedCarrySet, ///< Gives up unless the carry is known to be set.
+  NeedCarryKept, ///< Gives up unless the carry holds a value that is nowhere else.
   Test,         ///< N and Z from `operand`, by way of `reg`.
   Count,        ///< The node's small step, by counting in `reg`.
   Zero,         ///< Zero into `reg`.

@@ -69,6 +69,17 @@ std::vector<CpuState> combinations(const std::array<std::vector<NodeId>, 3>& opt
   return states;
 }
 
+/// A phi that the loop's first sum or rotation takes as its carry, or `noNode`.
+NodeId carriedRound(const ByteFunction& function, BlockId header) {
+  const ByteBlock& block = function.blocks[header];
+  const auto first =
+      std::ranges::find_if(block.nodes, [&](NodeId id) { return function[id].takesCarry(); });
+  if (first == block.nodes.end())
+    return noNode;
+  const NodeId carry = function[*first].operands.back();
+  return std::ranges::contains(block.phis, carry) ? carry : noNode;
+}
+
 } // namespace
 
 std::vector<CpuState> loopSeeds(const ByteFunction& function, const Liveness& liveness,
@@ -90,9 +101,16 @@ std::vector<CpuState> loopSeeds(const ByteFunction& function, const Liveness& li
           votes[reg][onEntry[*home]] +=
               function[onEntry[*home]].block == header ? weight : weight / 2;
       });
-  return combinations({favourites(votes[A], (breadth + 1) / 2), favourites(votes[X], breadth),
-                       favourites(votes[Y], breadth)},
-                      [&](NodeId value) { return function[value].block == header; });
+  std::vector<CpuState> seeds =
+      combinations({favourites(votes[A], (breadth + 1) / 2), favourites(votes[X], breadth),
+                    favourites(votes[Y], breadth)},
+                   [&](NodeId value) { return function[value].block == header; });
+  if (const NodeId carry = carriedRound(function, header); carry != noNode)
+    for (CpuState seed : std::vector(seeds)) {
+      seed.holdCarry(carry, true);
+      seeds.push_back(seed);
+    }
+  return seeds;
 }
 
 std::vector<CpuState> entrySeeds(const ByteFunction& function, const Liveness& liveness,
