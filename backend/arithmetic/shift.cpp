@@ -102,7 +102,9 @@ Strategies shiftStrategies(const Problem& problem) {
   if (const auto count = problem.b.onlyValue(); count && *count < problem.a.bits())
     return constantShiftStrategies(problem, *count);
   const unsigned bits = problem.a.bits();
-  const unsigned usual = problem.b.possibleOnes() & usualCounts(problem);
+  // A count that can just reach the width, as in `x << (8 - n)`, does so often.
+  const unsigned usual =
+      problem.b.possibleOnes() & (problem.b.unsignedMax() == bits ? 255 : usualCounts(problem));
   Strategies strategies{staged(problem, 0)};
   for (const unsigned lowest : {8, 4, 1})
     if (const std::uint8_t tested = usual & -lowest; tested != 0)

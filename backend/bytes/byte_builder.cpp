@@ -55,6 +55,8 @@ WithCarry ByteBuilder::add(NodeId a, NodeId b, NodeId carry) {
     if (!isNumber(b) && (facts(a).possibleBits & facts(b).possibleBits) == 0)
       return {logic(ByteOp::Or, a, b), 0};
   }
+  if (isNumber(a) && isNumber(b) && a + b == 255)
+    return {make(ByteOp::Add, {a, b, carry}, {}), carry};
   if (a == b && !function[a].isImmediate())
     return rotateLeft(a, carry);
   return makeWithCarry(ByteOp::Add, {a, b, carry}, facts(a).min + facts(b).min + facts(carry).min,
@@ -67,6 +69,8 @@ WithCarry ByteBuilder::subtract(NodeId a, NodeId b, NodeId carry) {
     return add(a, 255 - b, carry);
   if (a == b)
     return add(0, 255, carry);
+  if (isNumber(a) && a != 0 && carry == 0)
+    return subtract(a - 1, b, 1);
   if (a == 255 && carry == 1)
     return {logic(ByteOp::Xor, b, 255), 1};
   return makeWithCarry(ByteOp::Subtract, {a, b, carry},

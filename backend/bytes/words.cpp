@@ -7,8 +7,8 @@ namespace brisk::codegen {
 namespace {
 
 /// The carry into byte `count` of a - b.
-NodeId subtractLowBytes(ByteBuilder& builder, const Bytes& a, const Bytes& b, std::size_t count) {
-  NodeId carry = 1;
+NodeId subtractLowBytes(ByteBuilder& builder, const Bytes& a, const Bytes& b, std::size_t count,
+                        NodeId carry = 1) {
   for (std::size_t index = 0; index < count; ++index)
     carry = builder.subtract(a[index], b[index], carry).carry;
   return carry;
@@ -138,6 +138,10 @@ Bytes shiftWord(ByteBuilder& builder, Op shift, Bytes a, unsigned count) {
 
 NodeId isAtLeast(ByteBuilder& builder, const Bytes& a, const Bytes& b) {
   return subtractLowBytes(builder, a, b, a.size());
+}
+
+NodeId isAbove(ByteBuilder& builder, const Bytes& a, const Bytes& b) {
+  return subtractLowBytes(builder, a, b, a.size(), 0);
 }
 
 NodeId difference(ByteBuilder& builder, const Bytes& a, const Bytes& b) {

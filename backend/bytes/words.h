@@ -18,6 +18,7 @@ Bytes shiftWord(ByteBuilder& builder, Op shift, Bytes a, unsigned count);
 
 /// 1 if a is at least b as unsigned numbers, else 0.
 NodeId isAtLeast(ByteBuilder& builder, const Bytes& a, const Bytes& b);
+NodeId isAbove(ByteBuilder& builder, const Bytes& a, const Bytes& b);
 /// A byte that is zero only if the two are equal.
 NodeId difference(ByteBuilder& builder, const Bytes& a, const Bytes& b);
 /// A byte whose top bit says whether a is less than b as signed numbers.

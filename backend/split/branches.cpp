@@ -1,6 +1,7 @@
 #include "backend/split/splitter.h"
 
 #include "backend/conventions.h"
+#include "backend/finish/patches.h"
 #include "backend/split/switch.h"
 
 #include <algorithm>
@@ -180,7 +181,7 @@ void Splitter::splitTerminator(const Instruction& terminator) {
     const bool isExhaustive = targets[0]->first()->op() == Op::Unreachable && !cases.empty();
     return lowerSwitch(builder_, bytes(terminator.operand(0)), cases,
                        isExhaustive ? std::nullopt : std::optional(wayTo(targets[0])),
-                       program_.bytePrice());
+                       {program_.bytePrice(), mayPatch(program_, source_) ? 19.0 : 28.0});
   }
   default: return builder_.terminate(ByteOp::Unreachable, {});
   }

@@ -23,9 +23,9 @@ double chanceOf(std::span<const Run> runs) {
 class ByteSwitch {
 public:
   ByteSwitch(ByteBuilder& builder, NodeId value, BlockId otherwise, double frequency,
-             double bytePrice)
+             const SwitchPrices& prices)
       : builder_(builder), value_(value), otherwise_(otherwise), frequency_(frequency),
-        bytePrice_(bytePrice) {}
+        prices_(prices) {}
 
   /// The runs cover every value that can get here.
   void decide(std::span<const Run> runs) {
@@ -37,10 +37,11 @@ public:
     const auto count = static_cast<double>(cases.size());
     const double runCount = frequency_ * chanceOf(runs);
     const auto cost = [&](double cycles, double bytes) {
-      return runCount * cycles + bytePrice_ * bytes;
+      return runCount * cycles + prices_.byte * bytes;
     };
     const double tree = cost(6.5 * std::log2(count + 1), 5 * count + 2);
-    const double table = cost(28, 2 * (cases.back().last - cases.front().first + 1) + 17);
+    const double table =
+        cost(prices_.dispatchCycles, 2 * (cases.back().last - cases.front().first + 1) + 17);
     const bool areSingles =
         std::ranges::all_of(cases, [](const Run& run) { return run.first == run.last; });
     const double chain = areSingles ? cost(2 * count + 3, 4 * count) : HUGE_VAL;
@@ -120,7 +121,7 @@ private:
   NodeId value_;
   BlockId otherwise_;
   double frequency_;
-  double bytePrice_;
+  SwitchPrices prices_;
 };
 
 /// Fills the gaps between the cases, and joins neighbours that go the same way.
@@ -150,7 +151,7 @@ std::vector<Run> runsOf(const std::map<unsigned, Way>& ways, ByteFacts facts,
 } // namespace
 
 void lowerSwitch(ByteBuilder& builder, Bytes value, const std::vector<SwitchCase>& cases,
-                 std::optional<Way> otherwise, double bytePrice) {
+                 std::optional<Way> otherwise, const SwitchPrices& prices) {
   const BlockId start = builder.block;
   const NodeId top = value.back();
   value.pop_back();
@@ -170,14 +171,13 @@ void lowerSwitch(ByteBuilder& builder, Bytes value, const std::vector<SwitchCase
     for (const SwitchCase& item : std::span(group).subspan(1))
       way.chance += item.way.chance;
     builder.block = way.block = builder.function.addBlock(frequency * way.chance);
-    lowerSwitch(builder, value, group, otherwise, bytePrice);
+    lowerSwitch(builder, value, group, otherwise, prices);
   }
   builder.block = start;
   const std::vector<Run> runs = runsOf(ways, builder.function[top].facts, otherwise);
   if (runs.empty())
     return builder.terminate(ByteOp::Unreachable, {});
-  ByteSwitch(builder, top, otherwise ? otherwise->block : noNode, frequency, bytePrice)
-      .decide(runs);
+  ByteSwitch(builder, top, otherwise ? otherwise->block : noNode, frequency, prices).decide(runs);
 }
 
 } // namespace brisk::codegen

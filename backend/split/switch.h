@@ -5,6 +5,11 @@
 
 namespace brisk::codegen {
 
+struct SwitchPrices {
+  double byte;
+  double dispatchCycles; ///< Of a jump through a table, with its test of the range.
+};
+
 struct SwitchCase {
   Bytes value;
   Way way;
@@ -12,6 +17,6 @@ struct SwitchCase {
 
 /// Ends the builder's block. With no `otherwise`, the value is sure to match a case.
 void lowerSwitch(ByteBuilder& builder, Bytes value, const std::vector<SwitchCase>& cases,
-                 std::optional<Way> otherwise, double bytePrice);
+                 std::optional<Way> otherwise, const SwitchPrices& prices);
 
 } // namespace brisk::codegen

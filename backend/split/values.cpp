@@ -227,25 +227,17 @@ Bytes Splitter::addOrSubtract(const Instruction& instruction) {
 
 NodeId Splitter::comparisonValue(const Instruction& comparison) {
   const Ordering ordering = orderingOf(comparison);
-  NodeId bit = 0;
-  bool isInverted = ordering.isInverted;
-  if (ordering.kind == Ordering::Equal) {
-    const NodeId differs = difference(builder_, ordering.a, ordering.b);
-    if (function_[differs].facts.max <= 1)
-      return isInverted ? differs : builder_.logic(ByteOp::Xor, differs, 1);
-    return isInverted ? isAtLeast(builder_, {differs}, {1}) : isAtLeast(builder_, {0}, {differs});
-  }
-  if (ordering.kind == Ordering::Negative) {
-    bit = builder_.rotateLeft(ordering.a[0], 0).carry;
-  } else if (const auto* bound = comparison.operand(1)->as<Number>();
-             bound != nullptr && comparison.op() == Op::ULt && !bound->isZero()) {
-    return isAtLeast(builder_, bytesOf(bound->value() - 1, byteCount(bound->type())),
-                     bytes(comparison.operand(0)));
-  } else {
-    bit = isAtLeast(builder_, ordering.a, ordering.b);
-    isInverted = !isInverted;
-  }
-  return isInverted ? builder_.logic(ByteOp::Xor, bit, 1) : bit;
+  const bool isInverted = ordering.isInverted;
+  if (ordering.kind == Ordering::Below)
+    return isInverted ? isAtLeast(builder_, ordering.a, ordering.b)
+                      : isAbove(builder_, ordering.b, ordering.a);
+  if (ordering.kind == Ordering::Negative)
+    return builder_.logic(ByteOp::Xor, builder_.rotateLeft(ordering.a[0], 0).carry,
+                          isInverted ? 1 : 0);
+  const NodeId differs = difference(builder_, ordering.a, ordering.b);
+  if (function_[differs].facts.max <= 1)
+    return isInverted ? differs : builder_.logic(ByteOp::Xor, differs, 1);
+  return isInverted ? isAtLeast(builder_, {differs}, {1}) : isAtLeast(builder_, {0}, {differs});
 }
 
 /// Nodes from `firstNew` on were made for this value alone, so its range is theirs.
