@@ -19,14 +19,14 @@ namespace {
 
 using namespace codegen;
 
-SideTable<Global, Region> prepare(Module& module, const Target& target, PassContext& context) {
+Regions prepare(Module& module, const Target& target, PassContext& context) {
   for (Function* function : module.definedFunctions())
     if (exposeScales(*function) && context.level != Level::O0)
       cleanUp(*function, context);
   lowerArithmetic(module, context);
   // Any function that a file compiled apart exports may run in an interrupt. Copies of them all
   // would double the file that holds `main`.
-  const SideTable<Global, Region> regions =
+  const Regions regions =
       separateEntries(module, target.isWholeProgram || context.level == Level::O3);
   for (Function* function : module.definedFunctions()) {
     expandSelects(*function);
@@ -86,7 +86,7 @@ bool economise(const Program& program, const Frame& starved,
 } // namespace
 
 std::string generateAssembly(Module& module, const Target& target, PassContext& context) {
-  const SideTable<Global, Region> regions = prepare(module, target, context);
+  const Regions regions = prepare(module, target, context);
   if (context.diagnostics.hasErrors())
     return {};
   const ProgramFacts facts(module);

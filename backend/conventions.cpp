@@ -22,6 +22,14 @@ bool passesLastInRegisters(Type functionType) {
          !functionType.parameters().empty() && byteCount(functionType.parameters().back()) <= 4;
 }
 
+unsigned stackedArgumentSize(Type functionType) {
+  unsigned size = 0;
+  for (const Type parameter : functionType.parameters())
+    size += byteCount(parameter);
+  return size -
+         (passesLastInRegisters(functionType) ? byteCount(functionType.parameters().back()) : 0);
+}
+
 std::vector<Place> standardPlaces(Program& program, unsigned size) {
   std::vector<Place> places;
   for (int index = 0; index < static_cast<int>(size); ++index) {

@@ -10,6 +10,8 @@ unsigned byteCount(Type type);
 
 /// Whether cc65's convention passes the function's last argument in registers.
 bool passesLastInRegisters(Type functionType);
+/// The bytes that the named arguments take on the C stack.
+unsigned stackedArgumentSize(Type functionType);
 /// Where cc65's convention keeps a value of `size` bytes that is not on the stack.
 std::vector<Place> standardPlaces(Program& program, unsigned size);
 

@@ -211,11 +211,13 @@ static_assert(names.size() == 3 * mnemonicCount);
 std::span<const InstructionForm> instructionForms() { return forms; }
 
 const InstructionForm* findForm(Mnemonic mnemonic, Mode mode) {
-  return formsByName[static_cast<std::size_t>(mnemonic)][static_cast<std::size_t>(mode)];
+  return formsByName[std::to_underlying(mnemonic)][std::to_underlying(mode)];
 }
 
+const InstructionForm* decode(std::uint8_t opcode) { return formsByOpcode[opcode]; }
+
 std::string_view nameOf(Mnemonic mnemonic) {
-  return names.substr(3 * static_cast<std::size_t>(mnemonic), 3);
+  return names.substr(3 * std::to_underlying(mnemonic), 3);
 }
 
 unsigned sizeOf(Mode mode) {

@@ -56,6 +56,8 @@ struct InstructionForm {
 std::span<const InstructionForm> instructionForms();
 /// Null when there is no such instruction, even among the CMOS ones that the selector uses.
 const InstructionForm* findForm(Mnemonic mnemonic, Mode mode);
+/// Null for an opcode that the NMOS 6502 does not document.
+const InstructionForm* decode(std::uint8_t opcode);
 std::string_view nameOf(Mnemonic mnemonic);
 /// Of an instruction, in bytes.
 unsigned sizeOf(Mode mode);

@@ -20,7 +20,7 @@ UnitCopy& Program::copyOf(const RuntimeUnit& unit, Region region) {
     if (copy.unit == &unit && copy.frame->region == region)
       return copy;
   constexpr std::array<const char*, regionCount> suffixes{"", "_reentrant", "_bare"};
-  const std::string scope = unit.name + suffixes[static_cast<std::size_t>(region)];
+  const std::string scope = unit.name + suffixes[std::to_underlying(region)];
   Frame& frame = addFrame(region, scope);
   addSlot(frame, {SymbolKind::Transfer, "frame", unit.frameSize, true}, true);
   return units.emplace_back(UnitCopy{&unit, &frame, scope});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -34,10 +35,9 @@ SymbolId Symbols::named(Symbol symbol) {
 }
 
 std::vector<SymbolId> Symbols::all() const {
-  std::vector<SymbolId> ids(symbols_.size());
-  for (std::size_t index = 0; index < ids.size(); ++index)
-    ids[index] = static_cast<SymbolId>(index + 1);
-  return ids;
+  return std::views::iota(1UZ, symbols_.size() + 1) |
+         std::views::transform([](std::size_t id) { return static_cast<SymbolId>(id); }) |
+         std::ranges::to<std::vector>();
 }
 
 bool Symbols::isZeroPage(SymbolOffset location) const {

@@ -2,6 +2,8 @@
 
 #include "backend/arithmetic/emitter.h"
 
+#include <ranges>
+
 namespace brisk {
 
 namespace {
@@ -206,8 +208,8 @@ void lowerFloats(std::span<Instruction* const> operations, bool multipliesByTabl
     features.converts |= (op == Op::UnsignedToFloat || op == Op::SignedToFloat) &&
                          operation->operand(0)->type().bits() > 16;
   }
-  for (std::size_t i = operations.size(); i-- > 0;) {
-    Instruction& operation = *operations[i];
+  for (Instruction* each : std::views::reverse(operations)) {
+    Instruction& operation = *each;
     emitBefore(operation, library, [&](Emitter& emitter) {
       Value* result = FloatLowering(emitter, features).lower(operation).value;
       Builder& builder = emitter.builder();

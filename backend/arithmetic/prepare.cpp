@@ -76,7 +76,7 @@ Changed rewriteBitTest(Instruction& shift, const DemandedBits& demanded) {
 
 bool needsLowering(const Instruction& instruction) {
   const Op op = instruction.op();
-  return (op >= Op::Mul && op <= Op::SRem) ||
+  return op == Op::Mul || isDivision(op) ||
          (classOf(op) == OpClass::Shift && !instruction.operand(1)->is<Number>());
 }
 

@@ -21,7 +21,7 @@ ByteFacts ByteFacts::narrowedBy(ByteFacts other) const {
 std::vector<BlockId> ByteBlock::successors() const {
   std::vector<BlockId> distinct;
   for (const BlockId target : targets)
-    if (std::ranges::find(distinct, target) == distinct.end())
+    if (!std::ranges::contains(distinct, target))
       distinct.push_back(target);
   return distinct;
 }

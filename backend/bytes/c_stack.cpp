@@ -29,9 +29,13 @@ void CStack::pushInLine(const Bytes& value) {
   for (const int byte : {0, 1})
     builder_.append(
         {.op = ByteOp::Store, .operands = {top[byte]}, .location = program_.stackPointer() + byte});
-  for (NodeId offset = 0; offset < value.size(); ++offset)
-    builder_.append({.op = ByteOp::Store,
-                     .operands = {value[offset], offset},
+  moveTop(ByteOp::Store, value);
+}
+
+void CStack::moveTop(ByteOp op, std::span<const NodeId> values) {
+  for (NodeId offset = 0; offset < values.size(); ++offset)
+    builder_.append({.op = op,
+                     .operands = {values[offset], offset},
                      .addressing = Addressing::Through,
                      .location = program_.stackPointer()});
 }

@@ -13,6 +13,8 @@ public:
   /// The same with no calls, moving the stack pointer once.
   void pushInLine(const Bytes& value);
   [[nodiscard]] bool isBetterPushedInLine(unsigned size) const;
+  /// Stores the values in the top bytes of the stack, or restores them from there.
+  void moveTop(ByteOp op, std::span<const NodeId> values);
   void reserve(unsigned size);
   void release(unsigned size);
   /// Releases as many bytes as `count` holds at run time.

@@ -138,7 +138,8 @@ private:
     const std::vector<NodeId>& nodes = function_.blocks[builder_.block].nodes;
     const auto last = std::ranges::find_if(
         std::views::reverse(nodes), [&](NodeId id) { return function_[id].op == ByteOp::Carry; });
-    for (auto id = last; id != nodes.rend() && id - last < 12; ++id) {
+    constexpr std::ptrdiff_t farthest = 12;
+    for (auto id = last; id != nodes.rend() && id - last < farthest; ++id) {
       if (function_[*id].op != ByteOp::Carry)
         continue;
       const Node& producer = function_[function_[*id].operands[0]];

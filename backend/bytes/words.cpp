@@ -47,7 +47,10 @@ void shiftBits(ByteBuilder& builder, Op shift, Bytes& a, unsigned count) {
     a[0] = rotateAround(builder, a[0], shift, count);
   } else if (count <= (isLone ? 6U : 4U)) {
     for (unsigned step = 0; step < count; ++step)
-      shift == Op::Shl ? stepLeft(builder, a) : stepRight(builder, a, shift == Op::AShr);
+      if (shift == Op::Shl)
+        stepLeft(builder, a);
+      else
+        stepRight(builder, a, shift == Op::AShr);
   } else if (shift == Op::Shl) {
     // Moving a byte is free, so go a byte too far and come back.
     a.insert(a.begin(), 0);

@@ -1,7 +1,5 @@
 #include "backend/core/core.h"
 
-#include <array>
-
 namespace brisk {
 
 namespace {
@@ -10,16 +8,6 @@ using enum Mnemonic;
 
 constexpr std::uint16_t stackPage = 0x100, nmiVector = 0xfffa, irqVector = 0xfffe;
 constexpr std::uint8_t breakFlag = 0x10, unusedFlag = 0x20;
-
-const InstructionForm* decode(std::uint8_t opcode) {
-  static const auto byOpcode = [] {
-    std::array<const InstructionForm*, 256> table{};
-    for (const InstructionForm& form : instructionForms())
-      table[form.opcode] = &form;
-    return table;
-  }();
-  return byOpcode[opcode];
-}
 
 /// The address that the bus shows before a carry has reached the high byte.
 std::uint16_t withinPage(std::uint16_t base, unsigned target) {

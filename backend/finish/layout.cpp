@@ -234,8 +234,10 @@ private:
         continue;
       Order trial = order_;
       const auto at = [&](std::ptrdiff_t position) { return trial.begin() + position; };
-      gap < start ? std::rotate(at(gap), at(start), at(end))
-                  : std::rotate(at(start), at(end), at(gap));
+      if (gap < start)
+        std::rotate(at(gap), at(start), at(end));
+      else
+        std::rotate(at(start), at(end), at(gap));
       if (const double cost = place(trial); cost < cost_ * (1 - 1e-9)) {
         cost_ = cost;
         best = std::move(trial);

@@ -49,7 +49,7 @@ Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage) {
   for (const std::vector<unsigned>& component : stronglyConnectedComponents(calls)) {
     const bool isBare = std::ranges::any_of(
         component, [&](unsigned member) { return program.frames[member].region == Region::Bare; });
-    unsigned top = isBare ? overlay.sizes[static_cast<std::size_t>(Region::Bare)] : 0;
+    unsigned top = isBare ? overlay.sizes[std::to_underlying(Region::Bare)] : 0;
     for (const unsigned member : component)
       for (const unsigned callee : calls[member])
         top = std::max(top, tops[callee]);
@@ -57,7 +57,7 @@ Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage) {
       top = placeFrame(program.frames[member], top, program.symbols, zeroPage, overlay);
     for (const unsigned member : component) {
       tops[member] = top;
-      unsigned& size = overlay.sizes[static_cast<std::size_t>(program.frames[member].region)];
+      unsigned& size = overlay.sizes[std::to_underlying(program.frames[member].region)];
       size = std::max(size, top);
     }
   }

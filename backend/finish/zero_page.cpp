@@ -79,7 +79,7 @@ public:
       else if (!placeSlot(claim) && claim.isRequired)
         return {.starved = claim.frame};
     for (unsigned index = 0; index < bytes_.size(); ++index)
-      if (ofRegion_[static_cast<std::size_t>(Region::Reentrant)][index])
+      if (ofRegion_[std::to_underlying(Region::Reentrant)][index])
         plan_.reentrantBytes.push_back(bytes_[index]);
     for (const Frame& frame : program_.frames)
       if ((frames_[frame.index].reached & scratch_).any())
@@ -121,7 +121,8 @@ private:
     for (const auto& [id, use] : traffic) {
       const Symbol& symbol = program_.symbols[id];
       const Variable* variable = symbol.global != nullptr ? symbol.global->as<Variable>() : nullptr;
-      const double saving = use.saving - program_.bytePrice() * 2.5 * symbol.size;
+      constexpr double bytesToInitialise = 2.5;
+      const double saving = use.saving - program_.bytePrice() * bytesToInitialise * symbol.size;
       if (variable != nullptr && program_.mayMoveToZeroPage(*variable) &&
           (symbol.isPointerVariable || (saving > 0 && !use.mustStay)))
         claims.push_back({id, symbol.size, saving, symbol.isPointerVariable});
@@ -172,7 +173,7 @@ private:
     const Frame& frame = *claim.frame;
     const Slot& slot = *claim.slot;
     FrameUse& use = frames_[frame.index];
-    const auto region = static_cast<std::size_t>(frame.region);
+    const auto region = std::to_underlying(frame.region);
     const ByteSet& shareable = frame.region == Region::Bare ? use.held : ofRegion_[region];
     ByteSet taken = ofVariables_ | use.above | (ofFrames_ & ~shareable & ~scratch_);
     if (slot.isInterface)

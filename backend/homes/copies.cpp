@@ -86,11 +86,12 @@ private:
   }
 
   NodeId copy(NodeId source, BlockId user) {
+    constexpr double clearlyRarer = 0.7; // Than the best so far, or the copy stays near its use.
     BlockId best = user;
     for (BlockId block = user; ceilings_[user] != noNode && block != ceilings_[user] &&
                                block != function_[source].block;) {
       block = dominators_.parent(block);
-      if (function_.blocks[block].frequency < 0.7 * function_.blocks[best].frequency)
+      if (function_.blocks[block].frequency < clearlyRarer * function_.blocks[best].frequency)
         best = block;
     }
     const NodeId id = makeCopy(function_, source, best, function_[source]);

@@ -33,9 +33,15 @@ public:
           !usesPages && home && home->symbol == program_.stackPointer().symbol)
         home = newHome();
     nodes.assign(old.begin(), first);
-    usesPages ? inPages(ByteOp::Store, values) : push(values);
+    if (usesPages)
+      inPages(ByteOp::Store, values);
+    else
+      push(values);
     nodes.insert(nodes.end(), first, end);
-    usesPages ? inPages(ByteOp::Restore, values) : pop(values);
+    if (usesPages)
+      inPages(ByteOp::Restore, values);
+    else
+      pop(values);
     nodes.insert(nodes.end(), end, old.end());
   }
 
@@ -68,7 +74,7 @@ private:
   void push(std::span<const NodeId> values) {
     const auto reachable = values.first(std::min<std::size_t>(values.size(), pageSize));
     stack_.reserve(reachable.size());
-    onStack(ByteOp::Store, reachable);
+    stack_.moveTop(ByteOp::Store, reachable);
     if (reachable.size() < values.size())
       push(values.subspan(pageSize));
   }
@@ -77,16 +83,8 @@ private:
     const auto reachable = values.first(std::min<std::size_t>(values.size(), pageSize));
     if (reachable.size() < values.size())
       pop(values.subspan(pageSize));
-    onStack(ByteOp::Restore, reachable);
+    stack_.moveTop(ByteOp::Restore, reachable);
     stack_.release(reachable.size());
-  }
-
-  void onStack(ByteOp op, std::span<const NodeId> values) {
-    for (NodeId offset = 0; offset < values.size(); ++offset)
-      builder_.append({.op = op,
-                       .operands = {values[offset], offset},
-                       .addressing = Addressing::Through,
-                       .location = program_.stackPointer()});
   }
 
   ByteFunction& function_;

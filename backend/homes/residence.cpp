@@ -22,12 +22,17 @@ public:
   }
 
   void run() {
-    for (const ByteOp op : {ByteOp::Load, ByteOp::Store})
-      for (const NodeId id : liveness_.nodes())
-        if (const Node& node = function_[id];
-            node.op == op && node.addressing == Addressing::Direct && !node.isShared &&
-            node.location.symbol != SymbolId::None)
-          op == ByteOp::Load ? considerLoad(id) : considerStore(id);
+    const auto reachesPrivateByte = [&](NodeId id, ByteOp op) {
+      const Node& node = function_[id];
+      return node.op == op && node.addressing == Addressing::Direct && !node.isShared &&
+             node.location.symbol != SymbolId::None;
+    };
+    for (const NodeId id : liveness_.nodes())
+      if (reachesPrivateByte(id, ByteOp::Load))
+        considerLoad(id);
+    for (const NodeId id : liveness_.nodes())
+      if (reachesPrivateByte(id, ByteOp::Store))
+        considerStore(id);
   }
 
 private:

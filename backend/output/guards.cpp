@@ -19,13 +19,6 @@ bool regionCallsOut(const Program& program) {
   });
 }
 
-unsigned stackedArgumentSize(Type function) {
-  unsigned size = 0;
-  for (const Type parameter : function.parameters())
-    size += byteCount(parameter);
-  return size - (passesLastInRegisters(function) ? byteCount(function.parameters().back()) : 0);
-}
-
 } // namespace
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,

@@ -2,21 +2,10 @@
 #pragma once
 
 #include "analysis/program_facts.h"
+#include "backend/prepare/entries.h"
 #include "ir/graph.h"
 
 namespace brisk::codegen {
-
-/// Frames overlay each other only within a region.
-enum class Region : std::uint8_t {
-  Main,
-  /// What foreign code may start at any moment. Each way in has a guard, which saves the whole
-  /// region when it finds it in use.
-  Reentrant,
-  /// The same, for a function whose inline assembly would notice a guard. Its frame overlays
-  /// nothing, and it calls the others through their guards.
-  Bare,
-};
-inline constexpr std::size_t regionCount = 3;
 
 struct FunctionPlan {
   Region region = Region::Main;
@@ -29,8 +18,8 @@ struct FunctionPlan {
 
 class CallPlan {
 public:
-  CallPlan(const Module& module, const ProgramFacts& facts,
-           const SideTable<Global, Region>& regions, const SideTable<Global, double>& callCounts);
+  CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
+           const SideTable<Global, double>& callCounts);
 
   const FunctionPlan& operator[](const Function* function) const { return plans_[function]; }
   /// The defined functions, each after those that it calls, recursion aside.
@@ -51,14 +40,5 @@ private:
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
 };
-
-/// The defined function that a call reaches by its name, or null.
-Function* definedCallee(const Instruction& call);
-bool isMain(const Function& function);
-
-/// Gives a function that needs cc65's convention a second body for its direct callers, and each
-/// region its own copy of the functions that both run. Returns each function's region.
-/// Without `copiesExports`, the main program calls an exported function through its guard instead.
-SideTable<Global, Region> separateEntries(Module& module, bool copiesExports);
 
 } // namespace brisk::codegen

@@ -20,7 +20,7 @@ std::string_view labelOf(FloatRoutine routine) {
                               "float_to_integer",
                               "float_to_word",
                               "float_compare"};
-  return labels[static_cast<std::size_t>(routine)];
+  return labels[std::to_underlying(routine)];
 }
 
 /// A letter for each feature.

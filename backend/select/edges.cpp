@@ -108,7 +108,8 @@ EdgeRepair::plan(const CpuState& arrival, const CpuState& contract, Code* code) 
   if (scene_.function.blocks[to_].predecessors.size() == 1)
     return {Position::StartOfTarget, tariff_.of(price)};
   // Stores leave the flags alone, so they can also go before the branch.
-  const double apart = tariff_.of({price.cycles + 2.5F, price.bytes + 3});
+  constexpr Price detour{2.5F, 3}; // Layout often saves the jump.
+  const double apart = tariff_.of({price.cycles + detour.cycles, price.bytes + detour.bytes});
   const double early = Tariff{from_.frequency, tariff_.bytePrice}.of(price);
   if (onlyStores && early <= apart && terminator_.op != ByteOp::Dispatch)
     return {Position::EndOfSource, early};

@@ -56,15 +56,15 @@ void forEachOperandUsage(Scene& scene, const Node& node, const UsageVisitor& vis
 } // namespace
 
 float outlookOf(const CpuState& state) {
-  float outlook = isNumber(state.carry) ? -0.1F : 0;
+  constexpr float knownCarry = 0.1F, cheapValue = 0.2F, heldValue = 0.7F, owedStore = 0.55F;
+  float outlook = isNumber(state.carry) ? -knownCarry : 0;
   for (const Register reg : registers) {
     const NodeId value = state.held[reg];
-    const bool isRepeat =
-        std::find(state.held.begin(), state.held.begin() + reg, value) != state.held.begin() + reg;
+    const bool isRepeat = std::ranges::contains(std::span(state.held).first(reg), value);
     if (value != noNode)
-      outlook -= isNumber(value) || isRepeat ? 0.2F : 0.7F;
+      outlook -= isNumber(value) || isRepeat ? cheapValue : heldValue;
     if (state.isUnsavedIn(reg) && !isRepeat)
-      outlook += 0.55F;
+      outlook += owedStore;
   }
   return outlook;
 }

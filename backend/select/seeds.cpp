@@ -19,7 +19,9 @@ void forEachWish(const ByteFunction& function, const Node& node, auto&& vote) {
   if (node.isAccess() && node.addressing != Addressing::Direct) {
     const Node& index = function[node.address()[0]];
     const NodeId value = index.isFolded ? index.operands[0] : node.address()[0];
-    node.takesEitherIndex() ? voteForIndices(value, 3) : vote(Y, value, 3);
+    vote(Y, value, 3);
+    if (node.takesEitherIndex())
+      vote(X, value, 3);
   }
   if (smallStepOf(node) && !node.isFolded) {
     voteForIndices(node.operands[0], 3);

@@ -3,6 +3,7 @@
 #include "backend/select/block_search.h"
 #include "backend/select/choice_solver.h"
 #include "backend/select/edges.h"
+#include "backend/select/exits.h"
 #include "backend/select/order_search.h"
 #include "backend/select/seeds.h"
 
@@ -152,15 +153,18 @@ private:
         edges.push_back(&edge);
     std::ranges::stable_sort(edges, std::greater(),
                              [](const EdgeRepair* edge) { return edge->frequency(); });
-    edges.erase(edges.begin() + std::min(std::ssize(edges), 3Z), edges.end());
+    constexpr std::size_t mostEdges = 3;
+    edges.resize(std::min(edges.size(), mostEdges));
 
     std::vector<CpuState> states = plan.contracts;
     std::vector<std::vector<Candidate>> arrivals;
     for (EdgeRepair* edge : edges)
       for (const Candidate& arrival :
            arrivals.emplace_back(bestArrivals(*edge, plan.effort.contracts)))
-        plan.incoming.size() == 1 ? (void)indexIn(states, arrival.state)
-                                  : addWeakenings(states, arrival.state);
+        if (plan.incoming.size() == 1)
+          indexIn(states, arrival.state);
+        else
+          addWeakenings(states, arrival.state);
 
     std::vector<Candidate> candidates;
     for (const CpuState& state : states) {
@@ -183,10 +187,11 @@ private:
 
   /// What callers pay to store the parameters that the state has no register for.
   [[nodiscard]] double parameterCost(const CpuState& state) const {
+    constexpr double inA = 1.05, inIndex = 0.8; // An index must often be loaded specially.
     double stores = 0;
     for (const Register reg : registers)
       if (state.held[reg] != noNode && function_[state.held[reg]].op == ByteOp::Parameter)
-        stores -= reg == A ? 1.05 : 0.8;
+        stores -= reg == A ? inA : inIndex;
     return stores * plans_[0].tariff.unit();
   }
 
@@ -319,42 +324,8 @@ private:
         }
       }
     for (const BlockId id : liveness_.order())
-      connect(blocks, id, targets[id]);
+      connectExit(blocks, function_, id, targets[id]);
     return blocks;
-  }
-
-  void connect(std::vector<MachineBlock>& blocks, BlockId id,
-               const std::vector<unsigned>& targets) {
-    const Node& terminator = function_.terminator(id);
-    const std::vector<double>& chances = function_.blocks[id].chances;
-    const auto branch = [&](unsigned from, Mnemonic mnemonic, unsigned taken, unsigned next,
-                            double chance) {
-      blocks[from].branch = mnemonic;
-      blocks[from].taken = taken;
-      blocks[from].next = next;
-      blocks[from].takenChance = chance;
-    };
-    if (terminator.op == ByteOp::Jump) {
-      blocks[id].next = targets[0];
-    } else if (terminator.op == ByteOp::Dispatch) {
-      blocks[id].table = targets;
-      blocks[id].tableLabel = terminator.location.symbol;
-    } else if (terminator.op == ByteOp::IfSign || terminator.op == ByteOp::IfCarry) {
-      branch(id, terminator.op == ByteOp::IfSign ? Mnemonic::Bmi : Mnemonic::Bcs, targets[1],
-             targets[0], chances[1]);
-    } else if (terminator.op != ByteOp::Compare) {
-      return;
-    } else if (targets[0] == targets[2]) {
-      branch(id, Mnemonic::Beq, targets[1], targets[0], chances[1]);
-    } else if (targets[1] == targets[2]) {
-      branch(id, Mnemonic::Bcc, targets[0], targets[1], chances[0]);
-    } else {
-      const unsigned rest = blocks.size();
-      const double remaining = std::max(1 - chances[0], 1e-9);
-      blocks.push_back({.frequency = blocks[id].frequency * remaining});
-      branch(id, Mnemonic::Bcc, targets[0], rest, chances[0]);
-      branch(rest, Mnemonic::Beq, targets[1], targets[2], chances[1] / remaining);
-    }
   }
 
   const Program& program_;

@@ -285,12 +285,7 @@ std::optional<Splitter::Operand> Splitter::pageIndexed(const Reach& outer, const
   if (mayStepBack && (isShared || program_.pointsIntoZeroPage))
     return std::nullopt;
 
-  Bytes pointer;
-  if (address) {
-    pointer = addressBytes(*address + (inner.constant - bias));
-  } else {
-    pointer = bytes(inner.base);
-  }
+  Bytes pointer = address ? addressBytes(*address + (inner.constant - bias)) : bytes(inner.base);
   const NodeId firstNew = function_.nodeCount();
   pointer[1] = builder_.add(pointer[1], index[1], 0).value;
   // Going forward from a true address, an access cannot pass the end of memory.

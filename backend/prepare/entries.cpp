@@ -1,0 +1,149 @@
+#include "backend/prepare/entries.h"
+
+#include "analysis/program_facts.h"
+#include "ir/builder.h"
+#include "transform/utils/clone.h"
+
+#include <algorithm>
+
+namespace brisk::codegen {
+
+namespace {
+
+bool isCallee(const Use& use) {
+  const auto* call = use.user->as<Instruction>();
+  return call != nullptr && use.index == 0 && call->directCallee() != nullptr;
+}
+
+bool isInBareFunction(const Use& call, const Regions& regions) {
+  return regions[&call.user->as<Instruction>()->function()] == Region::Bare;
+}
+
+/// The calls that may follow whatever convention the function has.
+std::vector<Instruction*> directCallsOf(const Function& function, const Regions& regions) {
+  std::vector<Instruction*> calls;
+  for (const Use& use : function.uses())
+    if (isCallee(use) && !isInBareFunction(use, regions))
+      calls.push_back(use.user->as<Instruction>());
+  return calls;
+}
+
+Function* copyOf(const Function& function, const std::string& suffix) {
+  CloneMap map;
+  return cloneFunction(function, function.name() + suffix, map);
+}
+
+/// Leaves `entry` only the job of turning cc65's convention into the body's own.
+Function* splitOffBody(Function& entry, const Regions& regions) {
+  Function* body = copyOf(entry, ".body");
+  for (Instruction* call : directCallsOf(entry, regions))
+    call->setOperand(0, body);
+  entry.eraseBody();
+  Builder builder(*entry.addBlock(), entry.location);
+  const std::vector<Argument*> arguments = entry.arguments();
+  Instruction* call = builder.call(body->valueType(), body, {arguments.begin(), arguments.end()});
+  builder.ret(call->type().isVoid() ? nullptr : call);
+  return body;
+}
+
+std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
+  SideTable<Global, char> isFound;
+  for (const Function* function : found)
+    isFound[function] = 1;
+  for (std::size_t next = 0; next < found.size(); ++next)
+    for (const Instruction* instruction : found[next]->instructions())
+      if (Function* callee = definedCallee(*instruction); callee && isFound[callee] == 0) {
+        isFound[callee] = 1;
+        found.push_back(callee);
+      }
+  return found;
+}
+
+} // namespace
+
+bool isAddressed(const Function& function) {
+  return std::ranges::any_of(function.uses(), [](const Use& use) {
+    return !isCallee(use) && !(use.user->is<Address>() && use.user->isUnused());
+  });
+}
+
+bool isEntry(const Function& function, const Regions& regions) {
+  return function.linkage == Linkage::Exported || isMain(function) ||
+         function.has(Trait::Assembly) || isAddressed(function) ||
+         std::ranges::any_of(function.uses(), [&](const Use& use) {
+           return isCallee(use) && isInBareFunction(use, regions);
+         });
+}
+
+Function* definedCallee(const Instruction& call) {
+  Function* callee = call.directCallee();
+  return callee != nullptr && callee->isDefined() ? callee : nullptr;
+}
+
+bool isMain(const Function& function) { return function.name() == "main"; }
+
+Regions separateEntries(Module& module, bool copiesExports) {
+  Regions regions(Region::Main);
+  std::vector<Function*> mainEntries;
+  std::vector<Function*> guardedEntries;
+  SideTable<Global, char> isRecursive;
+  {
+    const ProgramFacts facts(module);
+    for (Function* function : module.definedFunctions())
+      if (function->has(Trait::Assembly) && facts.contexts(*function).interrupt)
+        regions[function] = Region::Bare;
+    for (Function* function : module.definedFunctions())
+      if (regions[function] != Region::Bare && isEntry(*function, regions)) {
+        (facts.contexts(*function).interrupt ? guardedEntries : mainEntries).push_back(function);
+        isRecursive[function] = facts.isRecursive(*function) && function->isReferenced();
+      }
+  }
+  SideTable<Global, Function*> entryOfBody;
+  for (const auto& entries : {mainEntries, guardedEntries})
+    for (Function* entry : entries) {
+      const bool isCalledDirectly = !directCallsOf(*entry, regions).empty();
+      // Only a body with a convention of its own can check how deep it has recursed.
+      const bool gains =
+          isRecursive[entry] != 0 || (isCalledDirectly && !entry->arguments().empty());
+      if (!entry->valueType().isVariadic() &&
+          (isMain(*entry) ? isCalledDirectly : gains && !entry->has(Trait::Assembly)))
+        entryOfBody[splitOffBody(*entry, regions)] = entry;
+    }
+
+  for (const Function* function : reachedDirectly(guardedEntries))
+    if (regions[function] != Region::Bare)
+      regions[function] = Region::Reentrant;
+
+  // Where a direct call would cross from one region to the other, it gets a copy in its own.
+  for (const Function* entry : mainEntries)
+    regions[entry] = Region::Main;
+  SideTable<Global, Function*> copies;
+  std::vector<Function*> work = module.definedFunctions();
+  while (!work.empty()) {
+    const Function* caller = work.back();
+    work.pop_back();
+    const Region region = regions[caller];
+    for (Instruction* call : caller->instructions()) {
+      Function* callee = definedCallee(*call);
+      if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
+          regions[callee] == Region::Bare)
+        continue;
+      if (Function* entry = entryOfBody[callee] != nullptr ? entryOfBody[callee] : callee;
+          !copiesExports && region == Region::Main && entry->linkage == Linkage::Exported) {
+        call->setOperand(0, entry);
+        continue;
+      }
+      if (copies[callee] == nullptr) {
+        Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
+        regions[copy] = region;
+        copies[callee] = copy;
+        copies[copy] = callee;
+        work.push_back(copy);
+      }
+      call->setOperand(0, copies[callee]);
+    }
+  }
+  return regions;
+}
+
+} // namespace brisk::codegen

@@ -1,0 +1,35 @@
+/// The ways into the program's functions from outside, and the regions that keep those which may
+/// come at any moment apart from the main program.
+#pragma once
+
+#include "ir/module.h"
+
+namespace brisk::codegen {
+
+/// Frames overlay each other only within a region.
+enum class Region : std::uint8_t {
+  Main,
+  /// What foreign code may start at any moment. Each way in has a guard, which saves the whole
+  /// region when it finds it in use.
+  Reentrant,
+  /// The same, for a function whose inline assembly would notice a guard. Its frame overlays
+  /// nothing, and it calls the others through their guards.
+  Bare,
+};
+inline constexpr std::size_t regionCount = 3;
+
+using Regions = SideTable<Global, Region>;
+
+/// The defined function that a call reaches by its name, or null.
+Function* definedCallee(const Instruction& call);
+bool isMain(const Function& function);
+bool isAddressed(const Function& function);
+/// Whether it may be started in a way that needs cc65's convention.
+bool isEntry(const Function& function, const Regions& regions);
+
+/// Gives a function that needs cc65's convention a second body for its direct callers, and each
+/// region its own copy of the functions that both run. Returns each function's region.
+/// Without `copiesExports`, the main program calls an exported function through its guard instead.
+Regions separateEntries(Module& module, bool copiesExports);
+
+} // namespace brisk::codegen
