@@ -11,7 +11,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/brisk65.1 DESTINATION ${CMAKE_INSTALL_
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME brisk65)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
-install(DIRECTORY ../docs ../samples TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../docs ../samples TYPE DOC
+        REGEX "__pycache__|\\.gitignore$|\\.(o|prg|nes)$" EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "brisk65 maintainers")
