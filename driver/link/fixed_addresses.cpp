@@ -35,6 +35,54 @@ long extentOf(const Instruction& instruction, unsigned operand) {
   }
 }
 
+std::vector<const Value*> termsOf(const Value* value) {
+  // Optimised sums share their operands, so a long one could take for ever.
+  constexpr std::size_t mostTerms = 16;
+  std::vector terms{value};
+  for (std::size_t index = 0; index < terms.size() && terms.size() < mostTerms;) {
+    const auto* sum = terms[index]->as<Instruction>();
+    if (sum != nullptr && (sum->op() == Op::Add || sum->op() == Op::Or)) {
+      terms[index] = sum->operand(0);
+      terms.push_back(sum->operand(1));
+    } else {
+      ++index;
+    }
+  }
+  return terms;
+}
+
+/// Adds the constant part of an integer that becomes a pointer, unless that is only an offset.
+void addBaseOfSum(FixedAddresses& fixed, const Instruction& instruction) {
+  if (instruction.op() != Op::IntToPtr)
+    return;
+  std::uint16_t base = 0;
+  bool addsOnlyBytes = true;
+  for (const Value* term : termsOf(instruction.operand(0))) {
+    if (match(term, Op::PtrToInt) != nullptr)
+      return;
+    if (const auto* number = term->as<Number>())
+      base += number->toUnsigned();
+    else
+      addsOnlyBytes &= match(term, Op::ZExt) != nullptr;
+  }
+  // In `screen + 40`, the variable is the address.
+  if (base >= pageSize || addsOnlyBytes)
+    add(fixed, base, pageSize);
+}
+
+/// Adds the pointers in the part of the initialiser that has this type and offset.
+void addPointers(FixedAddresses& fixed, const Variable& variable, Type type, std::size_t offset) {
+  if (type.isPointer()) {
+    add(fixed, variable.byteAt(offset) + pageSize * variable.byteAt(offset + 1), pointerSize);
+    return;
+  }
+  const std::size_t parts = type.isArray()    ? type.count()
+                            : type.isStruct() ? type.members().size()
+                                              : 0;
+  for (std::size_t index = 0; index < parts; ++index)
+    addPointers(fixed, variable, type.typeAt(index), offset + type.offsetOf(index));
+}
+
 void addOperands(FixedAddresses& fixed, const Instruction& instruction) {
   for (unsigned index = 0; index < instruction.operandCount(); ++index) {
     const auto* number = instruction.operand(index)->as<Number>();
@@ -56,15 +104,26 @@ void addAssemblyLine(FixedAddresses& fixed, const std::string& line) {
 
 } // namespace
 
-FixedAddresses findFixedAddresses(const Module& module) {
+FixedAddresses findBaseAddresses(const Module& module) {
   FixedAddresses fixed;
-  for (const Function* function : module.functions()) {
+  for (const Variable* variable : module.variables())
+    if (!variable->bytes().empty())
+      addPointers(fixed, *variable, variable->valueType(), 0);
+  for (const Function* function : module.definedFunctions())
     for (const Instruction* instruction : function->instructions())
+      addBaseOfSum(fixed, *instruction);
+  return fixed;
+}
+
+void addUsedAddresses(FixedAddresses& fixed, const Module& module) {
+  for (const Function* function : module.functions()) {
+    for (const Instruction* instruction : function->instructions()) {
       addOperands(fixed, *instruction);
+      addBaseOfSum(fixed, *instruction);
+    }
     for (const std::string& line : split(function->assembly, "\n"))
       addAssemblyLine(fixed, line);
   }
-  return fixed;
 }
 
 std::string withGuards(const std::string& assembly, const FixedAddresses& fixed) {

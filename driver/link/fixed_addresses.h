@@ -11,8 +11,12 @@ struct FixedAddresses {
   bool isAnyCalled = false;
 };
 
-/// Looks at the instructions and the inline assembly. Optimised IR shows the most.
-FixedAddresses findFixedAddresses(const Module& module);
+/// Those in initialisers, and those that sums start from, as in `POKE(0x2000 + 40 * row, 1)`.
+/// Passes turn both into tables of bytes, so this must see the IR before they do.
+FixedAddresses findBaseAddresses(const Module& module);
+
+/// Adds those in the instructions and the inline assembly. Optimised IR shows the most.
+void addUsedAddresses(FixedAddresses& fixed, const Module& module);
 
 /// Adds assertions that fail the link, as an overflow does, when one of the addresses lies in the
 /// BSS, or between the start of this code and the BSS.

@@ -73,9 +73,9 @@ void linkProgram(Program& program, Session& session) {
   const std::string object =
       session.scratch().newPath(withExtension(program.command().output, ".o"));
   for (bool isSmaller = false;;) {
-    Compilation compilation(program.linkModules(), settings, session);
-    program.checkDefinitions(compilation.module());
-    const std::string assembly = generateProgram(compilation, program, settings);
+    ProgramCode code(program, settings, session);
+    program.checkDefinitions(code.module());
+    const std::string assembly = code.generate();
     assembleText(assembly, object, settings, session);
     const LinkOutcome outcome = runLinker(program.commandWith(object), session);
     const std::vector<Overflow> overflows = findOverflows(outcome.messages);
@@ -90,21 +90,21 @@ void linkProgram(Program& program, Session& session) {
                                spellingOf(settings.code.level.value_or(Level::O2)),
                                settings.pipeline.growthLimit == 0 ? " --growth=0" : ""));
     try {
-      compilation.finish();
+      code.finish();
     } catch (const AlreadyReported&) {
       removeOutput(program.command().output);
       throw;
     }
     if (!overflows.empty())
-      reportOverflows(overflows, program, compilation.module(), assembly, session);
+      reportOverflows(overflows, program, code.module(), assembly, session);
     return outcome.conclude();
   }
 }
 
 std::string programAssembly(Program& program, Session& session) {
-  Compilation compilation(program.linkModules(), program.settings(), session);
-  std::string assembly = generateProgram(compilation, program, program.settings());
-  compilation.finish();
+  ProgramCode code(program, program.settings(), session);
+  std::string assembly = code.generate();
+  code.finish();
   return assembly;
 }
 

@@ -43,22 +43,25 @@ bool runsInRam(const Program& program) {
 
 } // namespace
 
-std::string generateProgram(Compilation& compilation, const Program& program,
-                            const Settings& settings) {
-  const Platform& platform = *settings.code.platform;
-  const FixedAddresses fixed = findFixedAddresses(compilation.module());
-  const ZeroPagePlan zeroPage =
-      planZeroPage(program, compilation.module(), fixed, settings.zeroPage);
-  const std::string clearing = mayGrow(settings) ? clearingCode(program, compilation.module()) : "";
+ProgramCode::ProgramCode(std::unique_ptr<Module> module, const Program& program,
+                         const Settings& settings, Session& session)
+    : program_(program), settings_(settings), fixed_(findBaseAddresses(*module)),
+      compilation_(std::move(module), settings, session) {}
+
+std::string ProgramCode::generate() {
+  const Platform& platform = *settings_.code.platform;
+  addUsedAddresses(fixed_, module());
+  const ZeroPagePlan zeroPage = planZeroPage(program_, module(), fixed_, settings_.zeroPage);
+  const std::string clearing = mayGrow(settings_) ? clearingCode(program_, module()) : "";
   std::string assembly =
-      compilation.generate({.stackPointer = std::string(stackPointerOf(program.flavour())),
-                            .freeZeroPage = zeroPage.free,
-                            .grantedZeroPage = zeroPage.granted,
-                            .spareRam = hasRamToSpare(program, settings) ? spareRam : 0,
-                            .isCodeWritable = settings.patchesCode && runsInRam(program)});
-  assembly += clearing + restoringCode(zeroPage, compilation.counter("granted zero page bytes"));
-  if (mayGrow(settings) && program.isForeignImport("__BSS_SIZE__"))
-    assembly = withGuards(assembly, fixed);
+      compilation_.generate({.stackPointer = std::string(stackPointerOf(program_.flavour())),
+                             .freeZeroPage = zeroPage.free,
+                             .grantedZeroPage = zeroPage.granted,
+                             .spareRam = hasRamToSpare(program_, settings_) ? spareRam : 0,
+                             .isCodeWritable = settings_.patchesCode && runsInRam(program_)});
+  assembly += clearing + restoringCode(zeroPage, compilation_.counter("granted zero page bytes"));
+  if (mayGrow(settings_) && program_.isForeignImport("__BSS_SIZE__"))
+    assembly = withGuards(assembly, fixed_);
   return assembly += requiredPadding(platform);
 }
 

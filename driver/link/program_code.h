@@ -3,12 +3,31 @@
 #pragma once
 
 #include "driver/compilation.h"
+#include "driver/link/fixed_addresses.h"
 #include "driver/link/program.h"
 
 namespace brisk {
 
-/// `settings` are those of this attempt, which may ask for less than the program's own.
-std::string generateProgram(Compilation& compilation, const Program& program,
-                            const Settings& settings);
+/// One attempt at the program's code.
+class ProgramCode {
+public:
+  /// Links and optimises the IR. `settings` may ask for less than the program's own.
+  ProgramCode(Program& program, const Settings& settings, Session& session)
+      : ProgramCode(program.linkModules(), program, settings, session) {}
+
+  [[nodiscard]] const Module& module() const { return compilation_.module(); }
+  std::string generate();
+  /// As `Compilation::finish`.
+  void finish() { compilation_.finish(); }
+
+private:
+  ProgramCode(std::unique_ptr<Module> module, const Program& program, const Settings& settings,
+              Session& session);
+
+  const Program& program_;
+  const Settings& settings_;
+  FixedAddresses fixed_;
+  Compilation compilation_;
+};
 
 } // namespace brisk

@@ -22,16 +22,20 @@ constexpr const char* hungryProgram = R"(
   #define ADD(n) sum##n += step + n;
   #define CHECK(n) wrong |= sum##n != (70000 + n) * 20;
   volatile unsigned long step = 70000;
+  volatile unsigned char one = 1;
+  #ifdef LISTED
+  const struct { char tag, *place; } listed[] = {{1, 0}, {2, (char*)LISTED}};
+  #endif
   int main(void) {
     unsigned char wrong = 0;
     EACH(DECLARE)
   #ifdef FIXED
-    *(char*)FIXED = 77;
+    FIXED = 77;
   #endif
     for (unsigned char i = 0; i < 20; ++i) { EACH(ADD) }
     EACH(CHECK)
   #ifdef FIXED
-    wrong |= *(char*)FIXED != 77;
+    wrong |= FIXED != 77;
   #endif
     exit(wrong);
   })";
@@ -82,12 +86,27 @@ TEST_CASE("the config's free zero page is used, short of what others want", "[ze
   CHECK(touches(writtenOnSimulator(""), "$40"));
   CHECK_FALSE(touches(writtenOnSimulator("--reserve-zero-page=$1A-$FF"), "$1A-$FF"));
   CHECK_FALSE(touches(writtenOnSimulator("a.s"), "$40"));
-  CHECK_FALSE(touches(writtenOnSimulator("-DFIXED=0x30"), "$31"));
+  CHECK_FALSE(touches(writtenOnSimulator("-DFIXED=*(char*)0x30"), "$31"));
+  CHECK_FALSE(touches(writtenOnSimulator("-DFIXED=*(char*)(0x2F+one)"), "$31"));
+  CHECK_FALSE(touches(writtenOnSimulator("-DFIXED=*listed[one].place -DLISTED=0x30"), "$31"));
+}
+
+TEST_CASE("the start of a sum is a fixed address, and an offset is not", "[zero page]") {
+  Workspace workspace({{"a.c", R"(
+    volatile unsigned char row;
+    volatile unsigned column;
+    char own[0x4000];
+    int main(void) {
+      *(char*)(0x2000 + 40 * row + column) = 1;
+      *(char*)((unsigned)own + 0x3000 + column) = 1;
+    })"}});
+  CHECK_THAT(workspace.succeed("brisk65 -O3 --emit=asm a.c"),
+             Catch::Contains(".assert $2000") && !Catch::Contains(".assert $3000"));
 }
 
 TEST_CASE("BASIC's zero page is borrowed, and put back", "[zero page]") {
   CHECK(touches(writtenOnC64(""), "$1C-$8F"));
-  CHECK(touches(writtenOnC64("-DFIXED=0x20", 0x20), "$24-$8F"));
+  CHECK(touches(writtenOnC64("-DFIXED=*(char*)0x20", 0x20), "$24-$8F"));
   CHECK_FALSE(touches(writtenOnC64("--reserve-zero-page=$20-$2F"), "$20-$2F"));
 }
 
