@@ -32,7 +32,7 @@ class CallGenerator(Generator):
         super().__init__(seed)
         self.callees: list[tuple[str, Signature]] = []  # With '@' for a subscript.
         self.variables: list[tuple[str, str]] = []  # Each with its type.
-        self.jumps = self.one_in(4)
+        self.jumps = self.one_in(3)
 
     def kind(self) -> str:
         return self.pick([*MEMBERS, "u16 *"]) if self.one_in(3) else self.pick(NUMBERS)
@@ -109,11 +109,11 @@ class CallGenerator(Generator):
                 self.variables.append((self.name("x"), kind))
                 lines.append(f"{kind} {self.variables[-1][0]} = va_arg(list, {kind});")
         empty = "" if signature.result == "void" else self.value(signature.result, 0)
-        lines.append(f"if (!fuel || depth > limit) return {empty}; --fuel;")
-        lines += [self.local() for _ in range(self.pick([0, 1, 1, 2]))]
-        # A large frame counts as several levels, so that the deepest recursion fits in memory.
-        levels = 1 + 3 * sum(f"[{LARGE_ARRAY}] =" in line for line in lines)
-        lines += [f"depth += {levels};", *(self.statement() for _ in range(self.between(1, 3))), f"depth -= {levels};"]
+        declarations = [self.local() for _ in range(self.pick([0, 1, 1, 2]))]
+        # A large frame takes more fuel, so that the deepest recursion fits in memory.
+        price = 1 + 2 * sum(f"[{LARGE_ARRAY}] =" in line for line in declarations)
+        lines += [f"if (fuel < {price} || depth > limit) return {empty}; fuel -= {price};", *declarations]
+        lines += ["++depth;", *(self.statement() for _ in range(self.between(1, 3))), "--depth;"]
         lines.append(f"return {self.result(signature.result)};")
         self.pick(self.files).append("\n".join([signature.declare(name) + " {", *lines, "}"]))
         self.variables = outer
@@ -162,9 +162,7 @@ class CallGenerator(Generator):
             if self.jumps and names is groups[len(groups) // 2][0]:
                 self.add_catcher()
         self.callees = self.callees[len(self.callees) // 2:]
-        # A program that uses `longjmp` may recurse only as deep as the hardware stack allows.
-        fuels, limits = ([10, 15, 20], [2, 5, 10]) if self.jumps else ([10, 60, 200], [2, 5, 150])
-        steps = [f"fuel = {self.pick(fuels)}; limit = {self.pick(limits)}; "
+        steps = [f"fuel = {self.pick([10, 60, 200])}; limit = {self.pick([2, 5, 150])}; "
                  f"{self.call(1, [*NUMBERS, *MEMBERS, 'void'])}; note({self.value('u32', 1)}); note(fuel); show();"
                  for _ in range(4)]
         return self.sources([*steps, *(f"note({self.place()});" for _ in range(8)), "show();"])
