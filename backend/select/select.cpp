@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -77,8 +78,9 @@ private:
     std::vector<CpuState> contracts;
     std::vector<CpuState> exits;
     std::vector<std::vector<std::pair<unsigned, double>>> endings; ///< For each contract.
-    /// How much worse each exit looks than the best, given the way here, in the tariff's units.
-    std::vector<double> handicaps;
+    /// How much worse each contract and each exit looks than the best, given the way here, in the
+    /// tariff's units.
+    std::vector<double> entryHandicaps, handicaps;
     unsigned chosenContract = 0, chosenExit = 0;
   };
   struct Candidate {
@@ -202,6 +204,14 @@ private:
       for (const BlockSearch::Ending& ending : endings)
         known.emplace_back(indexIn(plan.exits, ending.state), ending.cost);
     }
+    plan.handicaps.assign(plan.exits.size(), HUGE_VAL);
+    for (const auto& [handicap, endings] : std::views::zip(plan.entryHandicaps, plan.endings))
+      for (const auto& [exit, cost] : endings)
+        plan.handicaps[exit] = std::min(plan.handicaps[exit], handicap + cost / plan.tariff.unit());
+    const double least = std::ranges::min(plan.handicaps);
+    for (auto* handicaps : {&plan.entryHandicaps, &plan.handicaps})
+      for (double& handicap : *handicaps)
+        handicap -= least;
   }
 
   /// Looks for a better order between the states that have been chosen around the block.
@@ -244,43 +254,54 @@ private:
     for (const Candidate& candidate : best)
       indexIn(plan.contracts, candidate.state);
 
+    plan.entryHandicaps.clear();
+    for (const CpuState& contract : plan.contracts)
+      plan.entryHandicaps.push_back(
+          std::ranges::find(candidates, contract, &Candidate::state)->handicap);
     exploreNewContracts(plan);
-    plan.handicaps.assign(plan.exits.size(), HUGE_VAL);
-    for (std::size_t contract = 0; contract < plan.contracts.size(); ++contract) {
-      const double handicap =
-          std::ranges::find(candidates, plan.contracts[contract], &Candidate::state)->handicap;
-      for (const auto& [exit, cost] : plan.endings[contract])
-        plan.handicaps[exit] = std::min(plan.handicaps[exit], handicap + cost / plan.tariff.unit());
-    }
-    const double least = std::ranges::min(plan.handicaps);
-    for (double& handicap : plan.handicaps)
-      handicap -= least;
+  }
+
+  /// The contracts and exits that are left in the running.
+  struct Shortlist {
+    std::vector<unsigned> contracts, exits;
+  };
+
+  /// Pricing every edge between all of them would take longer than the searches did.
+  [[nodiscard]] Shortlist shortlistOf(const Plan& plan) const {
+    const double hopeless = program_.level == Level::O3 ? 4 : 1.5;
+    Shortlist list;
+    for (unsigned contract = 0; contract < plan.contracts.size(); ++contract)
+      if (std::ranges::any_of(plan.endings[contract], [&](const auto& ending) {
+            return plan.entryHandicaps[contract] + ending.second / plan.tariff.unit() <= hopeless;
+          }))
+        list.contracts.push_back(contract);
+    for (unsigned exit = 0; exit < plan.exits.size(); ++exit)
+      if (plan.handicaps[exit] <= hopeless)
+        list.exits.push_back(exit);
+    return list;
   }
 
   /// Block b has two variables: 2b is its contract, and 2b + 1 its exit.
   void choose() {
+    std::vector<Shortlist> lists;
     ChoiceSolver solver;
     for (const Plan& plan : plans_) {
-      solver.addVariable(std::max<std::size_t>(plan.contracts.size(), 1));
-      solver.addVariable(std::max<std::size_t>(plan.exits.size(), 1));
+      const Shortlist& list = lists.emplace_back(shortlistOf(plan));
+      solver.addVariable(std::max<std::size_t>(list.contracts.size(), 1));
+      solver.addVariable(std::max<std::size_t>(list.exits.size(), 1));
     }
     for (const BlockId block : liveness_.order()) {
-      Plan& plan = plans_[block];
-      std::vector<double> costs(plan.contracts.size() * plan.exits.size(), HUGE_VAL);
-      for (std::size_t contract = 0; contract < plan.contracts.size(); ++contract)
-        for (const auto& [exit, cost] : plan.endings[contract])
-          costs[contract * plan.exits.size() + exit] =
-              cost + (block == 0 ? parameterCost(plan.contracts[contract]) : 0);
-      solver.addCosts({2 * block, 2 * block + 1}, std::move(costs));
-      for (EdgeRepair& edge : plan.incoming)
-        solver.addCosts({2 * block, 2 * edge.source() + 1}, edgeCosts(plan, edge));
+      solver.addCosts({2 * block, 2 * block + 1}, blockCosts(block, lists[block]));
+      for (EdgeRepair& edge : plans_[block].incoming)
+        solver.addCosts({2 * block, 2 * edge.source() + 1},
+                        edgeCosts(block, edge, lists[block].contracts, lists[edge.source()].exits));
     }
     constexpr double mostWork = 15000;
     const std::vector<unsigned> choices = solver.solve(mostWork);
     for (const BlockId block : liveness_.order()) {
       Plan& plan = plans_[block];
-      plan.chosenContract = choices[2 * block];
-      plan.chosenExit = choices[2 * block + 1];
+      plan.chosenContract = lists[block].contracts[choices[2 * block]];
+      plan.chosenExit = lists[block].exits[choices[2 * block + 1]];
       // Two guesses may have settled on an exit that the contract does not lead to.
       const auto& endings = plan.endings[plan.chosenContract];
       if (!std::ranges::contains(endings, plan.chosenExit, &std::pair<unsigned, double>::first))
@@ -288,13 +309,29 @@ private:
     }
   }
 
-  std::vector<double> edgeCosts(const Plan& plan, EdgeRepair& edge) {
+  [[nodiscard]] std::vector<double> blockCosts(BlockId block, const Shortlist& list) const {
+    const Plan& plan = plans_[block];
+    std::vector<double> costs;
+    for (const unsigned contract : list.contracts) {
+      const auto& endings = plan.endings[contract];
+      const double entry = block == 0 ? parameterCost(plan.contracts[contract]) : 0;
+      for (const unsigned exit : list.exits) {
+        const auto ending = std::ranges::find(endings, exit, &std::pair<unsigned, double>::first);
+        costs.push_back(ending != endings.end() ? entry + ending->second : HUGE_VAL);
+      }
+    }
+    return costs;
+  }
+
+  std::vector<double> edgeCosts(BlockId block, EdgeRepair& edge,
+                                std::span<const unsigned> contracts,
+                                std::span<const unsigned> exits) {
     edge.noteExits(plans_[edge.source()].exits);
     std::vector<double> costs;
-    costs.reserve(plan.contracts.size() * edge.arrivalOf().size());
-    for (const CpuState& contract : plan.contracts)
-      for (const unsigned arrival : edge.arrivalOf())
-        costs.push_back(edge.cost(arrival, contract));
+    costs.reserve(contracts.size() * exits.size());
+    for (const unsigned contract : contracts)
+      for (const unsigned exit : exits)
+        costs.push_back(edge.cost(edge.arrivalOf()[exit], plans_[block].contracts[contract]));
     return costs;
   }
 
