@@ -17,17 +17,32 @@ constexpr double uncountedIterations = 10;
 constexpr double unboundedIterations = 30;   ///< Counted, but by a value that may be anything.
 constexpr double widestTellingSpan = 0x3ff0; ///< A wider one is only that of the counter's type.
 constexpr double endlessIterations = 500;
+constexpr double mainLoopIterations = 200;
+constexpr double dispatchIterations = 50;
+constexpr std::size_t fewestBlocksOfMainLoop = 8;
+constexpr unsigned fewestCasesOfDispatch = 8;
+constexpr double fewestInPage = 16;
+constexpr double leastShareCountedOut = 0.3; ///< Of the runs of a loop that has other exits too.
 constexpr double likelyShareScanned = 0.1; ///< Of an array that holds a string.
 constexpr unsigned longestCursorChain = 8;
 constexpr double mostRuns = 1e12;
 constexpr double fewestRuns = 1e-6;
 
 /// A bound on a count tends to be far above its usual value, and the more so the higher it is.
-double likelyBetween(const scev::Interval& counts) {
-  const double span = counts.span().get_d();
-  if (span >= widestTellingSpan)
-    return counts.low.get_d() + unboundedIterations;
-  return counts.low.get_d() + std::min(span * 0.6, 2 * std::sqrt(span)) + 1;
+double likelyBetween(double least, double most) {
+  const double span = most - least;
+  return least +
+         (span >= widestTellingSpan ? unboundedIterations - 1
+                                    : std::min(span * 0.6, 2 * std::sqrt(span)));
+}
+
+/// The `k` of a count `n / k`, such as one of whole pages. It is `n` that tends to be small.
+double divisorOf(scev::Expr count) {
+  if (count && count->kind == scev::Kind::Truncate)
+    count = count->operands[0];
+  return count && count->kind == scev::Kind::Quotient && count->operands[1]->isConstant()
+             ? std::max(count->operands[1]->constant.get_d(), 1.0)
+             : 1;
 }
 
 /// The iterations that the exit would allow, if its test is one that counts.
@@ -35,11 +50,13 @@ std::optional<double> iterationsBy(const scev::ExitCount& exit, const Loop& loop
                                    scev::Evolution& evolution) {
   if (!exit.most)
     return std::nullopt;
-  mpz_class least = 0;
+  const double most = std::min(*exit.most, *evolution.tripCount(loop).most).get_d();
+  double least = 0;
   if (exit.exact)
-    least = evolution.bounds(exit.exact, loop.header()).read(exit.exact->bits).low;
-  const mpz_class most = std::min(*exit.most, *evolution.tripCount(loop).most);
-  return likelyBetween({std::min(least, most), most});
+    least = evolution.bounds(exit.exact, loop.header()).read(exit.exact->bits).low.get_d();
+  const double divisor = divisorOf(exit.exact);
+  const double unit = divisor >= fewestInPage ? divisor : 1;
+  return likelyBetween(std::min(least, most) * unit, most * unit) / unit + 1;
 }
 
 /// Whether the value was read from memory, or put together from bytes that were.
@@ -108,6 +125,27 @@ bool testsCounter(const Instruction& exit, const Loop& loop, scev::Evolution& ev
          });
 }
 
+/// Whether getting to the block ends the program, as a failed check does.
+bool endsProgram(const Block* block) {
+  const Instruction* end = block->terminator();
+  if (end->op() == Op::Jump)
+    end = end->blocks()[0]->terminator();
+  return end->op() == Op::Unreachable ||
+         (end->op() == Op::Return && block->function().name() == "main");
+}
+
+/// A loop that cannot be counted runs long all the same if it is where the program lives: at the
+/// top of `main`, or around an interpreter's switch.
+double leastIterationsOf(const Loop& loop) {
+  const bool isLarge = loop.blocks().size() >= fewestBlocksOfMainLoop || containsCall(loop);
+  if (loop.parent() == nullptr && isLarge && loop.header()->function().name() == "main")
+    return mainLoopIterations;
+  const auto dispatches = [](const Block* block) {
+    return block->terminator()->blocks().size() >= fewestCasesOfDispatch;
+  };
+  return std::ranges::any_of(loop.blocks(), dispatches) && loop.children().empty() ? dispatchIterations : 0;
+}
+
 /// The chance that each exiting block leaves the loop. Tests that do not count share one chance:
 /// small in a counted loop, where they are the exception.
 void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolution,
@@ -125,19 +163,31 @@ void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolut
   const double others = trips.exits.size() - (counted ? 1 : 0);
   const bool isPage = loop.parent() != nullptr && onlyTurnsPages(*loop.parent(), loop);
   const bool isCounted = counted && !isPage;
+  const auto chanceOfOther = [&](const Instruction& end) {
+    if (isCounted) {
+      const double rare = 1 / (others * std::max(*counted * 2, uncountedIterations));
+      const auto fails = [&](const Block* to) { return !loop.contains(to) && endsProgram(to); };
+      return std::ranges::any_of(end.blocks(), fails) ? rare / 10
+                                                      : chanceOfMismatch(end, loop, true).value_or(rare);
+    }
+    const double iterations = testsCounter(end, loop, evolution)
+                                  ? unboundedIterations
+                                  : iterationsOfScan(end, isPage ? *loop.parent() : loop, loops);
+    const double least = leastIterationsOf(loop);
+    return least > iterations ? 1 / (others * least)
+                              : chanceOfMismatch(end, loop, false).value_or(1 / (others * iterations));
+  };
+  double early = 0;
   for (const scev::ExitCount& exit : trips.exits) {
-    const Instruction& end = *exit.block->terminator();
-    if (exit.block == counting) {
-      leaves[exit.block] = 1 / std::max(*counted, 1.01);
-    } else if (leaves[exit.block] == 0) {
-      const double iterations = isCounted ? std::max(*counted * 2, uncountedIterations)
-                                : testsCounter(end, loop, evolution)
-                                    ? unboundedIterations
-                                    : iterationsOfScan(end, isPage ? *loop.parent() : loop, loops);
-      leaves[exit.block] =
-          chanceOfMismatch(end, loop, isCounted).value_or(1 / (others * iterations));
+    if (exit.block != counting && leaves[exit.block] == 0) {
+      leaves[exit.block] = chanceOfOther(*exit.block->terminator());
+      early += leaves[exit.block];
     }
   }
+  // What follows a search that finds nothing must not seem cold.
+  if (counted)
+    leaves[counting] = std::max(1 / std::max(*counted, 1.01), isPage ? 0 : early * leastShareCountedOut);
+
 }
 
 /// Values tend to differ and to be positive, though zero is commoner than other numbers.
@@ -174,7 +224,7 @@ double appealOf(const Block* from, const Block* to, const Loops& loops) {
   const auto entersLoop = [&](const Block* block) {
     return loops.loopOf(block) != nullptr && !loops.loopOf(block)->contains(from);
   };
-  return entersLoop(to) || entersLoop(next) ? 4 : 1;
+  return entersLoop(to) || entersLoop(next) ? 4 : endsProgram(to) ? 0.1 : 1;
 }
 
 void scaleTo(double total, Chances& chances) {

@@ -143,7 +143,15 @@ Interval Evolution::boundsByForm(Expr expr, const Block* block) {
     return divisor.low == 0 ? Interval::all(bits)
                             : Interval{dividend.low / divisor.high, dividend.high / divisor.low};
   }
-  case Kind::Recurrence: return boundsOfRecurrence(expr);
+  case Kind::Recurrence:
+    result = boundsOfRecurrence(expr);
+    // Ranges may bound a variable that has no count, by the tests that it passes.
+    if (ranges_ != nullptr && result.span() > Interval::all(bits).high / 2)
+      for (Instruction* holder : relativesOf(expr))
+        if (!holder->isErased() && holder->type().isInteger() && dominators_->dominates(holder->block(), block))
+          if (const auto offset = constantDifference(expr, of(holder)))
+            result = result.meet(boundsOfUnknown(holder) + *offset, bits);
+    return result;
   default: {
     const Op order = orderOf(expr->kind);
     const Interval a = operand(0, isSignedComparison(order));

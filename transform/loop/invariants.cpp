@@ -26,7 +26,7 @@ bool isScalarLocal(const Value* pointer) {
 class Invariants {
 public:
   Invariants(Nest& nest, const Loop& loop, const ProgramFacts& facts)
-      : nest_(nest), loop_(loop), aliases_(facts), entry_(*loop.preheader()->terminator()),
+      : nest_(nest), loop_(loop), aliases_(facts, &nest.ranges()), entry_(*loop.preheader()->terminator()),
         instructions_(instructionsOf(loop)) {
     for (Instruction* instruction : instructions_)
       if (classOf(instruction->op()) == OpClass::Memory)

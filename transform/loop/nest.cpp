@@ -43,6 +43,11 @@ scev::Evolution& Nest::evolution() {
   return *shape_->evolution;
 }
 
+const Ranges& Nest::ranges() {
+ std::ignore = evolution();
+ return estimates_->ranges;
+}
+
 double Nest::runs(const Block* block) {
   scev::Evolution& current = evolution();
   if (!estimates_->frequencies)

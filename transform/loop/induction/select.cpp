@@ -68,6 +68,32 @@ void separateRows(Nest& nest, const Loop& loop) {
   }
 }
 
+/// `i <= n` has no branch of its own, and as `n >= i` it wants `n` in a register. So the bound is
+/// moved by one, before the loop.
+void makeBoundsExclusive(Nest& nest, const Loop& loop) {
+  for (const Edge exit : loop.exits()) {
+    const auto found = testOf(*exit.from->terminator(), loop);
+    if (!found || !found->comparison->hasOneUse())
+      continue;
+    const auto [comparison, stays, moving, bound] = found->againstInvariant(loop);
+    const Op order = toUnsigned(stays);
+    if ((order != Op::ULe && order != Op::UGt) || !loop.isInvariant(bound) || bound->isConstant() ||
+        !bound->type().isInteger())
+      continue;
+    const unsigned bits = bound->type().bits();
+    const bool isSigned = isSignedComparison(stays);
+    scev::Evolution& evolution = nest.evolution();
+    if (evolution.bounds(evolution.leaf(bound), loop.header()).read(bits, isSigned).high ==
+        scev::Interval::all(bits, isSigned).high)
+      continue;
+    Builder entry(*loop.preheader()->terminator());
+    Instruction& branch = *exit.from->terminator();
+    stayWhile(branch, loop,
+              Builder(branch).binary(inverted(swapped(stays)), moving, advance(entry, bound, 1)));
+    eraseIfDead(comparison);
+  }
+}
+
 std::string describe(const Plan& plan, const Problem& problem) {
   std::map<std::size_t, const Candidate*> used;
   unsigned indexed = 0;
@@ -109,7 +135,8 @@ Changed selectFor(Nest& nest, const Loop& loop) {
     return Changed::No;
   reduceProducts(nest, loop);
   separateRows(nest, loop);
-  nest.evolution().forget(loop);
+ makeBoundsExclusive(nest, loop);
+ nest.evolution().forget(loop);
 
   Problem problem{nest, loop};
   findNeeds(problem);
