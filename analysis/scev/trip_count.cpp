@@ -52,6 +52,28 @@ std::optional<mpz_class> mostUntilLowBitsMatch(Evolution& evolution, const Loop&
   return isOdd ? std::optional(mask->value()) : std::nullopt;
 }
 
+/// For `left < right` or `<=` in a rotated loop, where the two sides move towards each other.
+Expr countUntilCrossed(Evolution& evolution, const Loop& loop, const Comparison& stays, bool mustEnd) {
+  const Op order = toUnsigned(stays.op);
+  if (order == Op::UGt || order == Op::UGe)
+    return countUntilCrossed(evolution, loop, {swapped(stays.op), stays.right, stays.left}, mustEnd);
+  const mpz_class rise = stays.left->step()->signedConstant();
+  const mpz_class fall = -stays.right->step()->signedConstant();
+  const Expr low = stays.left->start() - rise;
+  const Expr high = stays.right->start() + fall;
+  if (rise < 0 || fall < 0 || !evolution.isKnown({stays.op, low, high}, loop.header()))
+    return {};
+  // Each side ends at most a step past where the other began.
+  const unsigned bits = low->bits;
+  const int strict = order == Op::ULt ? 1 : 0;
+  const bool isSigned = isSignedComparison(stays.op);
+  const auto reach = [&](Expr side) { return evolution.bounds(side, loop.header()).read(bits, isSigned); };
+  const Interval ends{reach(low).low + strict - fall, reach(high).high - strict + rise};
+  if (!ends.isWithin(Interval::all(bits, isSigned)) && !(mustEnd && low->hasPointer))
+    return {};
+  return evolution.quotient(high - low - strict, evolution.constant(bits, rise + fall));
+}
+
 } // namespace
 
 Expr TripCount::through(const Block* exiting) const {
@@ -184,6 +206,10 @@ Count Evolution::countWhile(const Loop& loop, Comparison stays, bool mustEnd) {
   const bool isEquality = stays.op == Op::Eq || stays.op == Op::Ne;
   if (isEquality)
     stays = {stays.op, stays.left - stays.right, constant(bits, 0)};
+  if (stays.left->hasConstantStepIn(loop) && stays.right->hasConstantStepIn(loop)) {
+    const Expr count = countUntilCrossed(*this, loop, stays, mustEnd);
+    return count ? Count{count, bounds(count, header).read(bits).high} : Count{};
+  }
   if (!stays.left->recursIn(loop) || !isInvariant(stays.right, loop))
     return {};
 

@@ -69,10 +69,12 @@ private:
       isAfterStep_ |= &block == loop_.latch() && (&user == test || user.isTerminator());
       if (moves(&user) || user.op() == Op::Phi)
         continue;
-      const bool isCounting =
-          &user == test && count.exact && std::ranges::any_of(user.operands(), [&](Value* side) {
-            return loop_.isInvariant(side);
-          });
+      const bool isCounting = &user == test && count.exact && std::ranges::all_of(user.operands(), [&](Value* side) { return loop_.isInvariant(side) || moves(side); });
+      if (isCounting && moves(user.operand(0)) && moves(user.operand(1))) {
+        add(Role::Test, {&user, 0}, user, block, count);
+        problem_.needs.back().mustReplaceTest = true;
+        continue;
+      }
       for (unsigned index = 0; index < user.operandCount(); ++index)
         add(isCounting                     ? Role::Test
             : isAccess(user) && index == 0 ? Role::Address

@@ -232,7 +232,7 @@ private:
     };
     if (const Supply* test = need.role == Role::Test ? supplyAt(variable.shift, true) : nullptr)
       offer(index, {test, &variable, variable.shift}, best);
-    const Supply* unmoved = supplyAt(variable.shift);
+    const Supply* unmoved = need.mustReplaceTest ? nullptr : supplyAt(variable.shift);
     if (unmoved == nullptr)
       return;
     offer(index, {unmoved, &variable, variable.shift}, best);

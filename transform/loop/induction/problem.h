@@ -28,8 +28,9 @@ struct Need {
   bool isInSequence;
   bool isAfterStep;  ///< Whether it comes after the end of the loop's body.
   scev::Count count; ///< Of the exit, for a test or a result.
+  bool mustReplaceTest = false; ///< Because its other side moves too.
 
-  [[nodiscard]] Instruction& user() const { return *use.user->as<Instruction>(); }
+[[nodiscard]] Instruction& user() const { return *use.user->as<Instruction>(); }
 };
 
 struct Candidate {
