@@ -53,10 +53,12 @@ std::optional<mpz_class> mostUntilLowBitsMatch(Evolution& evolution, const Loop&
 }
 
 /// For `left < right` or `<=` in a rotated loop, where the two sides move towards each other.
-Expr countUntilCrossed(Evolution& evolution, const Loop& loop, const Comparison& stays, bool mustEnd) {
+Expr countUntilCrossed(Evolution& evolution, const Loop& loop, const Comparison& stays,
+                       bool mustEnd) {
   const Op order = toUnsigned(stays.op);
   if (order == Op::UGt || order == Op::UGe)
-    return countUntilCrossed(evolution, loop, {swapped(stays.op), stays.right, stays.left}, mustEnd);
+    return countUntilCrossed(evolution, loop, {swapped(stays.op), stays.right, stays.left},
+                             mustEnd);
   const mpz_class rise = stays.left->step()->signedConstant();
   const mpz_class fall = -stays.right->step()->signedConstant();
   const Expr low = stays.left->start() - rise;
@@ -67,7 +69,9 @@ Expr countUntilCrossed(Evolution& evolution, const Loop& loop, const Comparison&
   const unsigned bits = low->bits;
   const int strict = order == Op::ULt ? 1 : 0;
   const bool isSigned = isSignedComparison(stays.op);
-  const auto reach = [&](Expr side) { return evolution.bounds(side, loop.header()).read(bits, isSigned); };
+  const auto reach = [&](Expr side) {
+    return evolution.bounds(side, loop.header()).read(bits, isSigned);
+  };
   const Interval ends{reach(low).low + strict - fall, reach(high).high - strict + rise};
   if (!ends.isWithin(Interval::all(bits, isSigned)) && !(mustEnd && low->hasPointer))
     return {};
@@ -301,13 +305,17 @@ bool Evolution::endsBeforeWrapping(Expr counter, bool isSigned) {
   return reach.isWithin(Interval::all(counter->bits, isSigned));
 }
 
-/// How often a load or store that moves can move again and still be inside its object.
+/// How often a load or store that moves can move again and still be inside its object, or inside
+/// the member array that it subscripts.
 std::optional<mpz_class> Evolution::mostWithinObject(const Instruction& access, const Loop& loop) {
-  Value* object = baseOf(access.pointer());
-  const auto size = sizeOfObject(object);
+  const Instruction* member = match(access.pointer(), Op::Gep);
+  const bool isInMember = member != nullptr && member->has(Flag::Inside);
+  Value* object = isInMember ? member->operand(0) : baseOf(access.pointer());
+  const auto size =
+      isInMember ? std::optional<std::int64_t>(member->elementType.size()) : sizeOfObject(object);
   if (!size || std::cmp_less(*size, access.accessType().size()) || *size > largestWalked)
     return std::nullopt;
-  Expr walk = addressOf(access) - leaf(object);
+  Expr walk = addressOf(access) - (isInMember ? of(object, access.block()) : leaf(object));
   Interval inside{0, *size - access.accessType().size()};
 
   // A byte subscript cannot wrap from one end of a small array to the other.

@@ -1,9 +1,9 @@
 /// Steps a pointer as late as possible. While the old and the new value are both wanted they take
 /// two places in zero page, and each copy between them costs twelve cycles.
-#include "analysis/loops.h"
-#include "ir/address.h"
+#include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/patterns.h"
 #include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
@@ -103,11 +103,51 @@ long moveBumpsToJoins(Function& function) {
   return std::ssize(late);
 }
 
+/// How far the instruction moves a pointer or a wide integer, if that is a constant.
+std::optional<std::int64_t> distanceMoved(Instruction& instruction) {
+  if (instruction.op() == Op::Gep)
+    return isBump(instruction) ? std::optional(offsetOf(instruction).constant) : std::nullopt;
+  const auto sum =
+      instruction.type().bits() > 8 ? matchConstant(&instruction, Op::Add) : std::nullopt;
+  return sum ? std::optional(sum->number->toSigned()) : std::nullopt;
+}
+
+/// After `op = *pc++`, the simplifier has made each later `pc++` an offset from the old `pc`. Where
+/// the first bump is made anyway, they go on from that.
+bool buildOn(Instruction& bump, const Dominators& dominators) {
+  const auto distance = distanceMoved(bump);
+  if (!distance || match(bump.operand(0), Op::Phi) == nullptr ||
+      std::ranges::none_of(bump.uses(),
+                           [](Use use) { return match(use.user, Op::Phi) != nullptr; }))
+    return false;
+  std::vector<Instruction*> later;
+  for (const Use use : bump.operand(0)->uses()) {
+    if (blockOfUse(use) == bump.block() || !dominators.dominates(bump.block(), blockOfUse(use)))
+      continue;
+    if (distanceMoved(*later.emplace_back(use.user->as<Instruction>())) < distance)
+      return false;
+  }
+  for (Instruction* each : later) {
+    Builder builder(*each);
+    each->replaceWith(loop::advance(builder, &bump, *distanceMoved(*each) - *distance));
+  }
+  return !later.empty();
+}
+
+long chainBumps(Function& function) {
+  const Dominators dominators(function);
+  return std::ranges::count_if(function.instructions(), [&](Instruction* each) {
+    return !each->isErased() && (each->op() == Op::Gep || each->op() == Op::Add) &&
+           buildOn(*each, dominators);
+  });
+}
+
 } // namespace
 
 Changed delayBumps(Function& function, PassContext& context) {
-  const long toJoins = moveBumpsToJoins(function);
-  return counted(context, "pointer bumps delayed", toJoins + moveBumpsIntoArms(function));
+  long moved = moveBumpsToJoins(function);
+  moved += moveBumpsIntoArms(function);
+  return counted(context, "pointer bumps delayed", moved + chainBumps(function));
 }
 
 } // namespace brisk

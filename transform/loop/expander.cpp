@@ -59,6 +59,19 @@ void subtractPointers(Builder& builder, std::vector<Summand> pointers, mpz_class
   }
 }
 
+/// Y reaches only upwards, so a short walk downwards is an offset from where it ends.
+Value* startWalk(Nest& nest, Expander& expander, Expr address, Value* base) {
+  const Loop& loop = *address->loop;
+  const scev::TripCount trips = nest.evolution().tripCount(loop);
+  const mpz_class travel = -address->step()->signedConstant() * trips.constant().value_or(0);
+  if (travel <= 0 || travel >= pageSize)
+    return expander.expandRecurrence(address, base);
+  const Expr end = address->start() - travel;
+  Value* bottom = expander.expand(end, *loop.preheader()->terminator(), base);
+  Value* offset = expander.expandRecurrence(address - end);
+  return Builder(*loop.header()->firstNonPhi()).offset(bottom, offset);
+}
+
 } // namespace
 
 void countDown(Expander& expander, const Loop& loop, Expr iterations) {
@@ -95,7 +108,7 @@ void giveWalksPointers(Nest& nest, const Loop& loop) {
     const Walker& lowest = *std::ranges::min_element(walkers, {}, [&](const Walker& each) {
       return *constantDifference(each.address, walkers[0].address);
     });
-    Value* pointer = expander.expandRecurrence(lowest.address, lowest.base);
+    Value* pointer = startWalk(nest, expander, lowest.address, lowest.base);
     for (const Walker& walker : walkers) {
       Builder builder(*walker.access);
       walker.access->setOperand(

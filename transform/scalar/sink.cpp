@@ -1,6 +1,7 @@
 /// Moves each computation down to where it is needed, so that other paths skip it.
 #include "analysis/cost.h"
 #include "analysis/loops.h"
+#include "ir/builder.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/ssa_updater.h"
@@ -12,6 +13,8 @@
 namespace brisk {
 
 namespace {
+
+constexpr long largestRepeated = 6; ///< In bytes.
 
 bool mayWriteMemory(const Instruction& instruction) {
   return instruction.hasSideEffects() && instruction.op() != Op::Load &&
@@ -34,7 +37,8 @@ bool readsLoopVariable(const Instruction& instruction, const Loop* loop, unsigne
 
 class Sinker {
 public:
-  explicit Sinker(const Function& function) : dominators_(function), loops_(dominators_) {}
+  Sinker(const Function& function, bool mayGrow)
+      : dominators_(function), loops_(dominators_), mayGrow_(mayGrow) {}
 
   long run() {
     long moved = 0;
@@ -48,6 +52,8 @@ public:
         if (Block* target = destinationOf(instruction, isMemoryFinal)) {
           instruction.moveBefore(*target->firstNonPhi());
           ++moved;
+        } else if (mayGrow_) {
+          moved += repeatInCases(instruction);
         }
       }
     }
@@ -55,6 +61,38 @@ public:
   }
 
 private:
+  /// An interpreter takes each instruction's fields apart before its switch, though most cases want
+  /// few of them. Each case that does gets a copy, and saves keeping the field in a byte.
+  long repeatInCases(Instruction& field) const {
+    const Block* home = field.block();
+    if (home->terminator()->op() != Op::Switch || loops_.loopOf(home) == nullptr ||
+        !isPure(field.op()) || field.op() == Op::Phi || isComparison(field.op()) ||
+        field.isUnused() || costOf(field).bytes > largestRepeated ||
+        readsLoopVariable(field, loops_.loopOf(home)))
+      return 0;
+    std::vector<std::pair<Use, Block*>> uses;
+    std::map<unsigned, Instruction*> copies; // By case.
+    for (const Use use : field.uses()) {
+      Block* arm = blockOfUse(use);
+      while (arm != home && dominators_.isReachable(arm) && dominators_.parent(arm) != home)
+        arm = dominators_.parent(arm);
+      if (arm == home || !dominators_.isReachable(arm) || arm->predecessors().size() != 1)
+        return 0;
+      uses.emplace_back(use, arm);
+      copies[arm->id()] = nullptr;
+    }
+    if (costOf(field).bytes != 0 && 2 * copies.size() > home->terminator()->blocks().size())
+      return 0;
+    for (const auto& [use, arm] : uses) {
+      Instruction*& copy = copies[arm->id()];
+      if (copy == nullptr)
+        copy = Builder(*arm->firstNonPhi()).insert(field.function().duplicate(field));
+      use.user->setOperand(use.index, copy);
+    }
+    field.erase();
+    return 1;
+  }
+
   /// Comparing again is cheaper than keeping the outcome in a byte, unless that takes a wide
   /// comparison into a loop.
   long repeatAtBranches(Instruction& test) const {
@@ -108,6 +146,7 @@ private:
 
   Dominators dominators_;
   Loops loops_;
+  bool mayGrow_;
 };
 
 } // namespace
@@ -116,7 +155,7 @@ Changed sinkComputations(Function& function, PassContext& context) {
   // What is moved between two pieces of assembly could clobber the flags that they pass on.
   if (function.has(Trait::Assembly))
     return Changed::No;
-  return counted(context, "computations sunk", Sinker(function).run());
+  return counted(context, "computations sunk", Sinker(function, context.level == Level::O3).run());
 }
 
 } // namespace brisk

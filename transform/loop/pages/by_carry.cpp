@@ -1,5 +1,6 @@
 /// Keeps a 16-bit counter as a page and a byte. Whatever depends on the page alone, such as the
 /// high byte of an address or of `n >> 3`, is then worked out only when the byte carries.
+#include "analysis/ranges.h"
 #include "transform/loop/pages/pages.h"
 #include "transform/loop/replicate.h"
 #include "transform/utils/patterns.h"
@@ -191,10 +192,20 @@ private:
     if (test_->stays == Op::Ne)
       return expr_->step()->equals(1) ? limit : Expr();
     const Op order = toUnsigned(test_->stays);
-    if ((order != Op::ULt && order != Op::ULe) ||
-        !evolution_.isKnown({test_->stays, expr_->start() + test_->offset, limit}, loop_.header()))
+    if ((order != Op::ULt && order != Op::ULe) || !startsWithin(limit))
       return {};
     return order == Op::ULe ? limit + 1 : limit;
+  }
+
+  /// A signed guard serves for a test that has since become unsigned, if the counter is a subscript
+  /// and so not negative.
+  bool startsWithin(Expr limit) {
+    const auto holds = [&](Op op) {
+      return evolution_.isKnown({op, expr_->start() + test_->offset, limit}, loop_.header());
+    };
+    return holds(test_->stays) || (test_->offset == 0 && counter_.type().isInteger() &&
+                                   nest_.ranges().at(&counter_, loop_.header()).isNonNegative() &&
+                                   holds(toUnsigned(test_->stays) == Op::ULt ? Op::SLt : Op::SLe));
   }
 
   /// Whether a step from below the limit stays within the type.
