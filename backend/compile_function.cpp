@@ -117,7 +117,7 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   tidyFlow(compiled.code, program.symbols, program.bytePrice());
   if (mayPatch(program, function))
     patchOperands(program, compiled.code, frame);
-  exposeSkips(compiled.code, program.bytePrice());
+  exposeSkips(compiled.code, program);
 }
 
 } // namespace brisk::codegen

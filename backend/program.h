@@ -102,6 +102,11 @@ struct Program {
   /// Whether nothing would notice, given that `main` sets its first value.
   [[nodiscard]] bool mayMoveToZeroPage(const Variable& variable) const;
   [[nodiscard]] bool hasRoomInZeroPage() const { return spareZeroPage() >= 64; }
+  /// Whether code that runs so often may be made faster by bytes that the growth budget has not
+  /// counted. Below -O3, only the hottest may.
+  [[nodiscard]] bool mayAddBytesAt(double frequency) const {
+    return level == Level::O3 || (target.isWholeProgram && 16 * frequency > hottestFrequency);
+  }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;
 };

@@ -14,10 +14,7 @@ void CStack::push(const Bytes& value) {
 
 bool CStack::isBetterPushedInLine(unsigned size) const {
   const double frequency = builder_.function.blocks[builder_.block].frequency;
-  // These bytes are outside the growth budget, so -O2 spends them only on the hottest calls.
-  const bool isAmongHottest =
-      program_.target.isWholeProgram && 16 * frequency > program_.hottestFrequency;
-  if (program_.level != Level::O3 && !isAmongHottest)
+  if (!program_.mayAddBytesAt(frequency))
     return false;
   const double savedCycles = 14.0 * size - 13;
   const double addedBytes = 11 + 2.5 * size;

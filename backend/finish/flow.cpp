@@ -83,7 +83,9 @@ void shareEndings(MachineFunction& function, double bytePrice) {
 
 } // namespace
 
-void exposeSkips(MachineFunction& function, double bytePrice) {
+void exposeSkips(MachineFunction& function, const Program& program) {
+  // The jump back takes three bytes, and may put other branches out of reach.
+  const double leastSaving = 12 * program.bytePrice();
   std::vector<MachineBlock>& blocks = function.blocks;
   for (unsigned id = 0; id < blocks.size(); ++id) {
     MachineBlock& block = blocks[id];
@@ -94,9 +96,9 @@ void exposeSkips(MachineFunction& function, double bytePrice) {
     };
     auto skip = block.code.begin();
     while (skip != block.code.end() &&
-           (skip->mode != Mode::Relative || block.frequency * savedCycles(skip) < 12 * bytePrice))
+           (skip->mode != Mode::Relative || block.frequency * savedCycles(skip) < leastSaving))
       ++skip;
-    if (skip == block.code.end())
+    if (skip == block.code.end() || !program.mayAddBytesAt(block.frequency))
       continue;
 
     const auto restId = static_cast<unsigned>(blocks.size());

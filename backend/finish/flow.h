@@ -1,7 +1,7 @@
 /// Control flow in finished code.
 #pragma once
 
-#include "backend/machine.h"
+#include "backend/program.h"
 
 namespace brisk::codegen {
 
@@ -11,6 +11,6 @@ void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePric
 
 /// Makes true branches of the hot skips that are nearly always taken, or that lead to a jump, so
 /// that layout can move what they skip out of the way.
-void exposeSkips(MachineFunction& function, double bytePrice);
+void exposeSkips(MachineFunction& function, const Program& program);
 
 } // namespace brisk::codegen
