@@ -55,7 +55,7 @@ WithCarry ByteBuilder::add(NodeId a, NodeId b, NodeId carry) {
     if (!isNumber(b) && (facts(a).possibleBits & facts(b).possibleBits) == 0)
       return {logic(ByteOp::Or, a, b), 0};
   }
-  if (isNumber(a) && isNumber(b) && a + b == 255)
+  if (isNumber(a) && isNumber(b) && !isNumber(carry) && a + b == 255)
     return {make(ByteOp::Add, {a, b, carry}, {}), carry};
   if (a == b && !function[a].isImmediate())
     return rotateLeft(a, carry);

@@ -114,6 +114,7 @@ private:
   [[nodiscard]] bool isOnlyAnOffsetOfY(NodeId id) const {
     return smallStepOf(function_[id]) && carries_[id] == noNode && !function_[id].writesBack &&
            !function_[function_[id].operands[0]].isFolded &&
+           !isNumber(function_.original(function_[id].operands[0])) &&
            std::ranges::all_of(users_[id], [&](NodeId userId) {
              const Node& user = function_[userId];
              return user.isAccess() && user.addressing >= Addressing::Indirect &&
