@@ -6,14 +6,14 @@ has only some of these features, since one use of an object's bytes stops most o
 
 A pointer inside an object always leads to an object that lasts, so every path can be followed at any time.
 """
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from . import disguises
 from .generator import Generator
-from .shapes import ACTION, FLOAT, INTEGERS, Array, BitField, Integer, Pointer, Record, Shape, Text, array_of
+from .shapes import ACTION, FLOAT, INTEGERS, Array, BitField, Integer, Pointer, Record, Shape, Text, Wanted, array_of
 
 FEATURES = ["unions", "bits", "floats", "wide", "texts", "actions", "pointers", "heap", "bytes", "copies", "opaque",
-            "jumps", "gotos", "constants"]
+            "jumps", "gotos", "constants", "containers", "sorting"]
 HELPERS = """typedef u16 (*action)(u16);
 static inline float tame(float x) { return x == x ? x : 1.5f; }
 static inline s32 whole(float x) { return x > -1e9f && x < 1e9f ? (s32)x : 7; }
@@ -22,7 +22,6 @@ CONSTANTS = [0, 0, 1, 1, 2, 3, 5, 17, 100, 127, 128, 255, 256, 1000, 40000, -1, 
 FLOATS = ["0.0f", "-0.0f", "1.0f", "-1.0f", "0.5f", "2.0f", "10.0f", "0.1f", "-3.75f", "255.5f", "1e-40f", "3e38f"]
 WORDS = ["", "a", "ab", "ba", "abc"]  # Each fits every text.
 LARGEST_RECORD = 60
-Wanted = Callable[[Shape], bool]
 
 
 @dataclass
@@ -32,12 +31,18 @@ class Place:
     lasts: bool = False
     is_constant: bool = False
 
+    @property
+    def count(self) -> int:
+        assert isinstance(self.shape, Array)
+        return self.shape.count
+
 
 @dataclass
 class Function:
     name: str
     result: Shape
     parameters: list[Shape]
+    is_light: bool = False  # It is short and takes no fuel, so it may turn out to have few effects or none.
 
 
 def is_integer(shape: Shape) -> bool:
@@ -50,6 +55,8 @@ class ObjectGenerator(Generator):
         self.has = {feature for feature in FEATURES if self.one_in(2)} - {"bytes" * self.one_in(2)}
         self.integers = [INTEGERS[name] for name in ["u8", "u8", "s8", "u16", "s16"]
                          + ["u32", "s32", "long long"] * ("wide" in self.has)]
+        self.pointer_disguises = self.random.sample(disguises.POINTERS, self.pick([0, 1, 1, 2]))
+        self.copy_disguises = self.random.sample(disguises.COPIES, self.pick([0, 1]))
         self.structs: list[Record] = []
         self.pools: dict[Shape, Place] = {}  # An array of each shape that a pointer may lead to.
         self.places: list[Place] = []
@@ -68,8 +75,9 @@ class ObjectGenerator(Generator):
 
     def union(self) -> Record:
         """It holds no struct that is ever copied, since two such might overlap."""
-        inner = Record(f"struct {self.name('in')}", 6, [self.bit_field() if "bits" in self.has and self.one_in(2)
-                                                       else self.number() for _ in range(self.between(1, 3))])
+        fields = [self.bit_field() if "bits" in self.has and self.one_in(2) else self.number()
+                  for _ in range(self.between(1, 3))]
+        inner = Record(f"struct {self.name('in')}", 6, fields)
         members = [self.number(), inner, array_of(self.pick(self.integers), self.between(2, 4)), self.number()]
         union = Record(f"union {self.name('un')}", 8, self.random.sample(members, self.between(2, 4)))
         self.header += [inner.definition(), union.definition()]
@@ -89,7 +97,7 @@ class ObjectGenerator(Generator):
 
     def add_types(self) -> None:
         self.structs = [Record(f"struct {self.name('st')}", 0) for _ in range(self.between(1, 4))]
-        self.header += [HELPERS, *(record.name + ";" for record in self.structs)]
+        self.header += [HELPERS, disguises.HELPERS, *(record.name + ";" for record in self.structs)]
         for index, record in enumerate(self.structs):
             record.members = [self.pick(self.integers)]
             for _ in range(self.between(1, 7)):
@@ -110,14 +118,17 @@ class ObjectGenerator(Generator):
             case Text(): return f'"{self.pick(WORDS)}"'
             case Pointer():
                 pool = self.pools[shape.target]
-                return f"{pool.text} + {self.random.randrange(pool.shape.count)}"
-        return str(self.pick(self.actions if shape is ACTION else FLOATS if shape is FLOAT else CONSTANTS))
+                return f"{pool.text} + {self.random.randrange(pool.count)}"
+        if is_integer(shape):
+            return str(self.pick(CONSTANTS))
+        return self.pick(self.actions if shape is ACTION else FLOATS)
 
     def add_globals(self) -> list[str]:
         """Returns the steps that fill the heap."""
         for shape in dict.fromkeys([*self.structs, *self.integers, FLOAT]):
             self.pools[shape] = Place(self.name("pool"), array_of(shape, self.pick([1, 2, 4, 5, 8, 24])), lasts=True)
         self.places = [*self.pools.values(), *(Place(self.name("g"), self.pick(self.structs), True) for _ in range(2))]
+        self.places[:0] = [Place(self.name("g"), shape, True) for shape in self.integers[:4]]
         if "constants" in self.has:
             self.places.append(Place(self.name("fixed"), array_of(self.pick(self.structs), 4), is_constant=True))
         for place in self.places:
@@ -127,7 +138,11 @@ class ObjectGenerator(Generator):
         steps = []
         for record in self.structs * ("heap" in self.has):
             self.define(record.declare("*" + (name := self.name("heap"))))
-            steps.append(f"{name} = malloc(3 * sizeof *{name}); "
+            size = f"3 * sizeof *{name}"
+            self.define(f"u8 {(arena := self.name('arena'))}[{size} + 1]")
+            block = self.pick([f"malloc({size})", f"calloc({size}, 1)", f"realloc(malloc(1), {size})",
+                               f"(void *)({arena} + 1)"])
+            steps.append(f"{name} = {block}; "
                          f"for (u8 i = 0; i < 3; ++i) {name}[i] = {self.pools[record].text}[0];")
             self.places.append(Place(f"{name}[{self.between(0, 2)}]", record, lasts=True))
         return steps
@@ -147,7 +162,8 @@ class ObjectGenerator(Generator):
         def leads(shape: Shape) -> bool:
             return shape.holds(lambda part: wanted(part) or isinstance(part, Pointer) and part.target.holds(wanted))
 
-        match shape := place.shape:
+        shape = place.shape
+        match shape:
             case Array():
                 return replace(place, text=f"{place.text}[{self.index(shape.count, depth)}]", shape=shape.element)
             case Pointer():
@@ -158,7 +174,7 @@ class ObjectGenerator(Generator):
 
     def place(self, wanted: Wanted, depth: int = 1, writes: bool = False, lasts: bool = False) -> Place | None:
         for _ in range(12):
-            place = self.pick(self.places[-4:] if self.one_in(2) else self.places)
+            place: Place | None = self.pick(self.places[-4:] if self.one_in(2) else self.places)
             for _ in range(8):
                 if place and wanted(place.shape) and not (writes and place.is_constant) and place.lasts >= lasts:
                     return place
@@ -205,6 +221,17 @@ class ObjectGenerator(Generator):
             case 4 if depth > 0: return f"(-{self.real(depth - 1)})"
         return self.of_shape(FLOAT, depth)
 
+    def address(self, shape: Shape, depth: int, lasts: bool) -> str:
+        text = self.of_shape(shape, depth, writes=True, lasts=lasts)
+        address = f"(&{text})"
+        members = [at for at, part in enumerate(shape.parts()) if not isinstance(part, BitField)]
+        if "containers" in self.has and members and self.one_in(3):
+            member = f"m{self.pick(members)}"
+            address = f"({shape.name} *)((char *)&{text}.{member} - offsetof({shape.name}, {member}))"
+        if self.pointer_disguises and self.one_in(3):
+            address = f"({shape.name} *){self.pick(self.pointer_disguises).format(address)}"
+        return address
+
     def value(self, shape: Shape, depth: int, lasts: bool = True) -> str:
         if is_integer(shape):
             return self.integer(depth)
@@ -216,7 +243,7 @@ class ObjectGenerator(Generator):
             first, second = (self.value(shape, depth - 1, lasts) for _ in range(2))
             return f"({self.integer(0)} & 1 ? {first} : {second})"
         if isinstance(shape, Pointer):
-            return "&" + self.of_shape(shape.target, depth, writes=True, lasts=lasts)
+            return self.address(shape.target, depth, lasts)
         if self.one_in(6):
             return f"({shape.name}){self.initial(shape)}"
         return self.one_in(3) and self.call(lambda result: result is shape, depth) or self.of_shape(shape, depth)
@@ -226,15 +253,16 @@ class ObjectGenerator(Generator):
     def block(self, depth: int, place: Place | None = None, counter: tuple[str, int] | None = None) -> str:
         """It may use one more place or counter."""
         outer = self.places, self.counters
-        self.places, self.counters = self.places + [place] * 3 * bool(place), self.counters + [counter] * bool(counter)
+        self.places = self.places + ([place] * 3 if place else [])
+        self.counters = self.counters + ([counter] if counter else [])
         text = "{\n" + "\n".join(self.statement(depth - 1) for _ in range(self.between(1, 2 + max(depth, 1)))) + "\n}"
         self.places, self.counters = outer
         return text
 
     def loop(self, depth: int) -> str:
         name, array = self.name("i"), self.place(lambda shape: isinstance(shape, Array), 0, writes=True)
-        count = array.shape.count if array else 3
-        if array and not isinstance(element := array.shape.element, Array) and self.one_in(2):
+        count = array.count if array else 3
+        if array and not isinstance(element := array.shape.parts()[0], Array) and self.one_in(2):
             body = self.block(depth, replace(array, text=f"(*{name})", shape=element))
             return (f"for ({element.declare('*' + name)} = {array.text}, *end = {name} + {count}; "
                     f"{name} {self.pick(['<', '!='])} end; ++{name}) {body}")
@@ -246,7 +274,8 @@ class ObjectGenerator(Generator):
         return f"for ({self.pick(['u8', 's16'])} {name} = 0; {name} < {count}; ++{name}) {body}"
 
     def local(self, depth: int) -> str:
-        name, shape = self.name("v"), self.pick(self.structs)
+        name = self.name("v")
+        shape: Shape = self.pick(self.structs)
         match self.random.randrange(6):
             case 0:
                 start = f"static {shape.declare(name)} = {self.initial(shape)};"
@@ -258,7 +287,8 @@ class ObjectGenerator(Generator):
                 pointer = Pointer("", 2, shape)
                 start = self.value(pointer, 1, lasts=False)
                 if "opaque" in self.has and self.one_in(2):
-                    return f"{{ void *{name} = {start}; {self.block(depth, Place(f'(*({shape.name} *){name})', shape))} }}"
+                    target = Place(f"(*({shape.name} *){name})", shape)
+                    return f"{{ void *{name} = {start}; {self.block(depth, target)} }}"
                 return f"{{ {pointer.declare(name)} = {start}; {self.block(depth, Place(f'(*{name})', shape))} }}"
             case _: start = self.value(shape, 1)
         return f"{{ {shape.declare(name)} = {start}; {self.block(depth, Place(name, shape))} }}"
@@ -284,8 +314,23 @@ class ObjectGenerator(Generator):
                           f'printf("%s %{self.pick(["", "-8", "09"])}l{self.pick("dux")}\\n", {text.text}, '
                           f"(s32){self.integer(0)} | 1);"])
 
+    @staticmethod
+    def key(record: Record, text: str) -> str:
+        return f"{text}.m{next(at for at, part in enumerate(record.members) if is_integer(part))}"
+
+    def sort(self) -> str:
+        """Of two elements that differ, since libraries leave equal ones in different orders."""
+        pool = self.pools[record := self.pick(self.structs)]
+        if pool.count < 2:
+            return ";"
+        order, first, second = self.name("order"), *(self.key(record, f"(*({record.name} *){name})") for name in "ab")
+        self.header.append(f"int {order}(const void *, const void *);")
+        self.pick(self.files).append(f"int {order}(const void *a, const void *b) {{ "
+                                     f"return ({first} > {second}) - ({first} < {second}); }}")
+        return f"if ({order}({pool.text}, {pool.text} + 1)) qsort({pool.text}, 2, sizeof *{pool.text}, {order});"
+
     def statement(self, depth: int) -> str:
-        match self.random.randrange(18):
+        match self.random.randrange(19):
             case 0 | 1 if depth > 0: return f"if ({self.integer(1)} & 1) {self.block(depth)} else {self.block(depth)}"
             case 2 | 3 | 4 if depth > 0 and len(self.counters) < 2: return self.loop(depth)
             case 5 | 6 if depth > 0: return self.local(depth)
@@ -295,6 +340,11 @@ class ObjectGenerator(Generator):
                 return f"if (({self.integer(0)} & 7) == 1) longjmp(*handler, {self.between(0, 2)});"
             case 10 if call := self.call(lambda _: True, 2): return call + ";"
             case 11: return f"NOTE({self.integer(2)});"
+            case 16 if self.copy_disguises:
+                shape = self.pick(self.structs)
+                to, source = (self.address(shape, 1, lasts=False) for _ in range(2))
+                return self.pick(self.copy_disguises).format(to, source, shape.name)
+            case 17 if "sorting" in self.has and self.one_in(3): return self.sort()
             case 12 | 13 if "copies" in self.has:
                 shape = self.pick(self.structs)
                 return f"{self.of_shape(shape, 1, writes=True)} = {self.value(shape, 1)};"
@@ -322,13 +372,16 @@ class ObjectGenerator(Generator):
                                for name, shape in zip(names, function.parameters)]
         parameters = ", ".join(shape.declare(name) for name, shape in zip(names, function.parameters))
         head = function.result.declare(f"{function.name}({parameters or 'void'})")
-        body = self.block(2 if calls else 3) + calls
-        if "jumps" in self.has and (calls or is_integer(function.result) and self.one_in(3)):
-            body = self.catching(body)
-        spent = self.pools[function.result].text + "[0]"
+        if function.is_light:
+            body = self.pick(["", self.statement(0), self.block(1)]) + f"return {self.value(function.result, 2)};"
+        else:
+            body = self.block(2 if calls else 3) + calls
+            if "jumps" in self.has and (calls or is_integer(function.result) and self.one_in(3)):
+                body = self.catching(body)
+            body = (f"if (!fuel || depth > 3) return {self.pools[function.result].text}[0]; --fuel; ++depth;\n"
+                    f"{body}\n--depth; return {self.value(function.result, 0)};")
         self.header.append(head + ";")
-        self.pick(self.files).append(f"{head} {{\nif (!fuel || depth > 3) return {spent}; --fuel; ++depth;\n{body}\n"
-                                     f"--depth; return {self.value(function.result, 0)};\n}}")
+        self.pick(self.files).append(f"{head} {{\n{body}\n}}")
         self.places = outer
 
     def report(self, text: str, shape: Shape) -> str:
@@ -336,7 +389,8 @@ class ObjectGenerator(Generator):
         match shape:
             case Array():
                 name = self.name("r")
-                return f"for (u8 {name} = 0; {name} < {shape.count}; ++{name}) {{ {self.report(f'{text}[{name}]', shape.element)} }}"
+                body = self.report(f"{text}[{name}]", shape.element)
+                return f"for (u8 {name} = 0; {name} < {shape.count}; ++{name}) {{ {body} }}"
             case Record():
                 return " ".join(self.report(f"{text}.m{at}", part) for at, part in enumerate(shape.members)
                                 if not self.one_in(4))
@@ -348,16 +402,18 @@ class ObjectGenerator(Generator):
         self.header += ["#include <setjmp.h>"]
         self.add_types()
         self.header += [f"u16 {name}(u16);" for name in self.actions]
-        for declaration in ("volatile u8 fuel", "u8 depth", "jmp_buf *handler"):
+        for declaration in ("volatile u8 fuel", "u8 depth", "jmp_buf *handler", "void *stash"):
             self.define(declaration)
         steps = self.add_globals()
         word = INTEGERS["u16"]
         passed = [*(Pointer("", 2, shape) for shape in [*self.structs * 2, word]), *self.integers[:3],
                   *self.structs * ("copies" in self.has)]
-        for _ in range(self.between(1, 4)):
-            result = self.pick(self.structs if "copies" in self.has and self.one_in(3) else self.integers)
-            function = Function(self.name("f"), result, [self.pick(passed) for _ in range(self.between(1, 3))])
-            self.functions += [function] * (recurses := self.one_in(4))
+        light_count = self.between(0, 2)
+        for number in range(light_count + self.between(1, 3)):
+            result = self.pick(self.structs) if "copies" in self.has and self.one_in(3) else self.pick(self.integers)
+            function = Function(self.name("f"), result, [self.pick(passed) for _ in range(self.between(1, 3))],
+                                number < light_count)
+            self.functions += [function] * (recurses := not function.is_light and self.one_in(4))
             self.add_function(function)
             self.functions += [function] * (not recurses)
         for name in self.actions:

@@ -1,4 +1,5 @@
 """C types as the `objects` generator sees them. Each is told from the others by identity."""
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
@@ -18,9 +19,12 @@ class Shape:
         """Whether any bytes at all make a value of it."""
         return self is not ACTION and all(part.is_plain() for part in self.parts())
 
-    def holds(self, wanted) -> bool:
+    def holds(self, wanted: "Wanted") -> bool:
         """Whether the predicate is true of it, or of a part that needs no pointer to reach."""
         return wanted(self) or any(part.holds(wanted) for part in self.parts())
+
+
+Wanted = Callable[[Shape], bool]
 
 
 class Integer(Shape):
@@ -76,7 +80,8 @@ class Record(Shape):
         return self.members
 
     def definition(self) -> str:
-        return f"{self.name} {{ {' '.join(part.declare(f'm{at}') + ';' for at, part in enumerate(self.members))} }};"
+        members = " ".join(part.declare(f"m{at}") + ";" for at, part in enumerate(self.members))
+        return f"{self.name} {{ {members} }};"
 
 
 def array_of(element: Shape, count: int) -> Array:
