@@ -54,7 +54,8 @@ double Program::bytePrice() const {
   switch (level) {
   case Level::O3: return 2;
   case Level::Oz: return 1e7;
-  default: return 20;
+  // In a large program the estimates grow so high that all of it would count as hot.
+  default: return std::max(20.0, hottestFrequency / 10'000);
   }
 }
 
