@@ -73,7 +73,7 @@ Survey survey(const Module& module, const Test& isSite) {
 double cyclesPerByte(Level level, double programCycles) {
   switch (level) {
   case Level::O3: return std::max(1.0, std::sqrt(programCycles) / 500);
-  case Level::O2: return std::max(4.0, programCycles / 20'000);
+  case Level::O2: return std::max(4.0, std::sqrt(programCycles) / 20);
   default: return std::max(1e4, programCycles); // Cycles only break ties.
   }
 }
