@@ -37,6 +37,10 @@ public:
       guards_.writeRoutines();
     if (checksDepth())
       writeStackRoutines(listing_, program_);
+    if (guards_.checksOverflow() ||
+        std::ranges::any_of(program_.plan.calleesFirst(),
+                            [&](const Function* function) { return checksOverflow(*function); }))
+      writeOverflowCheck(listing_);
     if (marksStashes())
       writeMarkRoutines(listing_, program_);
     if (std::ranges::any_of(program_.module.globals(), isLibraryLongjmp))
@@ -63,8 +67,16 @@ private:
     });
   }
 
+  [[nodiscard]] bool checksOverflow(const Function& function) const {
+    const FunctionPlan& plan = program_.plan[&function];
+    if (plan.isRecursive && function.valueType().isVariadic() && !function.has(Trait::Assembly))
+      return true;
+    return plan.isGuarded && guards_.areNeedless() && !program_.target.isWholeProgram &&
+           program_.plan.callsUnseenCode() && !program_.functions[&function].frame->calls.empty();
+  }
+
   [[nodiscard]] bool marksStashes() const {
-    return guards_.marksStashes() || (checksDepth() && program_.plan.mayBeJumpedOver());
+    return guards_.marksStashes() || (checksDepth() && program_.plan.callsUnseenCode());
   }
 
   void writeHeader() {
@@ -169,6 +181,8 @@ private:
     describe(function, label);
     if (program_.plan[&function].checksDepth)
       writeDepthCheck(listing_, label);
+    if (checksOverflow(function))
+      listing_.statement("{}", overflowCheck);
     if (isMain(function))
       writeFirstValues(listing_, program_, zeroPage_);
     writeCode(listing_, program_.functions[&function].code, program_);

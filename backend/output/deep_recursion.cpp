@@ -15,12 +15,18 @@ void writeDepthCheck(Listing& listing, const std::string& label) {
   listing.statements({"tsx", fmt::format("cpx #${:02X}", leastStackRoom), "bcc deep" + label});
 }
 
+void writeOverflowCheck(Listing& listing) {
+  listing.switchSegment("CODE");
+  listing.statements({"\nstack_check:", "pha", "txa", "tsx", "cpx #$08", "bcs :+", "brk", ":",
+                      "tax", "pla", "rts"});
+}
+
 void writeStackRoutines(Listing& listing, const Program& program) {
   // Both routines have two bytes of their own on top of those that move.
   std::vector<std::string> pages{"$0100+3"};
   for (const SymbolId page : program.shadowPages)
     pages.push_back(listing.nameOf(page) + "+3");
-  Stashes stashes(listing, program.plan.mayBeJumpedOver());
+  Stashes stashes(listing, program.plan.callsUnseenCode());
 
   listing.switchSegment("CODE");
   listing.line("\n; Leaves the stack pointer to go on with in X.\nstack_save:");

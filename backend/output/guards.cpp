@@ -24,7 +24,7 @@ bool regionCallsOut(const Program& program) {
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
                unsigned overlaySize)
     : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize),
-      stashes_(listing, program.plan.mayBeJumpedOver() && regionCallsOut(program)),
+      stashes_(listing, program.plan.callsUnseenCode() && regionCallsOut(program)),
       movesStack_(!program.target.isWholeProgram && regionCallsOut(program)) {
   for (const ZeroPageByte byte : zeroPage.reentrantBytes)
     (byte.source == ZeroPageByte::Scratch ? scratch_ : lasting_).push_back(byte);
@@ -101,10 +101,9 @@ void Guards::writeLoan() {
 void Guards::writeSave() {
   listing_.line("\n; Stashes the region under the Y bytes of arguments on the C stack, and enters "
                 "again.\n.proc reentrant_save");
-  listing_.statements({"pha", "pha", "pha", "txa", "pha", "tya", "pha", "tsx"});
   if (!movesStack_)
-    listing_.statements({"; Stops here rather than overflow the hardware stack.", "cpx #$10",
-                         "bcs :+", "brk", ":"});
+    listing_.statement("{}", overflowCheck);
+  listing_.statements({"pha", "pha", "pha", "txa", "pha", "tya", "pha", "tsx"});
   listing_.statements({"; Returns to the jsr that came here, and from there to the restore.",
                        "lda $0106,x", "sec", "sbc #3", "sta $0104,x", "lda $0107,x", "sbc #0",
                        "sta $0105,x", "lda #<(reentrant_restore-1)", "sta $0106,x",

@@ -21,6 +21,7 @@ public:
     return lasting_.empty() && scratch_.empty() && framesSize_ == 0;
   }
   [[nodiscard]] bool marksStashes() const { return !areNeedless() && stashes_.areMarked(); }
+  [[nodiscard]] bool checksOverflow() const { return !areNeedless() && !movesStack_; }
   /// The code at the function's public label, which goes on to `body`.
   void writeEntry(const Function& function, const std::string& body);
   /// What the entries share.

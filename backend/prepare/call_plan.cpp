@@ -17,8 +17,8 @@ bool awaitsForeignJump(const Module& module) {
          !isNamed("longjmp");
 }
 
-/// Whether it calls `longjmp`, or code that it cannot see and that might.
-bool mayStartLongJump(const Instruction& call, const ProgramFacts& facts) {
+/// `longjmp` counts, and so does a library function that takes a callback.
+bool mayRunUnseenCode(const Instruction& call, const ProgramFacts& facts) {
   if (const auto* routine = facts::libraryCallee(call))
     return routine->behaviour == facts::Behaviour::Jumps ||
            routine->argument(call, facts::Role::Callback) != nullptr;
@@ -50,7 +50,7 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
       if (instruction->op() == Op::Call) {
         for (const Function* callee : entered(*instruction))
           calls[nodes[function]].push_back(nodes[callee]);
-        mayBeJumpedOver_ |= mayStartLongJump(*instruction, facts);
+        callsUnseenCode_ |= mayRunUnseenCode(*instruction, facts);
       }
 
   unsigned component = 0;

@@ -27,8 +27,8 @@ public:
   /// The functions whose frames the call may use. A guard looks after those that foreign code
   /// calls.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
-  /// Whether a long jump may end some of the module's calls before they return.
-  [[nodiscard]] bool mayBeJumpedOver() const { return mayBeJumpedOver_; }
+  /// Whether some call may come back into the module, or end in a long jump.
+  [[nodiscard]] bool callsUnseenCode() const { return callsUnseenCode_; }
 
 private:
   void placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
@@ -36,7 +36,7 @@ private:
 
   const ProgramFacts* facts_;
   bool awaitsForeignJump_;
-  bool mayBeJumpedOver_ = false;
+  bool callsUnseenCode_ = false;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
 };
