@@ -1,13 +1,18 @@
-/// How often each function is called: block frequencies, carried down the call graph.
-#include "analysis/frequency.h"
+#include "analysis/call_counts.h"
+
+#include "analysis/call_cycles.h"
+#include "analysis/function_analyses.h"
 #include "analysis/program_facts.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
 namespace {
 
+/// Guesses, where no trip count tells: calls of a handler in a run, of a recursive function for
+/// each from outside, and of a callback for each of the library function that takes it.
 constexpr double interruptCalls = 200;
 constexpr double recursionFactor = 16;
 constexpr double callbacksPerCall = 50;
@@ -18,22 +23,17 @@ struct CallEdge {
   double weight; ///< Calls for each call of the caller.
 };
 
-std::vector<CallEdge> callsFrom(const Function& caller, const ProgramFacts& facts) {
+std::vector<CallEdge> callsFrom(FunctionAnalyses& known, const ProgramFacts& facts) {
   std::vector<CallEdge> edges;
-  const Dominators dominators(caller);
-  const Loops loops(dominators);
-  std::optional<BlockFrequencies> frequencies;
-  for (const Block* block : dominators.order()) {
+  for (const Block* block : known.dominators().order()) {
     for (const Instruction& call : *block) {
       if (call.op() != Op::Call)
         continue;
       const std::vector<Function*> entered = facts.entered(call);
-      if (!entered.empty() && !frequencies)
-        frequencies.emplace(caller, dominators, loops);
       const Function* named = call.directCallee();
       const double times = named != nullptr && !named->isDefined() ? callbacksPerCall : 1;
       for (const Function* callee : entered)
-        edges.push_back({callee, frequencies->of(block) * times / entered.size()});
+        edges.push_back({callee, known.frequencies().of(block) * times / entered.size()});
     }
   }
   return edges;
@@ -41,38 +41,37 @@ std::vector<CallEdge> callsFrom(const Function& caller, const ProgramFacts& fact
 
 } // namespace
 
-SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts) {
-  const std::vector<Function*> functions = module.definedFunctions();
-  SideTable<Global, unsigned> nodes;
-  for (unsigned node = 0; node < functions.size(); ++node)
-    nodes[functions[node]] = node;
-
+SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts,
+                                             AnalysisCache& analyses) {
   SideTable<Global, double> counts;
-  std::vector<std::vector<CallEdge>> edges;
-  Graph graph(functions.size());
-  for (const Function* function : functions) {
+  SideTable<Global, std::vector<CallEdge>> edges;
+  for (const Function* function : module.definedFunctions()) {
     if (facts.hasForeignCallers(*function))
       counts[function] = facts.contexts(*function).interrupt ? interruptCalls : 1;
-    for (const CallEdge& edge : edges.emplace_back(callsFrom(*function, facts)))
-      graph[nodes[function]].push_back(nodes[edge.callee]);
+    edges[function] = callsFrom(*analyses.of(*function), facts);
   }
 
-  std::vector<std::vector<unsigned>> components = stronglyConnectedComponents(graph);
-  std::ranges::reverse(components);
-  for (const std::vector<unsigned>& component : components) {
+  const auto calleesOf = [&](const Function& caller) {
+    return std::ranges::to<std::vector>(std::views::transform(edges[&caller], &CallEdge::callee));
+  };
+  for (const auto& [members, isRecursive] :
+       std::views::reverse(calleesFirst(module.definedFunctions(), calleesOf))) {
     double entries = 0;
-    for (const unsigned node : component)
-      entries += counts[functions[node]];
-    const bool isCycle =
-        component.size() > 1 || std::ranges::contains(graph[component[0]], component[0]);
-    const double calls = std::min(entries * (isCycle ? recursionFactor : 1), mostCalls);
-    for (const unsigned node : component)
-      for (const CallEdge& edge : edges[node])
+    for (const Function* member : members)
+      entries += counts[member];
+    const double calls = std::min(entries * (isRecursive ? recursionFactor : 1), mostCalls);
+    for (const Function* member : members)
+      for (const CallEdge& edge : edges[member])
         counts[edge.callee] += calls * edge.weight;
-    for (const unsigned node : component)
-      counts[functions[node]] = calls;
+    for (const Function* member : members)
+      counts[member] = calls;
   }
   return counts;
+}
+
+SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts) {
+  AnalysisCache analyses;
+  return estimateCallCounts(module, facts, analyses);
 }
 
 } // namespace brisk

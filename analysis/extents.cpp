@@ -1,7 +1,6 @@
 #include "analysis/extents.h"
 
-#include "analysis/frequency.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "analysis/scev/evolution.h"
 #include "ir/address.h"
 
@@ -16,30 +15,14 @@ void ByteSpan::cover(const ByteSpan& other) {
     *this = {std::min(begin, other.begin), std::max(end, other.end)};
 }
 
-struct Extents::Shape {
-  explicit Shape(const Function& function)
-      : dominators(function), loops(dominators), ranges(function, dominators),
-        evolution(dominators, loops, &ranges), frequencies(dominators, loops, evolution) {
-    for (const Block* block : dominators.order())
-      if (block->last()->op() == Op::Return)
-        returns.push_back(block);
-  }
-
-  Dominators dominators;
-  Loops loops;
-  Ranges ranges;
-  scev::Evolution evolution;
-  BlockFrequencies frequencies;
-  std::vector<const Block*> returns;
-};
-
 /// Follows one pointer through a loop, or through a whole function when that is null.
 class Extents::Walk {
 public:
   Walk(Extents& extents, const Function& function, const Loop* loop, Value* root)
-      : extents_(extents), shape_(extents.shapeOf(function)), loop_(loop), root_(root),
-        entries_(loop != nullptr ? shape_.frequencies.of(shape_.dominators.parent(loop->header()))
-                                 : 1) {}
+      : extents_(extents), known_(extents.analyses_->of(function)), loop_(loop), root_(root),
+        entries_(loop != nullptr
+                     ? known_->frequencies().of(known_->dominators().parent(loop->header()))
+                     : 1) {}
 
   std::optional<Extent> run() {
     reach(root_);
@@ -104,9 +87,9 @@ private:
 
   bool add(Use use, const std::optional<Extent>& part) {
     const Block* block = use.user->as<Instruction>()->block();
-    if (!part || !shape_.dominators.isReachable(block))
+    if (!part || !known_->dominators().isReachable(block))
       return false;
-    scev::Evolution& evolution = shape_.evolution;
+    scev::Evolution& evolution = known_->evolution();
     const scev::Expr offset =
         evolution.of(use.user->operand(use.index), block) - evolution.of(root_, block);
     const ByteSpan allowed = valuesOf(offset, block);
@@ -115,7 +98,7 @@ private:
     const auto met = sweep(offset, [&](const Loop& loop) { return leastRuns(block, loop); });
     if (met && part->certain.size() != 0 && isCertain(block))
       extent_.certain.cover({met->begin + part->certain.begin, met->end + part->certain.end});
-    const double runs = shape_.frequencies.of(block) / entries_;
+    const double runs = known_->frequencies().of(block) / entries_;
     (offset->isConstant() ? extent_.fixedAccesses : extent_.indexedAccesses) +=
         runs * part->fixedAccesses;
     extent_.indexedAccesses += runs * part->indexedAccesses;
@@ -147,7 +130,7 @@ private:
     if (const auto swept = sweep(offset, [&](const Loop& loop) { return mostRuns(block, loop); }))
       return *swept;
     if (offset->kind != scev::Kind::Sum) {
-      const scev::Interval bounds = shape_.evolution.bounds(offset, block).read(16, true);
+      const scev::Interval bounds = known_->evolution().bounds(offset, block).read(16, true);
       return {bounds.low.get_si(), bounds.high.get_si()};
     }
     ByteSpan sum;
@@ -160,25 +143,25 @@ private:
 
   /// In how many iterations the block may run; zero where that is not known.
   std::int64_t mostRuns(const Block* block, const Loop& loop) {
-    const scev::TripCount trips = shape_.evolution.tripCount(loop);
+    const scev::TripCount trips = known_->evolution().tripCount(loop);
     if (!trips.most || !trips.most->fits_uint_p())
       return 0;
     const bool missesLast = std::ranges::any_of(trips.exits, [&](const scev::ExitCount& exit) {
       return exit.constant() == trips.most && exit.block != block &&
-             shape_.dominators.dominates(exit.block, block);
+             known_->dominators().dominates(exit.block, block);
     });
     return trips.most->get_si() + (missesLast ? 0 : 1);
   }
 
   /// In how many iterations, from the first on, the block or the inner loop around it is sure to.
   std::int64_t leastRuns(const Block* block, const Loop& loop) {
-    for (const Loop* inner = shape_.loops.loopOf(block); inner != nullptr && inner != &loop;
+    for (const Loop* inner = known_->loops().loopOf(block); inner != nullptr && inner != &loop;
          inner = inner->parent())
       block = inner->header();
     const auto precedes = [&](const Block* other) {
-      return other != nullptr && shape_.dominators.dominates(block, other);
+      return other != nullptr && known_->dominators().dominates(block, other);
     };
-    const auto count = shape_.evolution.tripCount(loop).constant();
+    const auto count = known_->evolution().tripCount(loop).constant();
     if (!precedes(loop.latch()))
       return 0;
     return (count && count->fits_uint_p() ? count->get_si() : 0) +
@@ -187,19 +170,19 @@ private:
 
   bool isCertain(const Block* block) {
     const Block* outermost = block;
-    for (const Loop* loop = shape_.loops.loopOf(block); loop != nullptr; loop = loop->parent()) {
+    for (const Loop* loop = known_->loops().loopOf(block); loop != nullptr; loop = loop->parent()) {
       const bool isRun = leastRuns(block, *loop) > 0;
       if (!isRun || loop == loop_)
         return isRun;
       outermost = loop->header();
     }
-    return std::ranges::all_of(shape_.returns, [&](const Block* end) {
-      return shape_.dominators.dominates(outermost, end);
+    return std::ranges::all_of(known_->dominators().order(), [&](const Block* end) {
+      return end->last()->op() != Op::Return || known_->dominators().dominates(outermost, end);
     });
   }
 
   Extents& extents_;
-  Shape& shape_;
+  std::shared_ptr<FunctionAnalyses> known_;
   const Loop* loop_;
   Value* root_;
   double entries_;
@@ -209,20 +192,8 @@ private:
   Extent extent_;
 };
 
-Extents::Extents(const ProgramFacts& facts) : facts_(&facts) {}
-Extents::~Extents() = default;
-
 std::optional<Extent> Extents::within(const Loop& loop, Value* root) {
   return Walk(*this, loop.header()->function(), &loop, root).run();
-}
-
-const Loops& Extents::loopsOf(const Function& function) { return shapeOf(function).loops; }
-
-Extents::Shape& Extents::shapeOf(const Function& function) {
-  std::unique_ptr<Shape>& shape = shapes_[function.id()];
-  if (shape == nullptr)
-    shape = std::make_unique<Shape>(function);
-  return *shape;
 }
 
 const std::optional<Extent>& Extents::ofArgument(Argument& argument) {

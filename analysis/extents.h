@@ -1,6 +1,7 @@
 /// How far from a pointer the accesses through it reach, those in callees included.
 #pragma once
 
+#include "analysis/cache.h"
 #include "analysis/loops.h"
 #include "analysis/program_facts.h"
 
@@ -31,24 +32,21 @@ struct Extent {
 
 class Extents {
 public:
-  explicit Extents(const ProgramFacts& facts);
-  ~Extents();
+  Extents(const ProgramFacts& facts, AnalysisCache& analyses)
+      : facts_(&facts), analyses_(&analyses) {}
 
-  /// In one run of a loop, through `root` and the pointers made from it by constant offsets.
-  /// Nothing if an access is shared or unbounded, or the pointer is put to any other use.
+  /// In one run of a loop that came from the cache, through `root` and the pointers made from it
+  /// by constant offsets. Nothing if an access is shared or unbounded, or the pointer is put to any
+  /// other use.
   std::optional<Extent> within(const Loop& loop, Value* root);
-  /// The loops that `within` takes.
-  const Loops& loopsOf(const Function& function);
 
 private:
-  struct Shape;
   class Walk;
 
-  Shape& shapeOf(const Function& function);
   const std::optional<Extent>& ofArgument(Argument& argument);
 
   const ProgramFacts* facts_;
-  std::map<unsigned, std::unique_ptr<Shape>> shapes_; ///< By function.
+  AnalysisCache* analyses_;
   std::map<const Argument*, std::optional<Extent>> arguments_;
 };
 

@@ -185,11 +185,15 @@ bool ProgramFacts::mayWrite(const Instruction& call, const Value* pointer) const
 }
 
 bool ProgramFacts::mayRead(const Instruction& call, const Pointees& pointees) const {
-  return touches(solution_->solver, effects(call).reads, pointees);
+  return touches(effects(call).reads, pointees);
 }
 
 bool ProgramFacts::mayWrite(const Instruction& call, const Pointees& pointees) const {
-  return touches(solution_->solver, effects(call).writes, pointees);
+  return touches(effects(call).writes, pointees);
+}
+
+bool ProgramFacts::touches(const Region& region, const Pointees& pointees) const {
+  return facts::touches(solution_->solver, region, pointees);
 }
 
 bool ProgramFacts::touchesShared(const Instruction& call) const {

@@ -17,6 +17,7 @@ namespace brisk {
 namespace facts {
 class Solver;
 struct Effects;
+struct Region;
 } // namespace facts
 
 /// Who may be running a function. Nobody runs a dead one.
@@ -90,6 +91,8 @@ public:
   [[nodiscard]] bool mayWrite(const Instruction& call, const Value* pointer) const;
   [[nodiscard]] bool mayRead(const Instruction& call, const facts::Pointees& pointees) const;
   [[nodiscard]] bool mayWrite(const Instruction& call, const facts::Pointees& pointees) const;
+  /// Whether some effects, those through arguments aside, reach any of these places.
+  [[nodiscard]] bool touches(const facts::Region& region, const facts::Pointees& pointees) const;
   /// Whether the call must keep its place among shared accesses.
   [[nodiscard]] bool touchesShared(const Instruction& call) const;
   /// Those of a call, or of a function as its callers see them.

@@ -179,6 +179,8 @@ Range Range::widen(const Range& other, std::span<const std::int64_t> stops) cons
   };
   std::ranges::for_each(stops, stopAt);
   std::ranges::for_each(std::array{-128, 0, 0xff, 0xffff}, stopAt);
+  // A counter that has passed `i < n` can still take a step without wrapping.
+  stopAt(limits.signedMax_ - 1);
 
   // Known high bits would pull the bounds straight back.
   const std::uint64_t tail = lowBits(std::countr_one(joined.knownZeros_ | joined.knownOnes_));

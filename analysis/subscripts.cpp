@@ -2,6 +2,7 @@
 
 #include "ir/address.h"
 #include "ir/context.h"
+#include "ir/segments.h"
 
 #include <algorithm>
 #include <ranges>
@@ -126,7 +127,7 @@ std::optional<std::int64_t> sizeOfObject(const Value* base) {
   if (const Instruction* local = match(base, Op::Alloca))
     return local->elementType.size();
   const auto* variable = base->as<Variable>();
-  if (variable == nullptr || !variable->isDefined() || !variable->segment.empty())
+  if (variable == nullptr || !variable->isDefined() || isNamedSegment(variable->segment))
     return std::nullopt;
   return std::max<std::int64_t>(variable->valueType().size(), variable->bytes().size());
 }

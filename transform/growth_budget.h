@@ -12,7 +12,8 @@ class GrowthBudget {
 public:
   /// `module` has been tidied but not yet grown, and `plainSize` is what its code came to as the
   /// front end left it. `granted` replaces the level's own allowance.
-  GrowthBudget(const Module& module, Level level, long plainSize, std::optional<long> granted);
+  GrowthBudget(const Module& module, PassContext& context, long plainSize,
+               std::optional<long> granted);
 
   /// In bytes; never negative.
   [[nodiscard]] long remaining() const;

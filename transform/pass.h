@@ -1,7 +1,8 @@
 /// What a pass is given and what it reports. A pass is a plain function, listed in
-/// transform/pipeline.cpp; it builds the analyses that it needs.
+/// transform/pipeline.cpp; it asks its context for the analyses that it needs.
 #pragma once
 
+#include "analysis/cache.h"
 #include "ir/diagnostics.h"
 #include "ir/module.h"
 
@@ -30,6 +31,7 @@ struct PassContext {
   double programCycles = 0;
   /// Set once loops have their final indices, whose steps and addresses must then stay put.
   bool hasChosenSteps = false;
+  AnalysisCache analyses;
 
   void count(const std::string& event, long times = 1) { counters[event] += times; }
 };

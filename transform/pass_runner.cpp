@@ -3,64 +3,9 @@
 #include "ir/verifier.h"
 
 #include <algorithm>
-#include <bit>
 #include <chrono>
 
 namespace brisk {
-
-namespace {
-
-/// Sums up all that a function pass can see. A collision costs only a missed optimisation.
-class Fingerprint {
-public:
-  explicit Fingerprint(const Function& function) {
-    for (const Argument* argument : function.arguments())
-      addDefinition(*argument);
-    for (const Block* block : function.blocks())
-      for (const Instruction& instruction : *block)
-        addInstruction(instruction);
-  }
-  [[nodiscard]] std::uint64_t value() const { return hash_; }
-
-private:
-  void add(std::uint64_t word) { hash_ = (std::rotl(hash_, 23) ^ word) * 0x9e3779b97f4a7c15; }
-
-  void addDefinition(const Value& value) {
-    add(value.type().id());
-    if (value.bounds) {
-      add(value.bounds->min);
-      add(value.bounds->max);
-      add(value.bounds->zeros);
-    }
-  }
-
-  void addOperand(const Value* operand) {
-    add(static_cast<unsigned>(operand->kind()));
-    if (const auto* number = operand->as<Number>()) {
-      add(number->toUnsigned());
-    } else if (const auto address = asGlobalOffset(operand)) {
-      const auto* variable = address->global->as<Variable>();
-      add(address->global->id());
-      add(address->offset);
-      add(variable != nullptr && variable->isReadOnly ? 1 : 0);
-    } else {
-      add(operand->id());
-    }
-  }
-
-  void addInstruction(const Instruction& instruction) {
-    add(static_cast<unsigned>(instruction.op()) * 2 + (instruction.has(Flag::Private) ? 1 : 0));
-    addDefinition(instruction);
-    for (const Value* operand : instruction.operands())
-      addOperand(operand);
-    for (const Block* block : instruction.blocks())
-      add(block->id());
-  }
-
-  std::uint64_t hash_ = 1;
-};
-
-} // namespace
 
 Changed repeat(const PassGroup& group, const std::function<Changed(std::string_view)>& run) {
   auto changed = Changed::No;
@@ -87,7 +32,7 @@ Changed PassRunner::run(std::string_view name) {
   const auto pass = std::ranges::find(passes_, name, &Pass::name);
   if (pass == passes_.end())
     throw InternalError(fmt::format("there is no pass named '{}'", name));
-  if (std::ranges::find(options_.skipped, name) != options_.skipped.end())
+  if (std::ranges::contains(options_.skipped, name))
     return Changed::No;
   if (const auto* group = std::get_if<PassGroup>(&pass->action))
     return repeat(*group, [&](std::string_view member) { return run(member); });
@@ -115,7 +60,7 @@ Changed PassRunner::runOnFunctions(std::size_t index, FunctionPass pass) {
       record(*function);
     if (histories_[function].settledAt[index] == histories_[function].fingerprint)
       continue;
-    changed |= measured(index, fmt::format("function '{}'", function->name()), [&] {
+    changed |= measured(index, function, [&] {
       const Changed now = pass(*function, context_);
       if (now == Changed::Yes)
         record(*function);
@@ -128,7 +73,7 @@ Changed PassRunner::runOnFunctions(std::size_t index, FunctionPass pass) {
 }
 
 Changed PassRunner::runOnModule(std::size_t index, ModulePass pass) {
-  return measured(index, "the program", [&] {
+  return measured(index, nullptr, [&] {
     const Changed changed = pass(module_, context_);
     if (changed == Changed::Yes)
       for (Function* function : module_.definedFunctions())
@@ -139,7 +84,7 @@ Changed PassRunner::runOnModule(std::size_t index, ModulePass pass) {
   });
 }
 
-Changed PassRunner::measured(std::size_t index, const std::string& subject,
+Changed PassRunner::measured(std::size_t index, const Function* subject,
                              const std::function<Changed()>& work) {
   PassTime& time = times_[index];
   const auto start = std::chrono::steady_clock::now();
@@ -150,8 +95,9 @@ Changed PassRunner::measured(std::size_t index, const std::string& subject,
     time.changes += changed == Changed::Yes ? 1 : 0;
     return changed;
   } catch (const std::logic_error& fault) {
-    throw InternalError(
-        fmt::format("pass '{}' failed on {}: {}", time.pass, subject, fault.what()));
+    const std::string where =
+        subject != nullptr ? fmt::format("function '{}'", subject->name()) : "the program";
+    throw InternalError(fmt::format("pass '{}' failed on {}: {}", time.pass, where, fault.what()));
   }
 }
 
@@ -160,7 +106,7 @@ void PassRunner::record(Function& function) {
   if (const auto fault = options_.verify ? verify(function) : std::nullopt)
     throw InternalError(fault->message);
   History& history = histories_[&function];
-  history.fingerprint = Fingerprint(function).value();
+  history.fingerprint = fingerprintOf(function);
   history.settledAt.resize(passes_.size());
 }
 

@@ -34,14 +34,15 @@ public:
 
 private:
   struct History {
-    std::uint64_t fingerprint = 0;
+    Fingerprint fingerprint{};
     /// For each pass, the fingerprint of the last body that it left alone.
-    std::vector<std::uint64_t> settledAt;
+    std::vector<Fingerprint> settledAt;
   };
 
   Changed runOnFunctions(std::size_t index, FunctionPass pass);
   Changed runOnModule(std::size_t index, ModulePass pass);
-  Changed measured(std::size_t index, const std::string& subject,
+  /// `subject` is null for a pass over the module.
+  Changed measured(std::size_t index, const Function* subject,
                    const std::function<Changed()>& work);
   void record(Function& function);
 

@@ -294,7 +294,7 @@ std::vector<PassTime> optimise(Module& module, PassContext& context,
     for (const Step& step : schedule)
       if (isDue(step))
         names.push_back(step.pass);
-  const GrowthBudget budget(module, context.level, plainSize, options.growthLimit);
+  const GrowthBudget budget(module, context, plainSize, options.growthLimit);
   context.growthBudget = budget.remaining();
   context.count("estimated bytes: unoptimised", plainSize);
   context.count("estimated bytes: tidied", sizeOf(module));

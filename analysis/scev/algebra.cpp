@@ -23,6 +23,15 @@ std::vector<Expr> flattened(Kind kind, const std::vector<Expr>& operands) {
   return flat;
 }
 
+/// `make` may itself add to the table.
+Expr remembered(std::unordered_map<std::uint64_t, Expr>& table, std::uint32_t high,
+                std::uint32_t low, auto make) {
+  Expr& known = table[std::uint64_t{high} << 32 | low];
+  if (!known)
+    known = make();
+  return known;
+}
+
 } // namespace
 
 Op orderOf(Kind extreme) {
@@ -121,7 +130,18 @@ bool Algebra::isInvariant(Expr expr, const Loop& loop) const {
 }
 
 Expr Algebra::constant(unsigned bits, const mpz_class& value) {
-  return intern({Kind::Constant, bits, {}, wrapUnsigned(value, bits)});
+  const auto make = [&] { return intern({Kind::Constant, bits, {}, wrapUnsigned(value, bits)}); };
+  if (bits > 32 || !value.fits_slong_p())
+    return make();
+  return remembered(constants_, bits, value.get_si(), make);
+}
+
+Expr Algebra::add(Expr a, Expr b) {
+  return remembered(sums_, a->id, b->id, [&] { return sum({a, b}); });
+}
+
+Expr Algebra::multiply(Expr a, Expr b) {
+  return remembered(products_, a->id, b->id, [&] { return product({a, b}); });
 }
 
 Expr Algebra::leaf(Value* value) {

@@ -8,6 +8,7 @@
 #include "analysis/scev/expression.h"
 
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace brisk::scev {
@@ -23,6 +24,9 @@ public:
   Expr leaf(Value* value);
   Expr sum(const std::vector<Expr>& summands);
   Expr product(const std::vector<Expr>& factors);
+  /// The same for two, whose answers are remembered: most questions are asked many times.
+  Expr add(Expr a, Expr b);
+  Expr multiply(Expr a, Expr b);
   Expr quotient(Expr dividend, Expr divisor);
   /// `kind` is one of the minima and maxima.
   Expr extreme(Kind kind, Expr a, Expr b);
@@ -55,6 +59,9 @@ private:
   const Dominators* dominators_;
   std::deque<Node> nodes_;
   std::unordered_set<const Node*, ByContent, ByContent> unique_;
+  std::unordered_map<std::uint64_t, Expr>
+      constants_; ///< Those of up to 32 bits, by width and value.
+  std::unordered_map<std::uint64_t, Expr> sums_, products_; ///< By the ids of the operands.
 };
 
 /// The comparison that holds of a minimum or maximum and the operand that it did not choose.

@@ -9,12 +9,12 @@
 namespace brisk::scev {
 
 bool Node::equals(long number) const {
-  return isConstant() && constant == wrapUnsigned(number, bits);
+  return isConstant() && (number == 0 ? constant == 0 : constant == wrapUnsigned(number, bits));
 }
 
-Expr operator+(Expr a, Expr b) { return a->algebra->sum({a, b}); }
+Expr operator+(Expr a, Expr b) { return a->algebra->add(a, b); }
 Expr operator-(Expr a, Expr b) { return a + b * -1; }
-Expr operator*(Expr a, Expr b) { return a->algebra->product({a, b}); }
+Expr operator*(Expr a, Expr b) { return a->algebra->multiply(a, b); }
 Expr operator+(Expr a, const mpz_class& b) { return a + a->algebra->constant(a->bits, b); }
 Expr operator-(Expr a, const mpz_class& b) { return a + mpz_class(-b); }
 Expr operator*(Expr a, const mpz_class& b) { return a * a->algebra->constant(a->bits, b); }

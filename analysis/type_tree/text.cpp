@@ -94,7 +94,7 @@ private:
   }
 
   std::size_t numberOf(const Shape* shape) {
-    if (std::ranges::find(named_, shape) == named_.end())
+    if (!std::ranges::contains(named_, shape))
       named_.push_back(shape);
     return std::ranges::find(named_, shape) - named_.begin() + 1;
   }

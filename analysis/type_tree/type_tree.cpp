@@ -192,7 +192,7 @@ TypeTree TypeTree::product(const TypeTree& other, bool keepsEither,
   TypeTree result = Maker::build(ShapePair{&root_, &other.root_}, make);
   result.pools_.append_range(pools_);
   for (const auto& pool : other.pools_)
-    if (std::ranges::find(pools_, pool) == pools_.end())
+    if (!std::ranges::contains(pools_, pool))
       result.pools_.push_back(pool);
   return result;
 }

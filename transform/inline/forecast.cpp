@@ -8,6 +8,7 @@
 #include "transform/utils/edit.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -52,7 +53,7 @@ private:
     const Function* next = depth_ != 0 ? call.directCallee() : nullptr;
     if (next == nullptr || !next->isDefined() || next == &callee_)
       return 0;
-    std::vector<Value*> handedOn(call.arguments().begin(), call.arguments().end());
+    std::vector<Value*> handedOn(std::from_range, call.arguments());
     for (const Argument* parameter : next->arguments())
       if (Value*& given = handedOn[parameter->index()]; constants_.contains(given))
         given = constants_[given];
@@ -75,7 +76,7 @@ private:
       return savingOnAccess(instruction) * static_cast<long>(instruction.accessType().size());
     if (op == Op::Call && constants_.contains(instruction.callee()))
       return directCallSaving;
-    const bool isDear = (op >= Op::Mul && op <= Op::SRem) || classOf(op) == OpClass::Shift;
+    const bool isDear = op == Op::Mul || isDivision(op) || classOf(op) == OpClass::Shift;
     if (isDear && (constants_.contains(instruction.operand(1)) ||
                    (op == Op::Mul && constants_.contains(instruction.operand(0)))))
       return {0, costOf(instruction).cycles / 2};

@@ -11,23 +11,27 @@ namespace brisk {
 
 namespace {
 
+/// In bytes. A call is too small a part of anything larger.
 constexpr long largestInlined = 700;
 constexpr unsigned mostRounds = 4;
+/// How many times over a saving counts when the source says `inline`, and when no later pass will
+/// want the budget.
+constexpr double eagernessForHint = 4;
+constexpr double eagernessAtLast = 6;
 
 struct Candidate {
   Instruction* call;
   long growth;
   double cyclesSaved; ///< In a run of the program.
 
-  [[nodiscard]] double yield() const {
-    return cyclesSaved / static_cast<double>(std::max(growth, 1L));
-  }
+  [[nodiscard]] double yield() const { return yieldOf(cyclesSaved, growth); }
 };
 
 /// The calls that are worth their bytes, best first.
-std::vector<Candidate> findCandidates(const Module& module, Level level, double eagerness) {
-  const ProgramFacts facts(module);
-  const Profile profile(module, facts);
+std::vector<Candidate> findCandidates(const Module& module, double eagerness,
+                                      PassContext& context) {
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  const Profile profile(module, context);
   std::vector<Candidate> candidates;
   for (const Function* callee : module.definedFunctions()) {
     const long size = sizeOf(*callee);
@@ -43,12 +47,12 @@ std::vector<Candidate> findCandidates(const Module& module, Level level, double 
       // The last call takes the body with it, and each has a share in getting there.
       const long sharers = all ? std::ssize(*all) : 0;
       const long credit = sharers > 1 ? size / sharers / 2 : size * sharers;
-      const double weight = eagerness * (callee->has(Trait::InlineHint) ? 4 : 1);
+      const double weight = eagerness * (callee->has(Trait::InlineHint) ? eagernessForHint : 1);
       candidates.push_back({call, forecast.growth - credit,
                             weight * forecast.cyclesSaved * profile.runsOf(call->block())});
     }
   }
-  const double leastYield = profile.leastYield(level);
+  const double leastYield = profile.leastYield();
   std::erase_if(candidates, [&](const Candidate& each) { return each.yield() < leastYield; });
   std::ranges::stable_sort(candidates, std::greater{}, &Candidate::yield);
   return candidates;
@@ -58,9 +62,9 @@ std::vector<Candidate> findCandidates(const Module& module, Level level, double 
 Changed inlineBest(Module& module, long allowance, double eagerness, PassContext& context) {
   std::vector<Function*> grown;
   const auto hasGrown = [&](const Function* function) {
-    return std::ranges::find(grown, function) != grown.end();
+    return std::ranges::contains(grown, function);
   };
-  for (const Candidate& candidate : findCandidates(module, context.level, eagerness)) {
+  for (const Candidate& candidate : findCandidates(module, eagerness, context)) {
     if (candidate.call->isErased() || hasGrown(definedCallee(*candidate.call)))
       continue;
     if (candidate.growth > allowance) {
@@ -99,7 +103,7 @@ Changed inlineHotCalls(Module& module, PassContext& context) {
 }
 
 Changed inlineWarmCalls(Module& module, PassContext& context) {
-  return inlineInRounds(module, 6, context);
+  return inlineInRounds(module, eagernessAtLast, context);
 }
 
 } // namespace brisk

@@ -2,10 +2,8 @@
 
 #include "analysis/attributes/calls/library.h"
 #include "ir/builder.h"
+#include "transform/utils/calls.h"
 #include "transform/utils/clone.h"
-
-#include <algorithm>
-#include <array>
 
 namespace brisk {
 
@@ -21,29 +19,11 @@ std::uint64_t frameSizeOf(const Function& function) {
   return bytes;
 }
 
-/// A function that calls setjmp needs its frame as it is.
-bool callsSetjmp(const Function& function) {
-  const auto isHere = [&](Use use) {
-    const auto* user = use.user->as<Instruction>();
-    return user != nullptr && &user->function() == &function;
-  };
-  const auto isCalledHere = [&](const char* name) {
-    const Global* routine = function.module().find(name);
-    return routine != nullptr && std::ranges::any_of(routine->uses(), isHere);
-  };
-  // Only a function that is kept as written calls assembly that acts like setjmp.
-  return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, isCalledHere) ||
-         (function.has(Trait::Assembly) &&
-          std::ranges::any_of(function.instructions(), [](const Instruction* instruction) {
-            return facts::returnsTwice(*instruction);
-          }));
-}
-
 bool canInline(const Instruction& call) {
   const Function& callee = *definedCallee(call);
   const Function& caller = call.function();
-  // Segments that the user named may be banks.
-  return &callee != &caller && callee.segment == caller.segment && !callsSetjmp(caller) &&
+  // Segments that the user named may be banks, and setjmp needs its caller's frame as it is.
+  return &callee != &caller && callee.segment == caller.segment && !facts::callsSetjmp(caller) &&
          !callee.has(Trait::Assembly);
 }
 
@@ -57,27 +37,19 @@ Function* definedCallee(const Instruction& instruction) {
 }
 
 std::optional<std::vector<Instruction*>> allCallsOf(const Function& function) {
-  if (function.linkage == Linkage::Exported || !function.segment.empty())
+  std::vector<Instruction*> calls = callsOf(function);
+  if (function.linkage == Linkage::Exported || !function.segment.empty() ||
+      calls.size() != function.uses().size())
     return std::nullopt;
-  std::vector<Instruction*> calls;
-  for (const Use use : function.uses()) {
-    auto* call = use.user->as<Instruction>();
-    if (call == nullptr || use.index != 0 || call->directCallee() != &function)
-      return std::nullopt;
-    calls.push_back(call);
-  }
   return calls;
 }
 
 std::vector<Instruction*> inlinableCallsOf(const Function& function) {
-  if (function.valueType().isVariadic() || callsSetjmp(function) ||
+  if (function.valueType().isVariadic() || facts::callsSetjmp(function) ||
       frameSizeOf(function) > largestMergedFrame)
     return {};
-  std::vector<Instruction*> calls;
-  for (const Use use : function.uses())
-    if (auto* call = use.user->as<Instruction>();
-        call != nullptr && use.index == 0 && call->directCallee() == &function && canInline(*call))
-      calls.push_back(call);
+  std::vector<Instruction*> calls = callsOf(function);
+  std::erase_if(calls, [](const Instruction* call) { return !canInline(*call); });
   return calls;
 }
 

@@ -1,5 +1,5 @@
+#include "analysis/call_cycles.h"
 #include "analysis/cost.h"
-#include "ir/graph.h"
 #include "transform/inline/forecast.h"
 #include "transform/inline/inline_call.h"
 #include "transform/inline/passes.h"
@@ -21,27 +21,12 @@ constexpr long largestInlinedOften = 120;
 /// Knowing each object's methods saves more than this.
 constexpr long mostGrowthForMethods = 200;
 
-struct Callee {
-  Function* function;
-  bool isRecursive;
-};
-
-std::vector<Callee> calleesFirst(const Module& module) {
-  const std::vector<Function*> functions = module.definedFunctions();
-  SideTable<Global, unsigned> nodes;
-  for (unsigned node = 0; node < functions.size(); ++node)
-    nodes[functions[node]] = node;
-  Graph calls(functions.size());
-  for (const Function* function : functions)
-    for (const Instruction* instruction : function->instructions())
-      if (const Function* callee = definedCallee(*instruction))
-        calls[nodes[function]].push_back(nodes[callee]);
-  std::vector<Callee> order;
-  for (const std::vector<unsigned>& cycle : stronglyConnectedComponents(calls))
-    for (const unsigned node : cycle)
-      order.push_back(
-          {functions[node], cycle.size() > 1 || std::ranges::contains(calls[node], node)});
-  return order;
+std::vector<const Function*> directCalleesOf(const Function& function) {
+  std::vector<const Function*> callees;
+  for (const Instruction* instruction : function.instructions())
+    if (const Function* callee = definedCallee(*instruction))
+      callees.push_back(callee);
+  return callees;
 }
 
 /// Whether it is a function, or a table that holds some.
@@ -62,14 +47,14 @@ bool installsMethods(const Instruction& call) {
   });
 }
 
-std::vector<Instruction*> freeCallsOf(const Callee& callee) {
-  std::vector<Instruction*> calls = inlinableCallsOf(*callee.function);
-  const auto all = allCallsOf(*callee.function);
+std::vector<Instruction*> freeCallsOf(const Function& callee, bool isRecursive) {
+  std::vector<Instruction*> calls = inlinableCallsOf(callee);
+  const auto all = allCallsOf(callee);
   const bool goesAway = all && all->size() == calls.size();
-  const long size = sizeOf(*callee.function);
+  const long size = sizeOf(callee);
   if (goesAway && calls.size() == 1 && size <= largestInlinedOnce)
     return calls;
-  if (callee.isRecursive || size > largestInlinedOften)
+  if (isRecursive || size > largestInlinedOften)
     return {};
 
   std::vector<Instruction*> shrinking;
@@ -95,17 +80,20 @@ Changed inlineWithoutGrowth(Module& module, PassContext& context) {
   SideTable<Global, long> sizes;
   for (const Function* function : module.definedFunctions())
     sizes[function] = sizeOf(*function);
-  for (const Callee& callee : calleesFirst(module)) {
-    if (isUntidy[callee.function] != 0 && sizeOf(*callee.function) <= 2 * largestInlinedOften)
-      cleanUp(*callee.function, context);
-    const long size = sizeOf(*callee.function);
-    for (Instruction* call : freeCallsOf(callee)) {
-      if (size > largestInlinedOften && sizes[&call->function()] + size > largestCaller)
-        continue;
-      sizes[&call->function()] += size;
-      isUntidy[&call->function()] = 1;
-      inlineCall(*call, context);
-      changed = Changed::Yes;
+  for (const auto& [members, isRecursive] :
+       calleesFirst(module.definedFunctions(), directCalleesOf)) {
+    for (Function* callee : members) {
+      if (isUntidy[callee] != 0 && sizeOf(*callee) <= 2 * largestInlinedOften)
+        cleanUp(*callee, context);
+      const long size = sizeOf(*callee);
+      for (Instruction* call : freeCallsOf(*callee, isRecursive)) {
+        if (size > largestInlinedOften && sizes[&call->function()] + size > largestCaller)
+          continue;
+        sizes[&call->function()] += size;
+        isUntidy[&call->function()] = 1;
+        inlineCall(*call, context);
+        changed = Changed::Yes;
+      }
     }
   }
   eraseInlinedFunctions(module);

@@ -4,6 +4,7 @@
 #include "ir/address.h"
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/signature.h"
+#include "transform/utils/data.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
@@ -61,9 +62,7 @@ void promote(Argument& pointer, const LoadsByOffset& loads) {
         appendParameter(pointer.function(), type, [&](Builder& builder, Instruction& call) {
           Value* place =
               builder.offset(call.arguments()[pointer.index()], builder.integer(16, entry.first));
-          Instruction* load = builder.load(type, place);
-          load->set(Flag::Private);
-          return load;
+          return loadPrivate(builder, type, place);
         });
     value->setName(pointer.name());
     for (Instruction* load : entry.second) {
@@ -78,7 +77,7 @@ void promote(Argument& pointer, const LoadsByOffset& loads) {
 } // namespace
 
 Changed passByValue(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions()) {
     if (!hasFreeSignature(*function))

@@ -5,6 +5,7 @@
 #include "ir/address.h"
 #include "ir/builder.h"
 #include "transform/interprocedural/passes.h"
+#include "transform/utils/calls.h"
 
 #include <algorithm>
 
@@ -15,6 +16,8 @@ namespace {
 /// Comparing a pointer with more than one address takes as long as calling through it.
 constexpr std::size_t mostCompared = 2;
 constexpr std::int64_t mostTableEntries = 32;
+/// What a direct call and its test take less than a call through a pointer.
+constexpr long bytesSavedByName = 4;
 
 /// A call through `table[index]`, with the function at each index that has one.
 struct TableCall {
@@ -46,43 +49,13 @@ std::optional<TableCall> asTableCall(const Instruction& call,
   return found.entries.empty() ? std::nullopt : std::optional(found);
 }
 
-/// Moves the call into one block for each callee, which the caller must then branch to from
-/// `from`. They meet again where the call was.
-class CallSplitter {
-public:
-  CallSplitter(Instruction& call, const std::vector<Function*>& callees) : from(call.block()) {
-    Block* after = from->splitBefore(call);
-    from->last()->erase();
-    Instruction* result = call.isUnused() ? nullptr : Builder(call).phi(call.type());
-    for (Function* callee : callees) {
-      Block* block = blocks_[callee] = from->function().addBlock(callee->name());
-      Builder builder(*block, call.location);
-      Instruction* direct = builder.insert(from->function().duplicate(call));
-      direct->setOperand(0, callee);
-      builder.jump(after);
-      if (result != nullptr)
-        result->addPair(direct, block);
-    }
-    if (result != nullptr)
-      call.replaceAllUsesWith(result);
-    call.erase();
-  }
-
-  [[nodiscard]] Block* blockFor(const Function* callee) const { return blocks_[callee]; }
-
-  Block* from;
-
-private:
-  SideTable<Global, Block*> blocks_;
-};
-
 void switchOnIndex(Instruction& call, const TableCall& table, std::vector<Function*> callees) {
   std::erase_if(callees, [&](const Function* callee) {
     return std::ranges::none_of(table.entries,
                                 [&](const auto& entry) { return entry.second == callee; });
   });
   const CallSplitter splitter(call, callees);
-  Builder builder(*splitter.from, call.location);
+  Builder builder(splitter.chooser(), call.location);
   Block* last = splitter.blockFor(table.entries.back().second);
   Instruction* choice = builder.switchOn(table.index, last);
   for (const auto& [index, callee] : table.entries)
@@ -93,7 +66,7 @@ void switchOnIndex(Instruction& call, const TableCall& table, std::vector<Functi
 void compareWithFirst(Instruction& call, const std::vector<Function*>& callees) {
   Value* target = call.callee();
   const CallSplitter splitter(call, callees);
-  Builder builder(*splitter.from, call.location);
+  Builder builder(splitter.chooser(), call.location);
   builder.branch(builder.binary(Op::Eq, target, callees[0]), splitter.blockFor(callees[0]),
                  splitter.blockFor(callees[1]));
 }
@@ -104,7 +77,7 @@ bool makeDirect(Instruction& call, const std::vector<Function*>& callees, PassCo
     call.setOperand(0, callees.front());
     return true;
   }
-  const long growth = static_cast<long>(callees.size() - 1) * (costOf(call).bytes - 4);
+  const long growth = (std::ssize(callees) - 1) * (costOf(call).bytes - bytesSavedByName);
   if (growth > context.growthBudget)
     return false;
   if (const std::optional<TableCall> table = asTableCall(call, callees))
@@ -128,7 +101,7 @@ Changed makeCallsDirect(Module& module, PassContext& context) {
   if (indirect.empty())
     return Changed::No;
 
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (Instruction* call : indirect) {
     const std::optional<std::vector<Function*>> callees = facts.callees(*call);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace brisk {
 
@@ -123,7 +124,7 @@ void planVariable(Variable& variable, Survey& survey, std::vector<Edit>& edits) 
   if (!to || !variable.relocations().empty())
     return;
   edits.emplace_back([&variable, to] {
-    for (const Use use : std::vector(variable.uses().begin(), variable.uses().end())) {
+    for (const Use use : std::ranges::to<std::vector>(variable.uses())) {
       if (Instruction* store = match(use.user, Op::Store))
         narrowOperand(*store, 1, *to);
       else if (Instruction* load = match(use.user, Op::Load))
@@ -140,7 +141,7 @@ void planVariable(Variable& variable, Survey& survey, std::vector<Edit>& edits) 
 } // namespace
 
 Changed narrowInterfaces(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   Survey survey;
   std::vector<Edit> edits;
   for (Function* function : module.definedFunctions()) {

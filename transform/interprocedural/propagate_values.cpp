@@ -5,6 +5,8 @@
 #include "transform/interprocedural/passes.h"
 #include "transform/utils/edit.h"
 
+#include <ranges>
+
 namespace brisk {
 
 namespace {
@@ -36,7 +38,7 @@ Finding findingFor(Value& value, ProgramFacts& facts) {
 
 Changed foldNullTests(Value& pointer) {
   auto changed = Changed::No;
-  for (const Use use : std::vector(pointer.uses().begin(), pointer.uses().end())) {
+  for (const Use use : std::ranges::to<std::vector>(pointer.uses())) {
     auto* test = use.user->as<Instruction>();
     if ((test->op() != Op::Eq && test->op() != Op::Ne) || test->isErased())
       continue;
@@ -52,18 +54,11 @@ Changed foldNullTests(Value& pointer) {
 Changed pruneSwitches(const Finding& finding) {
   const std::vector<Value*>& possible = finding.constants.members;
   auto changed = Changed::No;
-  for (const Use use : finding.value->uses()) {
-    Instruction* choice = match(use.user, Op::Switch);
-    for (unsigned index = choice != nullptr ? choice->operandCount() - 1 : 0; index != 0; --index) {
-      if (std::ranges::contains(possible, choice->operand(index)))
-        continue;
-      const Block* target = choice->blocks()[index];
-      choice->removePair(index);
-      if (!std::ranges::contains(choice->blocks(), target))
-        target->removePhiInputs(choice->block());
-      changed = Changed::Yes;
-    }
-  }
+  for (const Use use : finding.value->uses())
+    if (Instruction* choice = match(use.user, Op::Switch))
+      changed |= dropCases(*choice, [&](const Number& value, const Block*) {
+        return !std::ranges::contains(possible, &value);
+      });
   return changed;
 }
 
@@ -104,7 +99,7 @@ Changed markUnwrittenVariables(Module& module, const ProgramFacts& facts, PassCo
   auto changed = Changed::No;
   for (Variable* variable : module.variables()) {
     if (variable->isReadOnly || facts.isShared(variable) || !variable->segment.empty() ||
-        (variable->bytes().empty() && variable->relocations().empty()) ||
+        !variable->hasInitialiser() ||
         std::ranges::any_of(facts.accessesTo(variable), &ObjectAccess::writes))
       continue;
     variable->isReadOnly = true;
@@ -117,7 +112,7 @@ Changed markUnwrittenVariables(Module& module, const ProgramFacts& facts, PassCo
 } // namespace
 
 Changed propagateValues(Module& module, PassContext& context) {
-  ProgramFacts facts(module);
+  ProgramFacts& facts = context.analyses.factsOf(module);
   facts::solveValues(facts.solver());
 
   std::vector<Finding> findings;

@@ -6,6 +6,7 @@
 #include "analysis/program_facts.h"
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/signature.h"
+#include "transform/utils/data.h"
 
 namespace brisk {
 
@@ -87,7 +88,7 @@ void localise(const Scratch& scratch, PassContext& context) {
   Instruction* local = builder.local(first.accessType());
   local->setName(variable.name());
   if (scratch.initialValue != nullptr)
-    builder.store(local, scratch.initialValue)->set(Flag::Private);
+    storePrivate(builder, local, scratch.initialValue);
   for (Instruction* access : scratch.accesses)
     access->setOperand(0, local);
 }
@@ -95,7 +96,7 @@ void localise(const Scratch& scratch, PassContext& context) {
 } // namespace
 
 Changed localiseScratchVariables(Module& module, PassContext& context) {
-  ProgramFacts facts(module);
+  ProgramFacts& facts = context.analyses.factsOf(module);
   if (facts.hasJumpTargets())
     return Changed::No;
   facts::solveLiveAtExit(facts.solver());

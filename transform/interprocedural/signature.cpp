@@ -2,24 +2,19 @@
 
 #include "analysis/attributes/calls/callees.h"
 
+#include <ranges>
+
 namespace brisk {
 
 bool hasFreeSignature(const Function& function) {
   return facts::hasOnlyDirectCalls(function) && !function.valueType().isVariadic();
 }
 
-std::vector<Instruction*> callsOf(const Function& function) {
-  std::vector<Instruction*> calls;
-  calls.reserve(function.uses().size());
-  for (const Use use : function.uses())
-    calls.push_back(use.user->as<Instruction>());
-  return calls;
-}
-
 void retypeCalls(Function& function) {
   function.setResultType(function.valueType().result());
-  for (Instruction* call : callsOf(function))
-    call->elementType = function.valueType();
+  // They do not fit it yet, so `callsOf` would miss them.
+  for (const Use use : function.uses())
+    use.user->as<Instruction>()->elementType = function.valueType();
 }
 
 void removeParameter(Argument& argument) {
@@ -49,7 +44,7 @@ Builder atEntry(const Function& function) {
 }
 
 void wrapUses(Value& value, const std::function<Value*()>& convert) {
-  const std::vector<Use> uses(value.uses().begin(), value.uses().end());
+  const std::vector<Use> uses(std::from_range, value.uses());
   Value* converted = convert();
   for (const Use use : uses)
     use.user->setOperand(use.index, converted);

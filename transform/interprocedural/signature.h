@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "transform/utils/calls.h"
 
 #include <functional>
 
@@ -9,9 +10,6 @@ namespace brisk {
 
 /// Whether the compiler sees every call, so that the function's type is its to choose.
 bool hasFreeSignature(const Function& function);
-
-/// Of a function with a free signature.
-std::vector<Instruction*> callsOf(const Function& function);
 
 /// Makes each call assume the function's present type.
 void retypeCalls(Function& function);

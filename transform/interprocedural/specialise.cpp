@@ -34,9 +34,7 @@ struct Version {
   double cyclesSaved = 0; ///< In a run of the program.
   Function* copy = nullptr;
 
-  [[nodiscard]] double yield() const {
-    return cyclesSaved / static_cast<double>(std::max(growth, 1L));
-  }
+  [[nodiscard]] double yield() const { return yieldOf(cyclesSaved, growth); }
   [[nodiscard]] bool serves(const Instruction& call) const {
     return std::ranges::equal(bindings, call.arguments(),
                               [](const Value* bound, const Value* given) {
@@ -44,14 +42,6 @@ struct Version {
                               });
   }
 };
-
-std::vector<Instruction*> directCallsOf(const Function& function) {
-  std::vector<Instruction*> calls;
-  for (const Use use : function.uses())
-    if (auto* call = match(use.user, Op::Call); call && use.index == 0 && call->directCallee())
-      calls.push_back(call);
-  return calls;
-}
 
 /// A second copy would change the layout of the user's segment, or might not fit it.
 bool canCopy(const Function& function) {
@@ -63,12 +53,10 @@ bool canCopy(const Function& function) {
 class Appraiser {
 public:
   Appraiser(Function& function, const Profile& profile)
-      : function_(&function), profile_(&profile), unbound_(function.arguments().size()) {
-    std::ranges::copy(function.arguments(), unbound_.begin());
-  }
+      : function_(&function), profile_(&profile), unbound_(std::from_range, function.arguments()) {}
 
   std::vector<Version> run() {
-    const std::vector<Instruction*> calls = directCallsOf(*function_);
+    const std::vector<Instruction*> calls = callsOf(*function_);
     std::size_t served = 0;
     for (const Instruction* call : calls) {
       if (Version* version = versionFor(*call)) {
@@ -124,14 +112,14 @@ private:
 };
 
 /// Those that are worth their bytes, best first.
-std::vector<Version> findVersions(const Module& module, Level level) {
-  const ProgramFacts facts(module);
-  const Profile profile(module, facts);
+std::vector<Version> findVersions(const Module& module, PassContext& context) {
+  const Profile profile(module, context);
   std::vector<Version> versions;
   for (Function* function : module.definedFunctions())
     if (canCopy(*function) && sizeOf(*function) <= largestCopied)
-      std::ranges::move(Appraiser(*function, profile).run(), std::back_inserter(versions));
-  const double leastYield = profile.leastYield(level) / (level == Level::O3 ? unforeseenGain : 1);
+      versions.append_range(Appraiser(*function, profile).run());
+  const double leastYield =
+      profile.leastYield() / (context.level == Level::O3 ? unforeseenGain : 1);
   std::erase_if(versions, [&](const Version& each) { return each.yield() < leastYield; });
   std::ranges::stable_sort(versions, std::greater{}, &Version::yield);
   return versions;
@@ -151,7 +139,7 @@ void makeCopy(Version& version, PassContext& context) {
 }
 
 void redirectCalls(const Version& version) {
-  for (Instruction* call : directCallsOf(*version.original)) {
+  for (Instruction* call : callsOf(*version.original)) {
     if (!version.serves(*call))
       continue;
     for (unsigned index = version.bindings.size(); index-- != 0;)
@@ -163,7 +151,7 @@ void redirectCalls(const Version& version) {
 }
 
 Changed specialiseBest(Module& module, long allowance, PassContext& context) {
-  std::vector<Version> versions = findVersions(module, context.level);
+  std::vector<Version> versions = findVersions(module, context);
   for (Version& version : versions) {
     if (version.growth > allowance) {
       context.diagnostics.remark(version.original->location,

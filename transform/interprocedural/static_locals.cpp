@@ -3,6 +3,7 @@
 #include "analysis/attributes/calls/callees.h"
 #include "analysis/program_facts.h"
 #include "transform/interprocedural/passes.h"
+#include "transform/utils/data.h"
 
 namespace brisk {
 
@@ -27,7 +28,7 @@ std::vector<Instruction*> soleTargetsOfParameters(const Module& module, const Pr
 } // namespace
 
 Changed makeLocalsStatic(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (Instruction* local : soleTargetsOfParameters(module, facts)) {
     if (local->isErased() || local->has(Flag::OnStack))
@@ -38,10 +39,7 @@ Changed makeLocalsStatic(Module& module, PassContext& context) {
     if (facts.isRecursive(owner) || facts.contexts(owner).interrupt ||
         growth > context.growthBudget)
       continue;
-    Variable* variable = module.addVariable(owner.name() + '.' + local->name(), local->elementType);
-    variable->define();
-    variable->location = local->location;
-    local->replaceWith(variable);
+    makeStatic(*local, owner.name() + '.' + local->name());
     context.growthBudget -= growth;
     context.count("locals made static");
     changed = Changed::Yes;

@@ -64,7 +64,7 @@ Changed removeUnusedResult(Function& function, PassContext& context) {
 } // namespace
 
 Changed removeUnneededCode(Module& module, PassContext& context) {
-  ProgramFacts facts(module);
+  ProgramFacts& facts = context.analyses.factsOf(module);
   facts::solveLiveness(facts.solver());
   auto changed = Changed::No;
   for (Function* function : module.definedFunctions())

@@ -52,7 +52,7 @@ void forgetBoundsOfParts(const Function& function, facts::Solver& solver) {
 } // namespace
 
 Changed clearUnwantedBytes(Module& module, PassContext& context) {
-  ProgramFacts facts(module);
+  ProgramFacts& facts = context.analyses.factsOf(module);
   facts::Solver& solver = facts.solver();
   facts::solveWantedBytes(solver);
   std::vector<Cut> cuts;

@@ -1,5 +1,7 @@
 #include "transform/layout/accesses.h"
 
+#include "transform/utils/data.h"
+
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
@@ -25,12 +27,10 @@ struct Place {
                               : builder.offset(pointer.base, pointer.offset.emit(builder, 16));
   }
   Instruction* load(Builder& builder, Type type) const {
-    Instruction* created = builder.load(type, address(builder));
-    created->set(Flag::Private);
-    return created;
+    return loadPrivate(builder, type, address(builder));
   }
   void store(Builder& builder, Value* value) const {
-    builder.store(address(builder), value)->set(Flag::Private);
+    storePrivate(builder, address(builder), value);
   }
 };
 

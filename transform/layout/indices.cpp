@@ -2,6 +2,9 @@
 
 #include "analysis/attributes/calls/library.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/ssa_updater.h"
+
+#include <ranges>
 
 namespace brisk::layout {
 namespace {
@@ -28,7 +31,7 @@ void rewriteDifference(const Comparison& difference, const Plan& plan) {
   rows.add(plan.rowOf(difference.b), -1);
   Value* count = rows.emit(builder, 16);
   const int rest = plan.phasesOf(difference.a).first - plan.phasesOf(difference.b).first;
-  for (const Use& use : std::vector(instruction.uses().begin(), instruction.uses().end()))
+  for (const Use& use : std::ranges::to<std::vector>(instruction.uses()))
     if (auto& user = *use.user->as<Instruction>();
         rest == 0 && dividesByStride(user, plan.stride()))
       become(user, Op::Add, count, builder.integer(16, 0));
@@ -56,9 +59,9 @@ void rewriteComparison(const Comparison& comparison, const Plan& plan) {
 }
 
 void replaceRelocations(Variable& variable, const std::map<unsigned, std::uint16_t>& indices) {
-  const std::vector relocations(variable.relocations().begin(), variable.relocations().end());
-  const std::vector addresses(variable.operands().begin(), variable.operands().end());
-  std::vector bytes(variable.bytes().begin(), variable.bytes().end());
+  const std::vector relocations(std::from_range, variable.relocations());
+  const std::vector addresses(std::from_range, variable.operands());
+  std::vector bytes(std::from_range, variable.bytes());
   bytes.resize(variable.valueType().size());
   for (const auto& [relocation, index] : indices) {
     bytes[relocations[relocation].offset] = index & 0xff;
@@ -73,7 +76,7 @@ void replaceRelocations(Variable& variable, const std::map<unsigned, std::uint16
 
 void retypeCall(Instruction& call) {
   const Type old = call.elementType;
-  std::vector parameters(old.parameters().begin(), old.parameters().end());
+  std::vector parameters(std::from_range, old.parameters());
   for (std::size_t i = 0; i < parameters.size(); ++i)
     if (!parameters[i].agreesWith(call.arguments()[i]->type()))
       parameters[i] = call.arguments()[i]->type();
@@ -103,7 +106,7 @@ void IndexWriter::respell(const Region& region, const Spelling& spelling) {
       constants_[use.user->as<Variable>()][use.index] = index.constant & ((1 << bits) - 1);
       continue;
     }
-    Builder builder(user->op() == Op::Phi ? *user->blocks()[use.index]->terminator() : *user);
+    Builder builder(siteOfUse(use));
     user->setOperand(use.index, pointer.base->is<Undefined>()
                                     ? module_.context().undefined(builder.integerType(bits))
                                     : index.emit(builder, bits));

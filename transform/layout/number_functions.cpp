@@ -2,6 +2,7 @@
 #include "analysis/program_facts.h"
 #include "transform/layout/indices.h"
 #include "transform/layout/passes.h"
+#include "transform/utils/calls.h"
 
 #include <algorithm>
 
@@ -52,28 +53,15 @@ Sum numberOf(const Pointer& pointer) {
 
 void emitSwitch(const Dispatch& dispatch, const Region& region, Value* number) {
   Instruction& call = *dispatch.access->instruction;
-  Function& function = call.function();
-  Block* before = call.block();
-  Block* after = before->splitBefore(call);
-  before->terminator()->erase();
-  Instruction* result = call.type().isVoid() ? nullptr : Builder(call).phi(call.type());
-  Block* never = function.addBlock();
+  const CallSplitter splitter(call, dispatch.callees);
+  Builder builder(splitter.chooser(), call.location);
+  Block* never = builder.function().addBlock();
   Builder(*never, call.location).unreachable();
-  Instruction* choice = Builder(*before, call.location).switchOn(number, never);
-  for (Function* callee : dispatch.callees) {
-    Builder arm(*function.addBlock("call"), call.location);
-    Instruction* direct = arm.insert(function.duplicate(call));
-    direct->setOperand(0, callee);
-    arm.jump(after);
-    if (result != nullptr)
-      result->addPair(direct, &arm.block());
+  Instruction* choice = builder.switchOn(number, never);
+  for (const Function* callee : dispatch.callees) {
     const auto position = std::ranges::find(region.objects, callee) - region.objects.begin();
-    choice->addPair(arm.integer(8, position + 1), &arm.block());
+    choice->addPair(builder.integer(8, position + 1), splitter.blockFor(callee));
   }
-  if (result != nullptr)
-    call.replaceWith(result);
-  else
-    call.erase();
 }
 
 } // namespace
@@ -82,8 +70,8 @@ Changed numberFunctions(Module& module, PassContext& context) {
   if (std::ranges::none_of(module.definedFunctions(),
                            [](const Function* each) { return facts::isAddressTaken(*each); }))
     return Changed::No;
-  const ProgramFacts facts(module);
-  const std::vector<Region> regions = findRegions(module, facts);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  const std::vector<Region> regions = findRegions(module, context.analyses);
   std::vector<std::pair<const Region*, std::vector<Dispatch>>> chosen;
   for (const Region& region : regions)
     if (auto dispatches = dispatchesOf(region, facts))

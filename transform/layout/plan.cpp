@@ -38,19 +38,19 @@ Plan::Plan(const Region& region, int stride)
     : region_(&region), stride_(stride), starts_(region.objects.size()),
       holders_(region.holders.size()) {}
 
-std::variant<Plan, Obstacle> Plan::make(const Region& region, int stride) {
+std::expected<Plan, Obstacle> Plan::make(const Region& region, int stride) {
   Plan plan(region, stride);
   if (auto obstacle = plan.findPhases())
-    return *obstacle;
+    return std::unexpected(*obstacle);
   plan.placeObjects();
   if (auto obstacle = plan.findBands())
-    return *obstacle;
+    return std::unexpected(*obstacle);
   for (const Access& access : region.accesses)
     if (auto obstacle = plan.checkAccess(access))
-      return *obstacle;
+      return std::unexpected(*obstacle);
   for (const Comparison& comparison : region.comparisons)
     if (auto obstacle = plan.checkComparison(comparison))
-      return *obstacle;
+      return std::unexpected(*obstacle);
   plan.findBias();
   return plan;
 }

@@ -9,7 +9,7 @@
 
 #include "transform/layout/region.h"
 
-#include <variant>
+#include <expected>
 
 namespace brisk::layout {
 
@@ -45,7 +45,7 @@ struct Position {
 class Plan {
 public:
   /// The region must outlive the plan.
-  static std::variant<Plan, Obstacle> make(const Region& region, int stride);
+  static std::expected<Plan, Obstacle> make(const Region& region, int stride);
 
   [[nodiscard]] const Region& region() const { return *region_; }
   [[nodiscard]] int stride() const { return stride_; }

@@ -1,6 +1,7 @@
-#include "analysis/frequency.h"
+#include "analysis/function_analyses.h"
 #include "ir/builder.h"
 #include "transform/layout/passes.h"
+#include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
 #include <set>
@@ -18,12 +19,6 @@ Instruction* phiBehind(Value* value) {
   while (const Instruction* step = asStep(value))
     value = step->operand(0);
   return match(value, Op::Phi);
-}
-
-/// Where the use takes place.
-Instruction& siteOf(Use use) {
-  auto& user = *use.user->as<Instruction>();
-  return user.op() == Op::Phi ? *user.blocks()[use.index]->terminator() : user;
 }
 
 /// A variable in SSA form: phis that feed each other through constant steps, wherever a base is
@@ -50,7 +45,7 @@ public:
     const auto runs = [&](const std::vector<Use>& uses) {
       double total = 0;
       for (const Use use : uses)
-        total += frequencies.of(siteOf(use).block());
+        total += frequencies.of(blockOfUse(use));
       return total;
     };
     return runs(sums_) - runs(entries_) - runs(others_) - runs(tests_) / 4;
@@ -63,12 +58,13 @@ public:
       for (unsigned input = 0; input < phi->operandCount(); ++input)
         twins_[phi]->addPair(withBase({phi, input}), phi->blocks()[input]);
     for (const Use use : others_)
-      use.user->setOperand(use.index, Builder(siteOf(use)).binary(Op::Sub, withBase(use), base_));
+      use.user->setOperand(use.index,
+                           Builder(siteOfUse(use)).binary(Op::Sub, withBase(use), base_));
     for (const Use use : tests_)
       for (const unsigned side : {0, 1})
         use.user->setOperand(side, withBase({use.user, side}));
     for (const Use use : sums_)
-      siteOf(use).replaceWith(withBase(use));
+      siteOfUse(use).replaceWith(withBase(use));
   }
 
 private:
@@ -95,7 +91,7 @@ private:
   }
 
   Value* withBase(Use use) {
-    Builder builder(siteOf(use));
+    Builder builder(siteOfUse(use));
     Value* value = use.user->operand(use.index);
     if (!members_.contains(phiBehind(value)))
       return builder.binary(Op::Add, base_, value);
@@ -128,9 +124,7 @@ Changed rebaseSubscripts(Function& function, PassContext& context) {
   std::erase_if(sums, std::not_fn(isByteSum));
   if (sums.empty())
     return Changed::No;
-  const Dominators dominators(function);
-  const Loops loops(dominators);
-  std::optional<BlockFrequencies> frequencies;
+  const auto known = context.analyses.of(function);
   std::set<std::pair<const Value*, const Value*>> tried;
   auto changed = Changed::No;
   for (const Instruction* sum : sums)
@@ -139,15 +133,13 @@ Changed rebaseSubscripts(Function& function, PassContext& context) {
       Value* base = sum->operand(1 - side);
       if (seed == nullptr || tried.contains({seed, base}))
         continue;
-      Web web(*seed, base, dominators);
+      Web web(*seed, base, known->dominators());
       for (const Instruction* phi : web.phis())
         tried.emplace(phi, base);
       // A lone phi is a plain counter, which the loop passes serve better.
       if (web.phis().size() < 2)
         continue;
-      if (!frequencies)
-        frequencies.emplace(function, dominators, loops);
-      if (web.saving(*frequencies) <= 0)
+      if (web.saving(known->frequencies()) <= 0)
         continue;
       web.rebase();
       context.count("subscripts rebased");

@@ -26,7 +26,8 @@ void connect(Graph& graph, unsigned a, unsigned b) {
 /// everything out to regions. Until then, pointers and transfers name nodes rather than holders.
 class RegionFinder {
 public:
-  RegionFinder(const Module& module, const ProgramFacts& facts) : facts_(facts) {
+  RegionFinder(const Module& module, AnalysisCache& analyses)
+      : facts_(analyses.factsOf(module)), sums_(analyses) {
     for (Variable* variable : module.variables())
       for (unsigned i = 0; i < variable->operandCount(); ++i)
         addTransfer({variable, i}, nullptr, nodeOf(Role::Relocation, variable, i));
@@ -35,7 +36,7 @@ public:
       for (Instruction* instruction : function->instructions())
         add(*instruction);
     }
-    for (const facts::Object& object : facts.objects().all())
+    for (const facts::Object& object : facts_.objects().all())
       linkThroughMemory(object);
   }
 
@@ -391,8 +392,8 @@ std::string reasonFor(const Instruction& call) {
                                                      : "an unknown function");
 }
 
-std::vector<Region> findRegions(const Module& module, const ProgramFacts& facts) {
-  return RegionFinder(module, facts).regions();
+std::vector<Region> findRegions(const Module& module, AnalysisCache& analyses) {
+  return RegionFinder(module, analyses).regions();
 }
 
 } // namespace brisk::layout

@@ -5,10 +5,6 @@
 #include "ir/diagnostics.h"
 #include "transform/layout/sum.h"
 
-namespace brisk {
-class ProgramFacts;
-}
-
 namespace brisk::layout {
 
 /// Places where pointers rest, which must all spell them alike: a phi or select; a parameter or
@@ -91,7 +87,7 @@ struct Region {
 std::string reasonFor(const Instruction& call);
 
 /// Every region that has an object. Valid until the module changes.
-std::vector<Region> findRegions(const Module& module, const ProgramFacts& facts);
+std::vector<Region> findRegions(const Module& module, AnalysisCache& analyses);
 
 /// The region as if each array with elements smaller than `stride` had them that far apart, as when
 /// one pointer addresses a hash table's buckets and its nodes' links. Nothing if there is no such

@@ -1,6 +1,7 @@
 #include "analysis/program_facts.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/saving.h"
+#include "transform/utils/data.h"
 
 #include <algorithm>
 
@@ -42,7 +43,8 @@ bool isSureToHappen(const facts::Access& access) {
 
 class TableFinder {
 public:
-  explicit TableFinder(const Weights& weights) : weights_(weights) {}
+  TableFinder(const Profile& profile, AnalysisCache& analyses)
+      : profile_(profile), sums_(analyses) {}
 
   void add(Use use) {
     const Block* block = use.user->as<Instruction>()->block();
@@ -90,11 +92,12 @@ private:
   /// The product is computed where the row changes, if that is less often than it is used.
   [[nodiscard]] double runsOf(const Term& row, const Block* use) const {
     const auto* source = sourceOf(row.value)->as<Instruction>();
-    return std::min(weights_.of(use),
-                    weights_.of(source != nullptr ? source->block() : use->function().entry()));
+    return std::min(
+        profile_.weightOf(use),
+        profile_.weightOf(source != nullptr ? source->block() : use->function().entry()));
   }
 
-  const Weights& weights_;
+  const Profile& profile_;
   SumFinder sums_;
   std::map<std::pair<const Value*, std::int64_t>, std::size_t> numbers_;
 };
@@ -120,8 +123,8 @@ void useTable(const RowAccess& access, Variable& table) {
   Builder builder(*access.use.user->as<Instruction>());
   const Type pointer = builder.context().bytePointer();
   Value* index = builder.resize(builder.resize(access.row.value, 8), 16);
-  Instruction* start = builder.load(pointer, builder.gep(pointer, &table, {index}));
-  start->set(Flag::Private);
+  Instruction* start = loadPrivate(builder, pointer, builder.gep(pointer, &table, {index}));
+
   const bool isNear = access.rest.low() >= 0 && access.rest.high() <= 255;
   Value* rest = builder.resize(access.rest.emit(builder, isNear ? 8 : 16), 16);
   access.use.user->setOperand(access.use.index, builder.offset(start, rest));
@@ -130,8 +133,8 @@ void useTable(const RowAccess& access, Variable& table) {
 } // namespace
 
 Changed addRowTables(Module& module, PassContext& context) {
-  const Weights weights(module, ProgramFacts(module), context.level);
-  TableFinder finder(weights);
+  const Profile profile(module, context);
+  TableFinder finder(profile, context.analyses);
   for (const Function* function : module.definedFunctions())
     for (Instruction* instruction : function->instructions())
       for (const facts::Access& access : facts::accessesOf(*instruction))

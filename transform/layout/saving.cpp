@@ -1,6 +1,6 @@
 #include "transform/layout/saving.h"
 
-#include "analysis/frequency.h"
+#include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
 #include <bit>
@@ -27,9 +27,9 @@ int cyclesToCompare(int bytes) { return bytes == 1 ? 2 : 10; }
 /// Totals one layout's cycles. A block computes each product of a value only once.
 class Tally {
 public:
-  explicit Tally(const Weights& weights) : weights_(weights) {}
+  explicit Tally(const Profile& profile) : profile_(profile) {}
 
-  void add(const Block* block, int cycles) { total += weights_.of(block) * cycles; }
+  void add(const Block* block, int cycles) { total += profile_.weightOf(block) * cycles; }
 
   /// The arithmetic of adding up `sum`, on top of a base if there is one.
   void addSum(const Block* block, const Sum& sum, int bytes, bool hasBase) {
@@ -57,7 +57,7 @@ public:
   double total = 0;
 
 private:
-  const Weights& weights_;
+  const Profile& profile_;
   std::set<std::tuple<const Block*, const Value*, std::int64_t>> computed_, pointers_;
 };
 
@@ -88,19 +88,6 @@ void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& a
 
 } // namespace
 
-Weights::Weights(const Module& module, const ProgramFacts& facts, Level level) {
-  const SideTable<Global, double> calls = estimateCallCounts(module, facts);
-  for (const Function* function : module.definedFunctions()) {
-    runs_[function].resize(function->blockCount());
-    const Dominators dominators(*function);
-    const Loops loops(dominators);
-    const BlockFrequencies frequencies(*function, dominators, loops);
-    for (const Block* block : function->blocks())
-      runs_[function][block->id()] =
-          level == Level::Oz ? 1 : calls[function] * frequencies.of(block);
-  }
-}
-
 const Value* sourceOf(const Value* value) {
   const auto* step = value->as<Instruction>();
   if (step != nullptr && (classOf(step->op()) == OpClass::Cast ||
@@ -123,17 +110,16 @@ int cyclesToScale(std::int64_t scale, int bytes) {
   return shifts % 8 * (bytes == 1 ? 2 : 7) + (std::popcount(factor) - 1) * cyclesToAdd(bytes);
 }
 
-double savingOf(const Plan& plan, const Weights& weights) {
-  Tally before(weights);
-  Tally after(weights);
+double savingOf(const Plan& plan, const Profile& profile) {
+  Tally before(profile);
+  Tally after(profile);
   const Region& region = plan.region();
   for (const Access& access : region.accesses)
     tallyAccess(access, plan, before, after);
   for (const auto& [use, pointer, holder] : region.transfers) {
-    const auto* user = use.user->as<Instruction>();
-    if (user == nullptr)
+    if (!use.user->is<Instruction>())
       continue;
-    const Block* block = user->op() == Op::Phi ? user->blocks()[use.index] : user->block();
+    const Block* block = blockOfUse(use);
     before.addValue(block, pointer.offset, 2, !pointer.offset.terms.empty() || pointer.holder);
     after.addValue(block, plan.indexFor(holder, pointer), plan.bitsOf(holder) / 8, false);
   }

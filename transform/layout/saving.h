@@ -2,22 +2,9 @@
 #pragma once
 
 #include "transform/layout/plan.h"
-#include "transform/pass.h"
+#include "transform/utils/profile.h"
 
 namespace brisk::layout {
-
-/// How much each block counts: its runs in one run of the program, or 1 when only size matters.
-class Weights {
-public:
-  Weights(const Module& module, const ProgramFacts& facts, Level level);
-
-  [[nodiscard]] double of(const Block* block) const {
-    return runs_[&block->function()][block->id()];
-  }
-
-private:
-  SideTable<Global, std::vector<double>> runs_; ///< By block id.
-};
 
 /// The value before it was widened or offset.
 const Value* sourceOf(const Value* value);
@@ -28,6 +15,6 @@ bool isCounter(const Value* value);
 int cyclesToScale(std::int64_t scale, int bytes);
 
 /// The weighted cycles that the plan saves. Negative when it costs.
-double savingOf(const Plan& plan, const Weights& weights);
+double savingOf(const Plan& plan, const Profile& profile);
 
 } // namespace brisk::layout

@@ -1,8 +1,8 @@
 /// Extending a sign takes a branch and about 11 cycles, and reading it from a table takes 4.
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
-#include "ir/builder.h"
 #include "transform/layout/passes.h"
+#include "transform/utils/data.h"
 
 #include <algorithm>
 
@@ -25,21 +25,17 @@ Variable* makeSigns(const Variable& table, Module& module) {
   std::vector<std::uint8_t> signs(table.valueType().size());
   for (std::size_t i = 0; i < signs.size(); ++i)
     signs[i] = table.byteAt(i) < 0x80 ? 0 : 0xff;
-  TypeGraph& types = module.context().types;
-  Variable* plane =
-      module.addVariable(table.name() + ".signs", types.array(types.integer(8), signs.size()));
+  Variable* plane = addConstantBytes(module, table.name() + ".signs", std::move(signs));
   plane->location = table.location;
-  plane->isReadOnly = true;
-  plane->define(std::move(signs));
   return plane;
 }
 
 void lookUpSign(Instruction& extension, Instruction& load, Variable& plane) {
   Builder builder(*load.next());
   const SplitAddress address = splitAddress(load.pointer());
-  Instruction* sign =
-      builder.load(load.type(), builder.offset(plane.at(address.constant), address.terms[0].index));
-  sign->set(Flag::Private);
+  Instruction* sign = loadPrivate(
+      builder, load.type(), builder.offset(plane.at(address.constant), address.terms[0].index));
+
   extension.replaceWith(builder.binary(Op::Or, builder.resize(&load, 16),
                                        builder.binaryWith(Op::Shl, builder.resize(sign, 16), 8)));
 }

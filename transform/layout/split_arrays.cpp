@@ -17,8 +17,11 @@ namespace {
 
 using namespace layout;
 
+/// In bytes. The second is for constants that join variables, and so come to take up RAM.
 constexpr std::int64_t largestRegion = 0x4000;
 constexpr std::int64_t largestMixedRegion = 0x200;
+/// About what a byte can count, along with null and the steps past either end.
+constexpr int mostRowsInByte = 250;
 
 /// Any stride gives a correct plan or none, so declared types can serve as hints.
 std::set<int> stridesFor(const Region& region, Pointers pointers) {
@@ -73,10 +76,10 @@ bool isCandidate(const Region& region) {
 }
 
 /// `variants` keeps the regions that plans are made for in place of the one given.
-std::variant<Plan, Obstacle> choosePlan(const Region& region, const std::set<int>& strides,
-                                        const Weights& weights, std::deque<Region>& variants) {
+std::expected<Plan, Obstacle> choosePlan(const Region& region, const std::set<int>& strides,
+                                         const Profile& profile, std::deque<Region>& variants) {
   if (region.obstacle)
-    return *region.obstacle;
+    return std::unexpected(*region.obstacle);
   const SourceLocation where = locationOf(region.objects.front());
   std::int64_t size = 0;
   for (const Value* object : region.objects)
@@ -85,11 +88,11 @@ std::variant<Plan, Obstacle> choosePlan(const Region& region, const std::set<int
       innermostElement(typeOfObject(std::ranges::max(region.objects, {}, [](const Value* object) {
         return typeOfObject(object).size();
       }))).size();
-  std::variant<Plan, Obstacle> best =
-      Obstacle{where, size < 250 * natural
+  std::expected<Plan, Obstacle> best = std::unexpected(
+      Obstacle{where, size < mostRowsInByte * natural
                           ? "no other layout would be faster"
-                          : "its pointers and subscripts reach too many elements for a byte"};
-  // Constants that join variables take up RAM.
+                          : "its pointers and subscripts reach too many elements for a byte"});
+
   const bool isMixed = std::ranges::any_of(region.objects, isConstant) &&
                        !std::ranges::all_of(region.objects, isConstant);
   if (size == 0 || size > (isMixed ? largestMixedRegion : largestRegion))
@@ -98,13 +101,12 @@ std::variant<Plan, Obstacle> choosePlan(const Region& region, const std::set<int
   for (const int stride : strides) {
     if (stride > size)
       break;
-    std::variant<Plan, Obstacle> outcome = Plan::make(region, stride);
-    if (outcome.index() != 0 && stride == natural)
+    std::expected<Plan, Obstacle> outcome = Plan::make(region, stride);
+    if (!outcome && stride == natural)
       if (std::optional<Region> spread = spreadOut(region, stride))
         outcome = Plan::make(variants.emplace_back(std::move(*spread)), stride);
-    const auto* plan = std::get_if<Plan>(&outcome);
-    const double saved = plan != nullptr ? savingOf(*plan, weights) : 0;
-    if (saved > mostSaved || (plan == nullptr && mostSaved == 0 && stride == natural)) {
+    const double saved = outcome ? savingOf(*outcome, profile) : 0;
+    if (saved > mostSaved || (!outcome && mostSaved == 0 && stride == natural)) {
       best = std::move(outcome);
       mostSaved = saved;
     }
@@ -209,13 +211,13 @@ bool isAddressTable(const Value* object) {
 } // namespace
 
 Changed splitPlanes(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
-  std::vector<Region> regions = findRegions(module, facts);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  std::vector<Region> regions = findRegions(module, context.analyses);
   std::erase_if(regions, std::not_fn(isCandidate));
   if (regions.empty())
     return Changed::No;
   const TypeInference inference(module, facts);
-  const Weights weights(module, facts, context.level);
+  const Profile profile(module, context);
   const auto isShared = [&](const facts::Object* object) { return facts.isShared(object->value); };
   std::deque<Region> variants;
   std::vector<Choice> choices;
@@ -226,12 +228,11 @@ Changed splitPlanes(Module& module, PassContext& context) {
     std::set<int> strides = stridesFor(region, pointers);
     // An array of unions keeps its layout, but the pointers into it may still become indices.
     std::erase_if(strides, [&](int stride) { return conflict && stride != 1; });
-    std::variant<Plan, Obstacle> outcome = choosePlan(region, strides, weights, variants);
-    auto* plan = std::get_if<Plan>(&outcome);
-    if (conflict || plan == nullptr)
-      explain(region, conflict ? *conflict : std::get<Obstacle>(outcome), context.diagnostics);
-    if (plan != nullptr)
-      choices.push_back({std::move(*plan), pointers});
+    std::expected<Plan, Obstacle> outcome = choosePlan(region, strides, profile, variants);
+    if (conflict || !outcome)
+      explain(region, conflict ? *conflict : outcome.error(), context.diagnostics);
+    if (outcome)
+      choices.push_back({std::move(*outcome), pointers});
   }
   return apply(choices, module, [&](const Columns& columns) { report(columns, context); });
 }
@@ -239,9 +240,9 @@ Changed splitPlanes(Module& module, PassContext& context) {
 Changed splitAddressTables(Module& module, PassContext& context) {
   if (std::ranges::none_of(module.variables(), isAddressTable))
     return Changed::No;
-  const ProgramFacts facts(module);
-  const Weights weights(module, facts, context.level);
-  const std::vector<Region> regions = findRegions(module, facts);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  const Profile profile(module, context);
+  const std::vector<Region> regions = findRegions(module, context.analyses);
   // Sharing code, or data that leads to code, would make it seem to run in interrupts.
   const auto isPlainData = [&](const facts::Object* object) {
     return facts.isShared(object->value) ||
@@ -254,10 +255,10 @@ Changed splitAddressTables(Module& module, PassContext& context) {
     if (!std::ranges::all_of(region.objects, isAddressTable) ||
         !pointsOnlyTo(region, facts, isPlainData))
       continue;
-    if (std::variant<Plan, Obstacle> outcome =
-            choosePlan(region, stridesFor(region, Pointers::Whole), weights, variants);
-        outcome.index() == 0)
-      choices.push_back({std::get<Plan>(std::move(outcome)), Pointers::Split});
+    if (std::expected<Plan, Obstacle> outcome =
+            choosePlan(region, stridesFor(region, Pointers::Whole), profile, variants);
+        outcome)
+      choices.push_back({std::move(*outcome), Pointers::Split});
   }
   return apply(choices, module, [&](const Columns&) { context.count("address tables split"); });
 }

@@ -1,7 +1,7 @@
 #include "analysis/type_tree/inference.h"
-#include "ir/builder.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/plan.h"
+#include "transform/utils/data.h"
 
 namespace brisk {
 namespace {
@@ -35,9 +35,8 @@ void split(Instruction& copy, const std::vector<Type>& pieces) {
   int offset = 0;
   for (const Type type : pieces) {
     Value* distance = builder.integer(16, offset);
-    Instruction* load = builder.load(type, builder.offset(copy.operand(1), distance));
-    load->set(Flag::Private);
-    builder.store(builder.offset(copy.operand(0), distance), load)->set(Flag::Private);
+    Value* piece = loadPrivate(builder, type, builder.offset(copy.operand(1), distance));
+    storePrivate(builder, builder.offset(copy.operand(0), distance), piece);
     offset += type.size();
   }
   copy.erase();
@@ -59,7 +58,7 @@ Changed splitCopies(Module& module, PassContext& context) {
   std::vector<Instruction*> copies = shortCopiesIn(module);
   if (copies.empty())
     return Changed::No;
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   std::erase_if(copies, [&](const Instruction* copy) {
     return !facts.mayHoldPointer(facts.pointees(copy->operand(1), facts::Purpose::Dereference),
                                  facts::sizeFrom(copy->operand(2)));

@@ -4,10 +4,11 @@
 #include "analysis/attributes/calls/library.h"
 #include "analysis/program_facts.h"
 #include "ir/address.h"
-#include "ir/builder.h"
+#include "transform/layout/division.h"
 #include "transform/layout/passes.h"
-#include "transform/layout/region.h"
+#include "transform/layout/sum.h"
 #include "transform/pipeline.h"
+#include "transform/utils/data.h"
 
 #include <algorithm>
 #include <set>
@@ -15,39 +16,8 @@
 namespace brisk {
 namespace {
 
-using layout::innermostElement;
-
-bool isArrayOfStructs(Type type) { return type.isArray() && innermostElement(type).isStruct(); }
-
-/// Every use of the variable's address, with its offset.
-std::vector<std::pair<Use, int>> usesOf(const Variable& variable) {
-  std::vector<std::pair<Use, int>> uses;
-  for (const Use use : variable.uses()) {
-    const auto* address = use.user->as<Address>();
-    if (address == nullptr)
-      uses.emplace_back(use, 0);
-    else
-      for (const Use inner : address->uses())
-        uses.emplace_back(inner, address->offset());
-  }
-  return uses;
-}
-
-/// Where a struct may be cut: between its members, unless a pointer could walk from one to the next
-/// in steps of one size.
-std::set<int> boundariesOf(Type type) {
-  std::set<int> cuts{0};
-  const auto members = type.members();
-  for (std::size_t i = 1; i < members.size(); ++i) {
-    const Type before = innermostElement(members[i - 1]);
-    const Type after = innermostElement(members[i]);
-    const bool runsOn = members[i - 1].isArray() && members[i].isArray() && before.isStruct() &&
-                        before.size() == after.size();
-    if (!runsOn && members[i].size() != 0)
-      cuts.insert(type.offsetOf(i));
-  }
-  return cuts;
-}
+using layout::Division;
+using layout::isArrayOfStructs;
 
 bool holdsAggregates(Type type) {
   return type.isStruct() && type.size() <= INT16_MAX &&
@@ -63,11 +33,7 @@ Changed makeLocalsVariables(Module& module, PassContext& context) {
   for (Instruction& local : *main->as<Function>()->entry())
     if (local.op() == Op::Alloca && !local.has(Flag::OnStack) &&
         holdsAggregates(local.elementType)) {
-      Variable* variable =
-          module.addVariable(local.name().empty() ? "local" : local.name(), local.elementType);
-      variable->location = local.location;
-      variable->define();
-      local.replaceWith(variable);
+      makeStatic(local, local.name().empty() ? "local" : local.name());
       changed = Changed::Yes;
     }
   if (changed == Changed::Yes)
@@ -82,110 +48,11 @@ bool isWorthCutting(const Variable& variable) {
          variable.bytes().size() <= type.size();
 }
 
-/// A struct, and the variables that stand in for runs of its members.
-class Division {
-public:
-  explicit Division(Variable& whole) : whole_(&whole), cuts_(boundariesOf(whole.valueType())) {}
-
-  [[nodiscard]] Variable& whole() const { return *whole_; }
-  [[nodiscard]] bool hasCuts() const { return cuts_.size() > 1; }
-  [[nodiscard]] const std::map<int, Variable*>& pieces() const { return pieces_; }
-  void keepTogetherFrom(int start) { cuts_.erase(cuts_.upper_bound(start), cuts_.end()); }
-
-  void makePieces() {
-    for (const int start : cuts_) {
-      const int end = endOf(start);
-      Variable* piece = whole_->module().addVariable(nameOf(start), typeBetween(start, end));
-      piece->location = whole_->location;
-      piece->isReadOnly = whole_->isReadOnly;
-      std::vector<std::uint8_t> bytes;
-      for (int offset = start; offset < std::min<int>(end, whole_->bytes().size()); ++offset)
-        bytes.push_back(whole_->byteAt(offset));
-      piece->define(std::move(bytes));
-      for (unsigned i = 0; i < whole_->operandCount(); ++i) {
-        Relocation relocation = whole_->relocations()[i];
-        relocation.offset -= start;
-        if (std::cmp_less(relocation.offset, end - start))
-          piece->addRelocation(relocation, whole_->operand(i));
-      }
-      pieces_[start] = piece;
-    }
-  }
-
-  void usePieces() {
-    for (const auto& [use, offset] : usesOf(*whole_))
-      if (auto* instruction = use.user->as<Instruction>())
-        cutBlockOperation(*instruction, use.index, offset);
-    for (const auto& [use, offset] : usesOf(*whole_)) {
-      const auto [start, piece] = *std::prev(pieces_.upper_bound(std::max(offset, 0)));
-      use.user->setOperand(use.index, piece->at(offset - start));
-    }
-  }
-
-  /// Returns the pieces, which nothing else refers to any more.
-  std::vector<Global*> useWhole() {
-    std::vector<Global*> unused;
-    for (const auto& [start, piece] : std::exchange(pieces_, {})) {
-      for (const auto& [use, offset] : usesOf(*piece))
-        use.user->setOperand(use.index, whole_->at(start + offset));
-      unused.push_back(piece);
-    }
-    return unused;
-  }
-
-private:
-  [[nodiscard]] int endOf(int offset) const {
-    const auto next = cuts_.upper_bound(offset);
-    return next != cuts_.end() ? *next : static_cast<int>(whole_->valueType().size());
-  }
-
-  [[nodiscard]] std::string nameOf(int start) const {
-    return fmt::format("{}.from{}", whole_->name(), start);
-  }
-
-  [[nodiscard]] Type typeBetween(int start, int end) const {
-    const Type type = whole_->valueType();
-    std::vector<Type> members;
-    for (std::size_t i = 0; i < type.members().size(); ++i)
-      if (type.offsetOf(i) >= start && type.offsetOf(i) < end)
-        members.push_back(type.members()[i]);
-    if (members.size() == 1)
-      return members[0];
-    const Type element = innermostElement(members[0]);
-    TypeGraph& types = whole_->module().context().types;
-    const bool areAlike = std::ranges::all_of(members, [&](Type member) {
-      return isArrayOfStructs(member) && innermostElement(member).size() == element.size();
-    });
-    return areAlike ? types.array(element, (end - start) / element.size())
-                    : types.structure(members);
-  }
-
-  /// Makes one fill or copy for each piece. Those of other structs cut them further.
-  void cutBlockOperation(Instruction& operation, unsigned operand, int offset) const {
-    if ((operation.op() != Op::MemSet && operation.op() != Op::MemCopy) || operand > 1)
-      return;
-    const int size = facts::sizeFrom(operation.operand(2));
-    const int first = endOf(offset) - offset;
-    if (size == facts::anySize || size <= first || cuts_.upper_bound(offset) == cuts_.end())
-      return;
-    Builder builder(*operation.next());
-    Instruction* rest = operation.function().duplicate(operation);
-    for (unsigned i = 0; i < (operation.op() == Op::MemCopy ? 2 : 1); ++i)
-      rest->setOperand(i, builder.offset(operation.operand(i), builder.integer(16, first)));
-    rest->setOperand(2, builder.integer(16, size - first));
-    operation.setOperand(2, builder.integer(16, first));
-    cutBlockOperation(*builder.insert(rest), operand, offset + first);
-  }
-
-  Variable* whole_;
-  std::set<int> cuts_;
-  std::map<int, Variable*> pieces_; ///< By their offsets.
-};
-
 /// Finds the uses that may leave a piece, and joins it to all that they may reach.
 class Inspector {
 public:
-  Inspector(const Module& module, std::vector<Division>& divisions) : facts_(module) {
+  Inspector(const Module& module, std::vector<Division>& divisions, AnalysisCache& analyses)
+      : facts_(analyses.factsOf(module)), sums_(analyses) {
     for (Division& division : divisions)
       for (const auto& [start, piece] : division.pieces())
         origins_[piece] = {&division, start};
@@ -321,7 +188,7 @@ private:
     }
   }
 
-  ProgramFacts facts_;
+  const ProgramFacts& facts_;
   layout::SumFinder sums_;
   SideTable<Global, Origin> origins_;
   std::set<const Division*> refused_;
@@ -340,7 +207,7 @@ Changed splitMembers(Module& module, PassContext& context) {
     changed = Changed::Yes;
     std::ranges::for_each(divisions, &Division::makePieces);
     std::ranges::for_each(divisions, &Division::usePieces);
-    const Inspector inspector(module, divisions);
+    const Inspector inspector(module, divisions, context.analyses);
     std::vector<Global*> unused;
     std::vector<Division> refused;
     for (Division& division : divisions) {

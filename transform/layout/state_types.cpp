@@ -4,8 +4,8 @@
 
 namespace brisk {
 
-Changed stateTypes(Module& module, PassContext& /*context*/) {
-  const ProgramFacts facts(module);
+Changed stateTypes(Module& module, PassContext& context) {
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   const TypeInference inference(module, facts);
   for (Variable* variable : module.variables())
     variable->typeTree = printTypeTree(inference.treeOfObject(variable));

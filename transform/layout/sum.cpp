@@ -1,5 +1,6 @@
 #include "transform/layout/sum.h"
 
+#include "analysis/function_analyses.h"
 #include "ir/address.h"
 
 #include <algorithm>
@@ -83,9 +84,10 @@ Value* Sum::emit(Builder& builder, unsigned bits) const {
 Sum SumFinder::leaf(Value* value, const Block* block) {
   if (const auto* number = value->as<Number>())
     return {number->toSigned()};
-  const Function& function = block->function();
-  const Ranges& ranges = analyses_.try_emplace(function.id(), function).first->second.ranges;
-  const Range range = ranges.at(value, block);
+  std::shared_ptr<FunctionAnalyses>& known = known_[&block->function()];
+  if (known == nullptr)
+    known = analyses_->of(block->function());
+  const Range range = known->ranges().at(value, block);
   if (range.signedMin() >= range.signedMax())
     return {range.signedMin()};
   return {0, {{value, 1, range.signedMin(), range.signedMax()}}};

@@ -2,10 +2,8 @@
 /// which is what allows dividing it by a stride.
 #pragma once
 
-#include "analysis/ranges.h"
+#include "analysis/cache.h"
 #include "ir/builder.h"
-
-#include <map>
 
 namespace brisk::layout {
 
@@ -44,24 +42,21 @@ struct Route {
 /// Takes values apart into sums. Valid until a function changes.
 class SumFinder {
 public:
+  explicit SumFinder(AnalysisCache& analyses) : analyses_(&analyses) {}
+
   /// An i16 as it is inside `block`, looking through arithmetic that provably does not overflow.
   Sum sumOf(Value* value, const Block* block);
   /// `block` is null for a constant. A pointer that `isAccessed` is not one past a member array.
   Route routeOf(Value* pointer, const Block* block, bool isAccessed);
 
 private:
-  struct Analyses {
-    explicit Analyses(const Function& function)
-        : dominators(function), ranges(function, dominators) {}
-    Dominators dominators;
-    Ranges ranges;
-  };
-
   Sum leaf(Value* value, const Block* block);
   Sum expand(Value* value, const Block* block, unsigned depth);
   Sum offsetOf(const Instruction& gep, const Block* block, bool mayBePastEnd);
 
-  std::map<unsigned, Analyses> analyses_; ///< By function id.
+  AnalysisCache* analyses_;
+  /// Each request of the cache walks the function, so its answer is kept.
+  SideTable<Global, std::shared_ptr<FunctionAnalyses>> known_;
 };
 
 inline std::int64_t floorDivide(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0); }

@@ -278,7 +278,7 @@ private:
 } // namespace
 
 Changed hoistInvariants(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (Function* function : module.definedFunctions()) {
     changed |= visitLoops(*function, context, Order::OuterFirst, [&](Nest& nest, const Loop& loop) {

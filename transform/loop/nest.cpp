@@ -1,58 +1,30 @@
 #include "transform/loop/nest.h"
 
-#include "analysis/program_facts.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
 
 namespace brisk::loop {
 
-struct Nest::Shape {
-  explicit Shape(const Function& function) : dominators(function), loops(dominators) {}
-
-  Dominators dominators;
-  Loops loops;
-  std::optional<scev::Evolution> evolution;
-};
-
-struct Nest::Estimates {
-  Estimates(const Function& function, Dominators current)
-      : blockCount(function.blockCount()), dominators(std::move(current)),
-        ranges(function, dominators) {}
-
-  unsigned blockCount;
-  Dominators dominators;
-  Ranges ranges;
-  std::optional<BlockFrequencies> frequencies;
-};
-
 Nest::Nest(Function& function, PassContext& context)
-    : function(function), context(context), shape_(std::make_unique<Shape>(function)) {}
+    : function(function), context(context), shape_(context.analyses.of(function)),
+      estimates_(shape_), estimatedBlocks_(function.blockCount()) {}
 
-Nest::~Nest() = default;
-
-const Dominators& Nest::dominators() const { return shape_->dominators; }
-const Loops& Nest::loops() const { return shape_->loops; }
+const Dominators& Nest::dominators() const { return shape_->dominators(); }
+const Loops& Nest::loops() const { return shape_->loops(); }
 
 scev::Evolution& Nest::evolution() {
-  if (!estimates_)
-    estimates_ = std::make_unique<Estimates>(function, dominators());
-  if (!shape_->evolution)
-    shape_->evolution.emplace(dominators(), loops(), &estimates_->ranges);
-  return *shape_->evolution;
+  if (estimates_ == shape_)
+    return shape_->evolution();
+  return evolution_ ? *evolution_
+                    : evolution_.emplace(dominators(), loops(), &estimates_->ranges());
 }
 
-const Ranges& Nest::ranges() {
- std::ignore = evolution();
- return estimates_->ranges;
-}
+const Ranges& Nest::ranges() { return estimates_->ranges(); }
 
 double Nest::runs(const Block* block) {
-  scev::Evolution& current = evolution();
-  if (!estimates_->frequencies)
-    estimates_->frequencies.emplace(dominators(), loops(), current);
-  return estimates_->frequencies->of(block) * std::max(context.callCounts[&function], 1.0);
+  return estimates_->frequencies().of(block) * std::max(context.callCounts[&function], 1.0);
 }
 
 double Nest::weigh(const Cost& cost, const Block* block) {
@@ -97,19 +69,21 @@ bool Nest::hasZeroPageData() {
 void Nest::refresh() {
   eraseUnreachableBlocks(function);
   makeCanonical(function);
-  shape_ = std::make_unique<Shape>(function);
+  evolution_.reset();
+  shape_ = context.analyses.of(function);
 }
 
 void Nest::focusOn(const std::vector<const Block*>& headers) {
-  const auto isNew = [&](const Block* block) { return block->id() >= estimates_->blockCount; };
+  const auto isNew = [&](const Block* block) { return block->id() >= estimatedBlocks_; };
   const auto hasNewBlocks = [&](const Block* header) {
     const Loop* loop = loops().loopOf(header);
     return loop != nullptr &&
            (isNew(loop->preheader()) || std::ranges::any_of(loop->blocks(), isNew));
   };
-  if (estimates_ && std::ranges::any_of(headers, hasNewBlocks)) {
-    shape_->evolution.reset();
-    estimates_.reset();
+  if (std::ranges::any_of(headers, hasNewBlocks)) {
+    evolution_.reset();
+    estimates_ = shape_;
+    estimatedBlocks_ = function.blockCount();
   }
   std::ignore = runs(function.entry());
 }
@@ -168,7 +142,7 @@ Changed visitLoops(Function& function, PassContext& context, Order order,
 
 Changed visitLoops(Module& module, PassContext& context, Order order,
                    const std::function<Changed(Nest&, const Loop&, const ProgramFacts&)>& visit) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (Function* function : module.definedFunctions())
     changed |= visitLoops(*function, context, order,

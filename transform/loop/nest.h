@@ -15,7 +15,6 @@ namespace brisk::loop {
 class Nest {
 public:
   Nest(Function& function, PassContext& context);
-  ~Nest();
 
   Function& function;
   PassContext& context;
@@ -53,10 +52,11 @@ public:
   void focusOn(const std::vector<const Block*>& headers);
 
 private:
-  struct Shape;
-  struct Estimates;
-  std::unique_ptr<Estimates> estimates_;
-  std::unique_ptr<Shape> shape_;
+  std::shared_ptr<FunctionAnalyses> shape_;
+  /// The source of ranges and frequencies, which may be older than the shape.
+  std::shared_ptr<FunctionAnalyses> estimates_;
+  unsigned estimatedBlocks_ = 0;
+  std::optional<scev::Evolution> evolution_; ///< Of a new shape with old ranges.
   std::optional<bool> hasZeroPageData_;
 };
 

@@ -8,7 +8,7 @@
 namespace brisk {
 
 Changed countCalls(Module& module, PassContext& context) {
-  const Profile profile(module, ProgramFacts(module));
+  const Profile profile(module, context);
   context.programCycles = profile.cycles();
   for (const Function* function : module.definedFunctions())
     context.callCounts[function] = profile.runsOf(function->entry());

@@ -1,8 +1,8 @@
 #include "analysis/alias.h"
 #include "analysis/attributes/calls/library.h"
 #include "analysis/constant_memory.h"
-#include "ir/builder.h"
 #include "transform/memory/passes.h"
+#include "transform/utils/data.h"
 
 namespace brisk {
 
@@ -103,13 +103,11 @@ Changed splitIntoScalars(Instruction& operation, const ProgramFacts& facts, Leve
       return builder.offset(operation.operand(operand), builder.integer(16, offset));
     };
     Value* value = nullptr;
-    if (isCopy) {
-      value = builder.load(piece, place(1));
-      value->as<Instruction>()->set(Flag::Private);
-    } else {
+    if (isCopy)
+      value = loadPrivate(builder, piece, place(1));
+    else
       value = filledWith(builder.context(), piece, *fill);
-    }
-    builder.store(place(0), value)->set(Flag::Private);
+    storePrivate(builder, place(0), value);
     offset += piece.size();
   }
   operation.erase();
@@ -119,7 +117,7 @@ Changed splitIntoScalars(Instruction& operation, const ProgramFacts& facts, Leve
 } // namespace
 
 Changed simplifyBlockOperations(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   const Aliases aliases(facts);
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions()) {

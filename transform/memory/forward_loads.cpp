@@ -1,7 +1,7 @@
 /// Each load searches backwards, within a budget, for an access to the same place on every path.
 #include "analysis/alias.h"
 #include "analysis/constant_memory.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "ir/builder.h"
 #include "transform/memory/passes.h"
 #include "transform/utils/ssa_updater.h"
@@ -112,12 +112,12 @@ Value* extract(const Provider& provider, Type type) {
 class Forwarder {
 public:
   Forwarder(Function& function, const ProgramFacts& facts, PassContext& context)
-      : dominators_(function), ranges_(function, dominators_), aliases_(facts, &ranges_),
+      : known_(context.analyses.of(function)), aliases_(facts, &known_->ranges()),
         isRecursive_(facts.isRecursive(function)), context_(&context) {}
 
   Changed run() {
     auto changed = Changed::No;
-    for (const Block* block : dominators_.order()) {
+    for (const Block* block : known_->dominators().order()) {
       for (Instruction& access : *block) {
         if (access.op() == Op::Load && access.has(Flag::Private))
           changed |= forward(access);
@@ -145,7 +145,7 @@ private:
   }
 
   Changed forward(Instruction& load) {
-    ContentSearch search(aliases_, dominators_, load);
+    ContentSearch search(aliases_, known_->dominators(), load);
     if (!search.run())
       return Changed::No;
     // Round a loop, the load finds itself, which adds no new value.
@@ -169,7 +169,7 @@ private:
   }
 
   Changed dropIfRedundant(Instruction& store) {
-    ContentSearch search(aliases_, dominators_, store);
+    ContentSearch search(aliases_, known_->dominators(), store);
     Value* stored = store.storedValue();
     const auto holdsIt = [&](const Provider& provider) {
       return provider.value() == stored && provider.access->op() != Op::MemSet;
@@ -181,8 +181,7 @@ private:
     return Changed::Yes;
   }
 
-  Dominators dominators_;
-  Ranges ranges_;
+  std::shared_ptr<FunctionAnalyses> known_;
   Aliases aliases_;
   bool isRecursive_;
   PassContext* context_;
@@ -191,7 +190,7 @@ private:
 } // namespace
 
 Changed forwardLoads(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (Function* function : module.definedFunctions())
     changed |= Forwarder(*function, facts, context).run();

@@ -4,7 +4,7 @@
 namespace brisk {
 
 Changed markPrivateAccesses(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   for (const auto& [event, times] : facts.statistics())
     context.count(event, times);
 

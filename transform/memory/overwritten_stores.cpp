@@ -1,6 +1,6 @@
 /// Each write searches forwards, within a budget, for anything that could read it.
 #include "analysis/alias.h"
-#include "analysis/dominators.h"
+#include "analysis/function_analyses.h"
 #include "transform/memory/passes.h"
 
 #include <set>
@@ -77,14 +77,14 @@ private:
 } // namespace
 
 Changed removeOverwrittenStores(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions()) {
     const Aliases aliases(facts);
-    const Dominators dominators(*function);
+    const auto known = context.analyses.of(*function);
     for (Instruction* write : function->instructions()) {
       if (isWrite(*write) && write->has(Flag::Private) &&
-          ReaderSearch(aliases, dominators, *write).findsNone()) {
+          ReaderSearch(aliases, known->dominators(), *write).findsNone()) {
         write->erase();
         context.count("overwritten stores removed");
         changed = Changed::Yes;

@@ -94,7 +94,7 @@ private:
 } // namespace
 
 Changed reuseCalls(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
   auto changed = Changed::No;
   for (const Function* function : module.definedFunctions())
     changed |= CallReuser(facts, context).run(*function);

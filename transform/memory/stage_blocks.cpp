@@ -3,9 +3,10 @@
 /// unrolling then turns the bytes into scalars.
 #include "analysis/attributes/calls/effects.h"
 #include "analysis/extents.h"
+#include "analysis/function_analyses.h"
 #include "ir/address.h"
-#include "ir/builder.h"
 #include "transform/memory/passes.h"
+#include "transform/utils/data.h"
 #include "transform/utils/profile.h"
 
 #include <algorithm>
@@ -18,6 +19,9 @@ namespace {
 constexpr std::int64_t largestStaged = 64;
 constexpr double cyclesToCopyByte = 15;
 constexpr long bytesOfCopyLoop = 12;
+/// For each byte accessed, against `(zp),Y`.
+constexpr double cyclesSavedWhenFixed = 4;
+constexpr double cyclesSavedWhenIndexed = 3;
 /// The saving is a guess and the copying is certain.
 constexpr double stagingMargin = 2.5;
 
@@ -60,13 +64,13 @@ bool isWorthStaging(const facts::Pointees& pointees) {
 class Stager {
 public:
   Stager(Module& module, PassContext& context)
-      : module_(module), context_(context), facts_(module), extents_(facts_) {}
+      : module_(module), context_(context), facts_(context.analyses.factsOf(module)),
+        extents_(facts_, context.analyses) {}
 
   Changed run() {
     for (const Function* function : facts_.bottomUp()) {
       const std::size_t first = stagings_.size();
-      if (!facts_.isRecursive(*function) && !facts_.contexts(*function).interrupt &&
-          hasPointerInLoop(*function))
+      if (!facts_.isRecursive(*function) && !facts_.contexts(*function).interrupt)
         plan(*function);
       // Some of a recursive function's callees are still to come, but they stage nothing.
       std::set<Variable*> used = facts_.isRecursive(*function)
@@ -82,19 +86,10 @@ public:
   }
 
 private:
-  [[nodiscard]] bool hasPointerInLoop(const Function& function) const {
-    const Loops loops{Dominators(function)};
-    return std::ranges::any_of(loops.all(), [&](const Loop& loop) {
-      return std::ranges::any_of(pointersEntering(loop), [&](const Value* root) {
-        return isWorthStaging(facts_.pointees(root));
-      });
-    });
-  }
-
   /// At most one block is staged in each nest of loops, as far out as can be.
   void plan(const Function& function) {
     std::vector<const Loop*> pending;
-    for (const Loop& loop : extents_.loopsOf(function).all())
+    for (const Loop& loop : context_.analyses.of(function)->loops().all())
       if (loop.parent() == nullptr)
         pending.push_back(&loop);
     while (!pending.empty()) {
@@ -135,13 +130,14 @@ private:
   bool pays(const Loop& loop, const Extent& extent) {
     const long copies = extent.isWritten ? 2 : 1;
     const double copying = cyclesToCopyByte * static_cast<double>(copies * extent.possible.size());
-    const double saved = 4 * extent.fixedAccesses + 3 * extent.indexedAccesses;
+    const double saved = cyclesSavedWhenFixed * extent.fixedAccesses +
+                         cyclesSavedWhenIndexed * extent.indexedAccesses;
     if (saved < stagingMargin * copying)
       return false;
     if (!profile_)
-      profile_.emplace(module_, facts_);
+      profile_.emplace(module_, context_);
     return (saved - copying) * profile_->runsOf(entryOf(loop)) >
-           profile_->leastYield(context_.level) * static_cast<double>(copies * bytesOfCopyLoop);
+           profile_->leastYield() * static_cast<double>(copies * bytesOfCopyLoop);
   }
 
   /// Whether nothing else in the loop writes the block's objects, or reads what the loop writes.
@@ -150,7 +146,7 @@ private:
     const auto clashes = [&](const Instruction& user, const facts::Region& region, bool writes) {
       if (!writes && !staging.extent.isWritten)
         return false;
-      return facts::touches(facts_.solver(), region, pointees) ||
+      return facts_.touches(region, pointees) ||
              std::ranges::any_of(region.arguments.members(), [&](unsigned index) {
                return isOtherWayIn(staging, user, index + 1);
              });
@@ -204,9 +200,8 @@ private:
       if (buffer->valueType().size() == size && !busy.contains(buffer))
         return buffer;
     TypeGraph& types = module_.context().types;
-    buffers_.push_back(module_.addVariable("staged", types.array(types.integer(8), size)));
-    buffers_.back()->define();
-    return buffers_.back();
+    return buffers_.emplace_back(
+        addStorage(module_, "staged", types.array(types.integer(8), size)));
   }
 
   void apply(const Staging& staging) {
@@ -253,7 +248,7 @@ private:
 
   Module& module_;
   PassContext& context_;
-  ProgramFacts facts_;
+  const ProgramFacts& facts_;
   Extents extents_;
   std::optional<Profile> profile_;
   std::vector<Staging> stagings_;

@@ -1,7 +1,7 @@
 /// An operation is narrowed on its own: its operands are truncated, which is free, and its result
 /// extended. Between two narrowed operations the casts cancel.
 #include "analysis/demanded_bits.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "analysis/scev/evolution.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
@@ -116,13 +116,10 @@ bool paysForExtension(const Instruction& instruction, const Plan& plan, const Ra
          std::ranges::all_of(instruction.uses(), needsNoSign);
 }
 
-Plan planByRanges(const Function& function) {
-  const Dominators dominators(function);
-  const Loops loops(dominators);
-  const Ranges plain(function, dominators);
+Plan planByRanges(const Function& function, FunctionAnalyses& known) {
   // Trip counts bound the counters that no branch tests.
-  scev::Evolution evolution(dominators, loops, &plain);
-  const Ranges ranges(function, dominators, [&](const Value* value) {
+  scev::Evolution& evolution = known.evolution();
+  const Ranges ranges(function, known.dominators(), [&](const Value* value) {
     return match(value, Op::Phi) != nullptr && value->type().isInteger() && value->type().bits() > 8
                ? evolution.rangeOf(value)
                : std::nullopt;
@@ -243,7 +240,8 @@ Changed ignoreUnusedBits(Function& function) {
 
 /// Changing unused bits makes ranges untrue, so the steps do not share their analyses.
 Changed narrowIntegers(Function& function, PassContext& context) {
-  auto changed = carryOut(planByRanges(function), function, context);
+  auto changed =
+      carryOut(planByRanges(function, *context.analyses.of(function)), function, context);
   if (changed == Changed::Yes)
     simplifyInstructions(function, context);
   changed |= ignoreUnusedBits(function);

@@ -1,6 +1,6 @@
 /// Puts the ranges of values to use: constants, dead cases, needless masks and needless signs.
 #include "analysis/demanded_bits.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "transform/scalar/orderings.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
@@ -151,8 +151,9 @@ private:
 } // namespace
 
 Changed propagateRanges(Function& function, PassContext& context) {
-  const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
+  const auto known = context.analyses.of(function);
+  const Dominators& dominators = known->dominators();
+  const Ranges& ranges = known->ranges();
   Propagator propagator(ranges);
   long edits = 0;
   for (const Block* block : dominators.order())

@@ -1,7 +1,7 @@
 /// A negative number read as unsigned is above any limit that is not negative, so one unsigned
 /// comparison does the work of `x >= 0 && x < n`.
 #include "analysis/conditions.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
@@ -68,8 +68,9 @@ Changed mergeRangeTests(Function& function, PassContext& context) {
   const std::vector<Block*> blocks = function.blocks();
   if (std::ranges::none_of(blocks, [](Block* block) { return pairEndingIn(*block).has_value(); }))
     return Changed::No;
-  const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
+  const auto known = context.analyses.of(function);
+  const Dominators& dominators = known->dominators();
+  const Ranges& ranges = known->ranges();
   long merged = 0;
   SideTable<Block, char> isMerged; // Its ranges still count on the test that went.
   for (Block* block : dominators.order()) {

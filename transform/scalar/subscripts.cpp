@@ -1,6 +1,6 @@
 /// A pointer stays inside its object, so only the low byte of a subscript of a small array matters.
 #include "analysis/subscripts.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "ir/address.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/patterns.h"
@@ -63,8 +63,9 @@ Changed boundSubscripts(Function& function, PassContext& context) {
   });
   if (wide.empty())
     return Changed::No;
-  const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
+  const auto known = context.analyses.of(function);
+
+  const Ranges& ranges = known->ranges();
   auto changed = Changed::No;
   for (Instruction* gep : wide) {
     const auto [index, scale] = offsetOf(*gep).terms.front();

@@ -1,7 +1,7 @@
 /// Copies a small block for the predecessors that decide its branch, and drops the branch there.
 #include "analysis/conditions.h"
 #include "analysis/cost.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/clone.h"
 #include "transform/utils/edit.h"
@@ -153,8 +153,9 @@ Changed threadJumps(Function& function, PassContext& context) {
   };
   if (std::ranges::none_of(function.blocks(), isCandidate))
     return Changed::No;
-  const Dominators dominators(function);
-  const Ranges ranges(function, dominators);
+  const auto known = context.analyses.of(function);
+  const Dominators& dominators = known->dominators();
+  const Ranges& ranges = known->ranges();
   auto changed = Changed::No;
   // A loop whose only test of its counter is copied can no longer be counted.
   const auto endsIteration = [&](const Block* block) {

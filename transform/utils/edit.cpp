@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -54,7 +55,7 @@ Changed dropCases(Instruction& choice,
     if (!isDropped(*choice.operand(index)->as<Number>(), target))
       continue;
     choice.removePair(index);
-    if (std::ranges::find(choice.blocks(), target) == choice.blocks().end())
+    if (!std::ranges::contains(choice.blocks(), target))
       target->removePhiInputs(choice.block());
     changed = Changed::Yes;
   }
@@ -71,7 +72,7 @@ Block* targetFor(const Instruction& terminator, const Number& value) {
 }
 
 Block* splitPredecessors(Block& block, std::span<Block* const> predecessors) {
-  const std::vector<Block*> moved(predecessors.begin(), predecessors.end());
+  const std::vector<Block*> moved(std::from_range, predecessors);
   Block* middle = block.function().addBlock();
   Builder builder(*middle, block.firstNonPhi()->location);
   for (Instruction* phi : block.phis()) {

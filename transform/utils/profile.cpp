@@ -1,7 +1,8 @@
 #include "transform/utils/profile.h"
 
+#include "analysis/call_counts.h"
 #include "analysis/cost.h"
-#include "analysis/frequency.h"
+#include "analysis/function_analyses.h"
 
 namespace brisk {
 
@@ -17,28 +18,28 @@ double bytesPerPercent(Level level, double shareOfDivides) {
 double cyclesOfDivides(const Block& block) {
   double cycles = 0;
   for (const Instruction& each : block)
-    if (each.op() >= Op::UDiv && each.op() <= Op::SRem && !each.operand(1)->isConstant())
+    if (isDivision(each.op()) && !each.operand(1)->isConstant())
       cycles += static_cast<double>(costOf(each).cycles);
   return cycles;
 }
 
 } // namespace
 
-Profile::Profile(const Module& module, const ProgramFacts& facts)
-    : calls_(estimateCallCounts(module, facts)) {
+Profile::Profile(const Module& module, PassContext& context)
+    : level_(context.level),
+      calls_(estimateCallCounts(module, context.analyses.factsOf(module), context.analyses)) {
   for (const Function* function : module.definedFunctions()) {
-    const Dominators dominators(*function);
-    const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
-    for (const Block* block : dominators.order()) {
-      runsPerCall_[function][block] = frequencies.of(block);
+    const auto known = context.analyses.of(*function);
+    for (const Block* block : known->dominators().order()) {
+      runsPerCall_[function][block] = known->frequencies().of(block);
       cycles_ += runsOf(block) * static_cast<double>(costOf(*block).cycles);
       divideCycles_ += runsOf(block) * cyclesOfDivides(*block);
     }
   }
 }
 
-double Profile::leastYield(Level level) const {
-  return cycles_ / 100 / bytesPerPercent(level, divideCycles_ / cycles_);
+double Profile::leastYield() const {
+  return cycles_ / 100 / bytesPerPercent(level_, divideCycles_ / cycles_);
 }
 
 } // namespace brisk

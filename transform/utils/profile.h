@@ -8,7 +8,7 @@ namespace brisk {
 
 class Profile {
 public:
-  Profile(const Module& module, const ProgramFacts& facts);
+  Profile(const Module& module, PassContext& context);
 
   [[nodiscard]] double runsPerCall(const Block* block) const {
     return runsPerCall_[&block->function()][block];
@@ -16,15 +16,25 @@ public:
   [[nodiscard]] double runsOf(const Block* block) const {
     return calls_[&block->function()] * runsPerCall(block);
   }
+  /// How much the block's code counts: its runs, or 1 when only size matters.
+  [[nodiscard]] double weightOf(const Block* block) const {
+    return level_ == Level::Oz ? 1 : runsOf(block);
+  }
   [[nodiscard]] double cycles() const { return cycles_; }
   /// The cycles that one more byte must save in a run of the program.
-  [[nodiscard]] double leastYield(Level level) const;
+  [[nodiscard]] double leastYield() const;
 
 private:
+  Level level_;
   SideTable<Global, double> calls_;
   SideTable<Global, SideTable<Block, double>> runsPerCall_{SideTable<Block, double>()};
   double cycles_ = 0;
   double divideCycles_ = 0; ///< Those spent dividing by variables.
 };
+
+/// The cycles that something saves in a run of the program, for each byte that it takes.
+inline double yieldOf(double cyclesSaved, long bytes) {
+  return cyclesSaved / static_cast<double>(std::max(bytes, 1L));
+}
 
 } // namespace brisk

@@ -87,6 +87,11 @@ bool SsaUpdater::tryToAvoidPhi(Entry& entry) {
   return true;
 }
 
+Instruction& siteOfUse(Use use) {
+  auto& user = *use.user->as<Instruction>();
+  return user.op() == Op::Phi ? *user.blocks()[use.index]->last() : user;
+}
+
 Block* blockOfUse(Use use) {
   const auto* user = use.user->as<Instruction>();
   return user->op() == Op::Phi ? user->blocks()[use.index] : user->block();

@@ -44,6 +44,8 @@ private:
 
 /// Where a use needs its value: the user's block, or for a phi the end of that predecessor.
 Block* blockOfUse(Use use);
+/// The instruction there before which the value must be ready.
+Instruction& siteOfUse(Use use);
 
 /// `original` has gained stand-ins, each holding at the end of its block. Points each use outside
 /// its own block at whichever reaches it.

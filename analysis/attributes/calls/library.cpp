@@ -1,5 +1,7 @@
 #include "analysis/attributes/calls/library.h"
 
+#include "ir/module.h"
+
 #include <algorithm>
 #include <array>
 
@@ -159,7 +161,9 @@ std::optional<std::string> conversionsOf(const Value* format) {
   const auto* text = address ? address->global->as<Variable>() : nullptr;
   if (text == nullptr || !text->isReadOnly || !text->isDefined() || address->offset < 0)
     return std::nullopt;
-  constexpr std::string_view modifiers = "-+ #.0123456789hljztLFN";
+  // A letter that is missing here counts as a conversion, which is safe: it takes the same
+  // argument.
+  constexpr std::string_view modifiers = "-+ #.0123456789hljztL";
   std::string conversions;
   bool isInside = false;
   for (std::size_t offset = address->offset; text->byteAt(offset) != 0; ++offset) {
@@ -223,6 +227,22 @@ bool returnsTwice(const Instruction& instruction) {
     return known->behaviour == SetsJump;
   const Function* callee = instruction.directCallee();
   return callee != nullptr && callee->has(Trait::ReturnsTwice);
+}
+
+bool callsSetjmp(const Function& function) {
+  // Only a function that is kept as written calls assembly that acts like setjmp.
+  if (function.has(Trait::Assembly))
+    return std::ranges::any_of(function.instructions(),
+                               [](const Instruction* each) { return returnsTwice(*each); });
+  const auto isHere = [&](Use use) {
+    const auto* user = use.user->as<Instruction>();
+    return user != nullptr && &user->function() == &function;
+  };
+  return std::ranges::any_of(library, [&](const LibraryFunction& known) {
+    const Global* routine =
+        known.behaviour == SetsJump ? function.module().find(known.name) : nullptr;
+    return routine != nullptr && std::ranges::any_of(routine->uses(), isHere);
+  });
 }
 
 } // namespace brisk::facts

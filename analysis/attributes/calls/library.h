@@ -67,5 +67,7 @@ const LibraryFunction* libraryCallee(const Instruction& call);
 
 /// Whether the instruction calls `setjmp`, or foreign code that acts like it.
 bool returnsTwice(const Instruction& instruction);
+/// Whether any of its instructions does. It seldom has to walk them.
+bool callsSetjmp(const Function& function);
 
 } // namespace brisk::facts

@@ -69,7 +69,7 @@ struct SmallSet {
   bool join(const SmallSet& other) {
     const std::size_t before = members.size();
     for (const T& member : other.members)
-      if (std::ranges::find(members, member) == members.end())
+      if (!std::ranges::contains(members, member))
         members.push_back(member);
     if (isAny || other.isAny || members.size() > limit) {
       members.clear();

@@ -102,6 +102,12 @@ public:
       slot = &adopt(std::make_unique<A>(position), A::name);
     return static_cast<A&>(*slot);
   }
+  /// Adds one that only tells others, and so never has to be found.
+  template <class A>
+  void launch(const Position& position) {
+    adopt(std::make_unique<A>(position), A::name);
+  }
+
   /// The current assumption. The attribute being updated will run again if it changes.
   template <class A>
   const typename A::State& ask(const Position& position,

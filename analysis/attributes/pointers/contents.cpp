@@ -124,7 +124,7 @@ std::string HeldPointers::describe(const Program& /*program*/) const {
 
 void HeldIntegers::initialise(const Program& program) {
   const auto* variable = position().anchor->as<Variable>();
-  if (variable == nullptr || (variable->bytes().empty() && variable->relocations().empty()))
+  if (variable == nullptr || !variable->hasInitialiser())
     return;
   const int period = program.objects.find(variable)->period;
   std::vector<bool> isInteger(period);

@@ -87,7 +87,7 @@ void seedPointerFlow(Solver& solver) {
     for (const Instruction* instruction : function->instructions()) {
       seedPointer(solver, instruction);
       if (hasFlow(*instruction))
-        solver.seed<Flow>(Position::site(*instruction));
+        solver.launch<Flow>(Position::site(*instruction));
     }
   }
 }

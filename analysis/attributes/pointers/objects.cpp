@@ -46,8 +46,10 @@ Objects::Objects(const Module& module) {
 }
 
 const Object* Objects::find(const Value* value) const {
-  const auto found = byValue_.find(value);
-  if (found == byValue_.end() || found->second.second != value->id())
+  if (const auto* global = value->as<Global>())
+    return ofGlobals_[global];
+  const auto found = ofInstructions_.find(value);
+  if (found == ofInstructions_.end() || found->second.second != value->id())
     return nullptr;
   return found->second.first;
 }
@@ -59,7 +61,10 @@ void Objects::add(Value& value, Type type) {
 
 void Objects::add(Value& value, int period, bool isOnePeriod) {
   objects_.push_back({&value, static_cast<unsigned>(objects_.size()), period, isOnePeriod});
-  byValue_[&value] = {&objects_.back(), value.id()};
+  if (const auto* global = value.as<Global>())
+    ofGlobals_[global] = &objects_.back();
+  else
+    ofInstructions_[&value] = {&objects_.back(), value.id()};
 }
 
 } // namespace brisk::facts

@@ -36,7 +36,9 @@ private:
   void add(Value& value, int period, bool isOnePeriod);
 
   std::deque<Object> objects_;
-  std::unordered_map<const Value*, std::pair<const Object*, unsigned>> byValue_; ///< With its id.
+  SideTable<Global, const Object*> ofGlobals_;
+  /// With the id, which tells an instruction from a later one at its host address.
+  std::unordered_map<const Value*, std::pair<const Object*, unsigned>> ofInstructions_;
 };
 
 } // namespace brisk::facts

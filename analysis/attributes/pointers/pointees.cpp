@@ -127,7 +127,7 @@ const Value* rootOf(const Value* pointer) {
       continue;
     }
     for (const Value* input : merge->operands())
-      if (input->type().isPointer() && std::ranges::find(bases, baseOf(input)) == bases.end())
+      if (input->type().isPointer() && !std::ranges::contains(bases, baseOf(input)))
         bases.push_back(baseOf(input));
     if (bases.size() > searchLimit)
       return nullptr;

@@ -22,10 +22,6 @@ const Variable* initialisedBy(const Field& field) {
   return isUsable ? variable : nullptr;
 }
 
-bool isAllZeros(const Variable& variable) {
-  return variable.bytes().empty() && variable.relocations().empty();
-}
-
 /// Every offset in the variable at which the field may start, as a few strided runs.
 std::vector<Offsets> placesOf(const Field& field, const Variable& variable) {
   const int last = static_cast<int>(variable.valueType().size()) - field.footprint.size;
@@ -46,7 +42,7 @@ AnyRange initialValue(const Field& field, const AnyRange& /*kind*/) {
   if (variable == nullptr)
     return AnyRange::worst();
   const int size = field.footprint.size;
-  if (isAllZeros(*variable))
+  if (!variable->hasInitialiser())
     return AnyRange(Range::constant(8 * size, 0));
   AnyRange range;
   for (const auto [low, high, step] : placesOf(field, *variable))
@@ -61,7 +57,7 @@ Constants initialValue(const Field& field, const Constants& /*kind*/) {
   Context& context = variable->module().context();
   const int size = field.footprint.size;
   const Type type = size == 2 ? context.bytePointer() : context.types.integer(8 * size);
-  if (isAllZeros(*variable))
+  if (!variable->hasInitialiser())
     return {{context.number(type, 0)}};
   Constants constants;
   for (const auto [low, high, step] : placesOf(field, *variable)) {

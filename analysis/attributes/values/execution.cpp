@@ -91,7 +91,7 @@ private:
     Constants constants;
     std::vector<Value*> reaching{value};
     const auto follow = [&](Value* input) {
-      if (std::ranges::find(reaching, input) == reaching.end())
+      if (!std::ranges::contains(reaching, input))
         reaching.push_back(input);
     };
     for (std::size_t next = 0; next < reaching.size() && !constants.isAny; ++next) {

@@ -4,6 +4,7 @@
 #include "analysis/cost.h"
 #include "ir/fold.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/patterns.h"
 
 #include <algorithm>
 
@@ -79,8 +80,7 @@ private:
     Value* folded =
         foldConstants(context, op, instruction.type(), operands, instruction.elementType);
     // Dividing by zero gives some value.
-    const bool isByZero = op >= Op::UDiv && op <= Op::SRem && operands[1]->is<Number>() &&
-                          operands[1]->as<Number>()->isZero();
+    const bool isByZero = isDivision(op) && isZero(operands[1]);
     return isByZero ? context.number(instruction.type(), 0) : folded;
   }
 
@@ -97,8 +97,7 @@ private:
   /// A null pointer is never measured: it ends a table, or comes from outside one.
   Value* measure(const Instruction& call, const Value* text, bool isCounted) {
     constexpr long cyclesForEachCharacter = 12;
-    const bool isNull = text->is<Number>() && text->as<Number>()->isZero();
-    const std::optional<long> length = isNull ? 0 : lengthOfText(text);
+    const std::optional<long> length = isZero(text) ? 0 : lengthOfText(text);
     if (!length)
       return nullptr;
     evaluator_->cycles_ += isCounted ? cyclesForEachCharacter * (*length + 1) : 0;

@@ -1,5 +1,7 @@
 #include "transform/interprocedural/tables/lookup.h"
 
+#include "transform/utils/data.h"
+
 #include <algorithm>
 #include <numeric>
 
@@ -63,9 +65,9 @@ std::vector<Table> Lookup::tables() const {
   return all;
 }
 
-/// The index goes to a register, and all but one byte of the result through memory.
 long Lookup::cycles() const {
-  return (first_ != 0 ? 4 : 0) + 7 * static_cast<long>(planes_.size());
+  constexpr long cyclesToRebase = 4;
+  return (first_ != 0 ? cyclesToRebase : 0) + cyclesPerPlane * std::ssize(planes_);
 }
 
 Value* Lookup::emit(Builder& builder, Value* input,
@@ -80,12 +82,9 @@ Value* Lookup::emit(Builder& builder, Value* input,
       if (plane.to != to)
         continue;
       Value* part = builder.resize(builder.binaryWith(Op::LShr, rebased, 8 * plane.from), 8);
-      if (!plane.table.empty()) {
-        Instruction* entry =
-            builder.load(byte, builder.offset(place(plane.table), builder.resize(part, 16)));
-        entry->set(Flag::Private);
-        part = entry;
-      }
+      if (!plane.table.empty())
+        part = loadPrivate(builder, byte,
+                           builder.offset(place(plane.table), builder.resize(part, 16)));
       sum = builder.binary(Op::Xor, part, sum);
     }
     result = builder.binary(Op::Or, result,

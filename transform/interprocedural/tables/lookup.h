@@ -13,6 +13,9 @@ using Sampler = std::function<std::optional<std::uint64_t>(std::uint64_t input)>
 
 class Lookup {
 public:
+  /// The index goes to a register, and all but one byte of the result through memory.
+  static constexpr long cyclesPerPlane = 7;
+
   /// For the `count` inputs from `first`, at most 256.
   static std::optional<Lookup> byValue(const Sampler& sample, unsigned resultBits,
                                        std::uint64_t first, unsigned count);

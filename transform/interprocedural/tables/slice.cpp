@@ -23,18 +23,15 @@ bool isUsedOutside(const Instruction& instruction, const Loop& loop) {
 
 bool callsStrlen(const Instruction& call) {
   const facts::LibraryFunction* library = facts::libraryCallee(call);
-  return library != nullptr && library->name == "strlen" && call.type().isInteger() &&
-         call.arguments().size() == 1;
+  return library != nullptr && library->name == "strlen" && call.type().isInteger();
 }
 
-bool Slice::contains(const Value* value) const {
-  return std::ranges::find(members, value) != members.end();
-}
+bool Slice::contains(const Value* value) const { return std::ranges::contains(members, value); }
 
-Slicer::Slicer(const Function& function, const ProgramFacts& facts)
-    : facts_(&facts), dominators_(function), loops_(dominators_) {
+Slicer::Slicer(FunctionAnalyses& known, const ProgramFacts& facts)
+    : facts_(&facts), dominators_(known.dominators()), loops_(known.loops()) {
   unsigned next = 0;
-  for (const Argument* argument : function.arguments())
+  for (const Argument* argument : dominators_.order().front()->function().arguments())
     positions_[argument] = next++;
   for (const Block* block : dominators_.order())
     for (const Instruction& instruction : *block)

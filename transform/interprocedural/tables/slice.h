@@ -2,7 +2,7 @@
 /// effects, with the branches and loops that choose among their results.
 #pragma once
 
-#include "analysis/loops.h"
+#include "analysis/function_analyses.h"
 #include "analysis/program_facts.h"
 
 namespace brisk::tables {
@@ -22,7 +22,7 @@ bool callsStrlen(const Instruction& call);
 
 class Slicer {
 public:
-  Slicer(const Function& function, const ProgramFacts& facts);
+  Slicer(FunctionAnalyses& known, const ProgramFacts& facts);
 
   /// Every slice with that root, each larger than the last.
   [[nodiscard]] std::vector<Slice> slicesOf(Instruction& root) const;
@@ -42,8 +42,8 @@ private:
   [[nodiscard]] std::vector<Slice> grow(Slice slice) const;
 
   const ProgramFacts* facts_;
-  Dominators dominators_;
-  Loops loops_;
+  const Dominators& dominators_;
+  const Loops& loops_;
   SideTable<Value, unsigned> positions_;
 };
 

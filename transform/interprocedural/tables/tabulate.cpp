@@ -1,11 +1,11 @@
 /// Chooses the slices whose tables save the most cycles for their bytes.
 #include "analysis/cost.h"
-#include "analysis/ranges.h"
 #include "ir/segments.h"
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/tables/evaluator.h"
 #include "transform/interprocedural/tables/linearity.h"
 #include "transform/interprocedural/tables/lookup.h"
+#include "transform/utils/data.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/profile.h"
 
@@ -23,6 +23,9 @@ constexpr unsigned mostEntries = 256;
 constexpr double leastCyclesSaved = 6;
 /// How many places a table is hoped to serve, before they are all known.
 constexpr double hopedForSharing = 8;
+/// Before a slice is run: what a call in it is taken to cost, and the least that its table will.
+constexpr double hopedForCyclesOfCall = 1000;
+constexpr double fewestTableBytes = 16;
 
 struct Candidate {
   Slice slice;
@@ -70,10 +73,9 @@ Domain domainOf(const Range& range) {
 
 class Prospector {
 public:
-  Prospector(const Function& function, const ProgramFacts& facts, const Profile& profile,
-             Level level)
-      : slicer_(function, facts), profile_(&profile), function_(&function),
-        leastYield_(profile.leastYield(level) / hopedForSharing) {}
+  Prospector(FunctionAnalyses& known, const ProgramFacts& facts, const Profile& profile)
+      : known_(&known), slicer_(known, facts), profile_(&profile),
+        leastYield_(profile.leastYield() / hopedForSharing) {}
 
   /// Later roots come first, since their slices take in earlier ones.
   void run(std::vector<Candidate>& candidates) {
@@ -140,11 +142,12 @@ private:
   [[nodiscard]] bool mayPay(const Slice& slice, const std::vector<Instruction*>& freed) const {
     double cycles = 0;
     for (const Instruction* member : freed)
-      cycles += member->op() == Op::Call ? profile_->runsOf(member->block()) * 1000
+      cycles += member->op() == Op::Call ? profile_->runsOf(member->block()) * hopedForCyclesOfCall
                                          : profile_->runsOf(member->block()) *
                                                static_cast<double>(costOf(*member).cycles);
-    const double lookUp = leastCyclesSaved + 7.0 * static_cast<double>(slice.root->type().size());
-    return cycles - lookUp * runsOf(slice) > leastYield_ * 16;
+    const double lookUp =
+        leastCyclesSaved + static_cast<double>(Lookup::cyclesPerPlane * slice.root->type().size());
+    return cycles - lookUp * runsOf(slice) > leastYield_ * fewestTableBytes;
   }
 
   [[nodiscard]] double runsOf(const Slice& slice) const {
@@ -157,12 +160,11 @@ private:
   Range rangeOfInput(const Slice& slice) {
     if (slice.input->type().bits() > 64)
       return Range::full(64);
-    if (!ranges_)
-      ranges_.emplace(*function_, slicer_.dominators());
+
     const Block* top = slice.root->block();
     for (const Instruction* member : slice.members)
       top = slicer_.dominators().commonDominator(top, member->block());
-    return ranges_->at(slice.input, top);
+    return known_->ranges().at(slice.input, top);
   }
 
   std::optional<Candidate> weigh(const Slice& slice, const std::vector<Instruction*>& freed,
@@ -181,11 +183,10 @@ private:
                      saved * runsOf(slice)};
   }
 
+  FunctionAnalyses* known_;
   Slicer slicer_;
   const Profile* profile_;
-  const Function* function_;
   double leastYield_;
-  std::optional<Ranges> ranges_;
 };
 
 /// The candidates that need the same tables stand or fall together.
@@ -194,9 +195,7 @@ struct Offer {
   double cyclesSaved = 0;
   bool isTaken = false;
 
-  [[nodiscard]] double yield() const {
-    return cyclesSaved / static_cast<double>(std::max(bytes, 1L));
-  }
+  [[nodiscard]] double yield() const { return yieldOf(cyclesSaved, bytes); }
 };
 
 std::map<std::vector<Table>, Offer> chooseAmong(const std::vector<Candidate>& candidates,
@@ -235,13 +234,8 @@ Block* install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
   Function& function = root->function();
   const auto place = [&](const Table& table) {
     Variable*& variable = placed[table];
-    if (variable == nullptr) {
-      TypeGraph& types = function.context().types;
-      variable = function.module().addVariable(function.name() + ".table",
-                                               types.array(types.integer(8), table.size()));
-      variable->define(table);
-      variable->isReadOnly = true;
-    }
+    if (variable == nullptr)
+      variable = addConstantBytes(function.module(), function.name() + ".table", table);
     return variable;
   };
   Instruction* position = root->op() == Op::Phi ? root->block()->firstNonPhi() : root;
@@ -250,7 +244,7 @@ Block* install(const Candidate& candidate, std::map<Table, Variable*>& placed) {
   Builder builder(*position);
   builder.location = root->location;
   Value* result = candidate.lookup.emit(builder, candidate.slice.input, place);
-  for (const Use use : std::vector(root->uses().begin(), root->uses().end()))
+  for (const Use use : std::ranges::to<std::vector>(root->uses()))
     if (!exit || !candidate.slice.contains(use.user))
       use.user->setOperand(use.index, result);
   return position->block();
@@ -265,7 +259,7 @@ void bypassLoop(const std::vector<Block*>& loop, Block* after) {
       if (!std::ranges::all_of(instruction.uses(), isUserInside))
         return;
   Block* header = loop.front();
-  for (Block* from : std::vector(header->predecessors().begin(), header->predecessors().end())) {
+  for (Block* from : std::ranges::to<std::vector>(header->predecessors())) {
     if (!isInside(from)) {
       header->removePhiInputs(from);
       from->last()->replaceBlock(header, after);
@@ -283,14 +277,14 @@ void eraseFreed(const Candidate& candidate) {
 } // namespace
 
 Changed tabulateComputations(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
-  const Profile profile(module, facts);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  const Profile profile(module, context);
   std::vector<Candidate> candidates;
   for (const Function* function : module.definedFunctions())
     if (!isNamedSegment(function->segment))
-      Prospector(*function, facts, profile, context.level).run(candidates);
+      Prospector(*context.analyses.of(*function), facts, profile).run(candidates);
 
-  const auto offers = chooseAmong(candidates, profile.leastYield(context.level), context);
+  const auto offers = chooseAmong(candidates, profile.leastYield(), context);
   std::map<Table, Variable*> placed;
   std::vector<std::pair<const Candidate*, Block*>> installed;
   for (const Candidate& candidate : candidates) {

@@ -1,7 +1,7 @@
 /// Recursion is dear on the 6502, where each call must save the frame that it is about to reuse.
-#include "analysis/program_facts.h"
 #include "transform/interprocedural/passes.h"
-#include "transform/interprocedural/signature.h"
+
+#include "ir/builder.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
@@ -122,45 +122,6 @@ private:
   Op op_ = Op::Add;
 };
 
-bool isHandedOnUnchanged(const Argument& argument) {
-  const Function& function = argument.function();
-  return std::ranges::all_of(callsOf(function), [&](const Instruction* call) {
-    return &call->function() != &function || call->arguments()[argument.index()] == &argument;
-  });
-}
-
-/// Whether each activation of the function that starts during another is started by it.
-bool recursesOnlyDirectly(const Function& function, const ProgramFacts& facts) {
-  return facts.isRecursive(function) &&
-         std::ranges::all_of(callsOf(function), [&](Instruction* call) {
-           return &call->function() == &function || !facts.isRecursive(call->function());
-         });
-}
-
-void moveToVariable(Argument& argument) {
-  Function& function = argument.function();
-  Variable* variable =
-      function.module().addVariable(function.name() + '.' + argument.name(), argument.type());
-  variable->define();
-  variable->location = function.location;
-  for (Instruction* call : callsOf(function)) {
-    const unsigned operand = 1 + argument.index();
-    if (&call->function() != &function)
-      Builder(*call).store(variable, call->operand(operand))->set(Flag::Private);
-    call->setOperand(operand, function.context().undefined(argument.type()));
-  }
-  while (!argument.isUnused()) {
-    const Use use = argument.uses().back();
-    Instruction* user = use.user->as<Instruction>();
-    Instruction* place = user->op() == Op::Phi ? user->blocks()[use.index]->last() : user;
-    Instruction* load = Builder(*place).load(argument.type(), variable);
-    load->set(Flag::Private);
-    load->bounds = argument.bounds;
-    user->setOperand(use.index, load);
-  }
-  removeParameter(argument);
-}
-
 } // namespace
 
 Changed loopTailRecursion(Function& function, PassContext& context) {
@@ -191,24 +152,6 @@ Changed loopTailRecursion(Function& function, PassContext& context) {
   maker.finishReturns();
   eraseUnreachableBlocks(function);
   return Changed::Yes;
-}
-
-Changed hoistFixedArguments(Module& module, PassContext& context) {
-  const ProgramFacts facts(module);
-  auto changed = Changed::No;
-  for (const Function* function : module.definedFunctions()) {
-    if (!hasFreeSignature(*function) || facts.contexts(*function).interrupt ||
-        !recursesOnlyDirectly(*function, facts))
-      continue;
-    for (Argument* argument : function->arguments()) {
-      if (!isHandedOnUnchanged(*argument))
-        continue;
-      moveToVariable(*argument);
-      context.count("fixed arguments of recursive functions made variables");
-      changed = Changed::Yes;
-    }
-  }
-  return changed;
 }
 
 } // namespace brisk
