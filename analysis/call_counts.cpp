@@ -69,9 +69,4 @@ SideTable<Global, double> estimateCallCounts(const Module& module, const Program
   return counts;
 }
 
-SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts) {
-  AnalysisCache analyses;
-  return estimateCallCounts(module, facts, analyses);
-}
-
 } // namespace brisk

@@ -1,4 +1,4 @@
-/// Estimates of how often code runs, from trip counts, branch heuristics and the call graph.
+/// Estimates of how often code runs, from trip counts and branch heuristics.
 /// They steer every trade of bytes for cycles, and never decide what is correct.
 #pragma once
 
@@ -7,7 +7,6 @@
 
 namespace brisk {
 
-class ProgramFacts;
 namespace scev {
 class Evolution;
 }
@@ -30,8 +29,5 @@ private:
   SideTable<Block, double> runs_;
   SideTable<Block, std::vector<std::pair<const Block*, double>>> chances_;
 };
-
-/// Calls of each defined function in one run of the program.
-SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts);
 
 } // namespace brisk

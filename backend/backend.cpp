@@ -1,6 +1,7 @@
 #include "backend/backend.h"
 
-#include "analysis/frequency.h"
+#include "analysis/call_counts.h"
+#include "analysis/function_analyses.h"
 #include "backend/arithmetic/lower_arithmetic.h"
 #include "backend/compile_function.h"
 #include "backend/conventions.h"
@@ -26,8 +27,8 @@ Regions prepare(Module& module, const Target& target, PassContext& context) {
   lowerArithmetic(module, context);
   // Any function that a file compiled apart exports may run in an interrupt. Copies of them all
   // would double the file that holds `main`.
-  const Regions regions =
-      separateEntries(module, target.isWholeProgram || context.level == Level::O3);
+  const Regions regions = separateEntries(module, context.analyses,
+                                          target.isWholeProgram || context.level == Level::O3);
   for (Function* function : module.definedFunctions()) {
     expandSelects(*function);
     protectFromLongjmp(*function);
@@ -36,13 +37,13 @@ Regions prepare(Module& module, const Target& target, PassContext& context) {
   return regions;
 }
 
-double hottestFrequency(const Module& module, const SideTable<Global, double>& callCounts) {
+double hottestFrequency(const Module& module, const SideTable<Global, double>& callCounts,
+                        AnalysisCache& cache) {
   double hottest = 1;
   for (const Function* function : module.definedFunctions()) {
-    const Dominators dominators(*function);
-    const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
-    for (const Block* block : dominators.order())
-      hottest = std::max(hottest, callCounts[function] * frequencies.of(block));
+    const auto analyses = cache.of(*function);
+    for (const Block* block : analyses->dominators().order())
+      hottest = std::max(hottest, callCounts[function] * analyses->frequencies().of(block));
   }
   return hottest;
 }
@@ -89,23 +90,16 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
   const Regions regions = prepare(module, target, context);
   if (context.diagnostics.hasErrors())
     return {};
-  const ProgramFacts facts(module);
-  const SideTable<Global, double> callCounts = estimateCallCounts(module, facts);
+  const ProgramFacts& facts = context.analyses.factsOf(module);
+  const SideTable<Global, double> callCounts = estimateCallCounts(module, facts, context.analyses);
   const CallPlan plan(module, facts, regions, callCounts);
-  const double hottest = hottestFrequency(module, callCounts);
+  const double hottest = hottestFrequency(module, callCounts, context.analyses);
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 
   SideTable<Global, PointerThrift> thrift(PointerThrift::None);
   for (;;) {
-    Program program{module,
-                    target,
-                    context.level,
-                    facts,
-                    plan,
-                    callCounts,
-                    context.diagnostics,
-                    hottest,
-                    pointsIntoZeroPage};
+    Program program{module,     target,           context.level,       facts,   plan,
+                    callCounts, context.analyses, context.diagnostics, hottest, pointsIntoZeroPage};
     compileAll(program, thrift);
     if (context.diagnostics.hasErrors())
       return {};

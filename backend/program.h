@@ -80,6 +80,7 @@ struct Program {
   const ProgramFacts& facts;
   const CallPlan& plan;
   const SideTable<Global, double>& callCounts;
+  AnalysisCache& analyses;
   Diagnostics& diagnostics;
   double hottestFrequency = 1;     ///< Of any block.
   bool pointsIntoZeroPage = false; ///< Whether the program has variables of its own there.

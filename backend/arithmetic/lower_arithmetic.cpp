@@ -1,7 +1,7 @@
 #include "backend/arithmetic/lower_arithmetic.h"
 
+#include "analysis/call_counts.h"
 #include "analysis/cost.h"
-#include "analysis/program_facts.h"
 #include "backend/arithmetic/choose.h"
 #include "backend/arithmetic/floats.h"
 #include "backend/arithmetic/prepare.h"
@@ -46,14 +46,13 @@ struct Survey {
   double programCycles = 0;
 };
 
-Survey survey(const Module& module, const Test& isSite) {
-  const SideTable<Global, double> calls = estimateCallCounts(module, ProgramFacts(module));
+Survey survey(const Module& module, const Test& isSite, AnalysisCache& cache) {
+  const SideTable<Global, double> calls = estimateCallCounts(module, cache.factsOf(module), cache);
   Survey found;
   for (const Function* function : module.definedFunctions()) {
-    const Dominators dominators(*function);
-    const BlockFrequencies frequencies(*function, dominators, Loops(dominators));
-    for (const Block* block : dominators.order()) {
-      const double runs = calls[function] * frequencies.of(block);
+    const auto analyses = cache.of(*function);
+    for (const Block* block : analyses->dominators().order()) {
+      const double runs = calls[function] * analyses->frequencies().of(block);
       found.programCycles += runs * costOf(*block).cycles;
       for (Instruction& instruction : *block) {
         if (isFloatOperation(instruction))
@@ -62,9 +61,7 @@ Survey survey(const Module& module, const Test& isSite) {
         found.floatMultiplies += instruction.op() == Op::FMul ? runs : 0;
       }
     }
-    if (hasAny(*function, isSite))
-      std::ranges::move(findSites(*function, dominators, frequencies, calls[function], isSite),
-                        std::back_inserter(found.sites));
+    found.sites.append_range(findSites(*analyses, calls[function], isSite));
   }
   return found;
 }
@@ -97,7 +94,7 @@ Changed lowerArithmetic(Module& module, PassContext& context) {
   if (!hasWork)
     return Changed::No;
 
-  const Survey found = survey(module, isSite);
+  const Survey found = survey(module, isSite, context.analyses);
   const double exchangeRate = cyclesPerByte(context.level, found.programCycles);
   const std::vector<Strategy> strategies = chooseStrategies(found.sites, exchangeRate, context);
   Library library(module);

@@ -1,7 +1,5 @@
 #include "backend/arithmetic/site.h"
 
-#include "analysis/ranges.h"
-
 #include <algorithm>
 
 namespace brisk {
@@ -37,10 +35,9 @@ void enrol(Site& site, Instruction& operation) {
 
 } // namespace
 
-std::vector<Site> findSites(const Function& function, const Dominators& dominators,
-                            const BlockFrequencies& frequencies, double calls,
+std::vector<Site> findSites(FunctionAnalyses& analyses, double calls,
                             const std::function<bool(const Instruction&)>& isWanted) {
-  const Ranges ranges(function, dominators);
+  const Dominators& dominators = analyses.dominators();
   std::vector<Site> sites;
   // Only looked up, never walked, so the order of host addresses cannot show.
   std::map<std::tuple<Op, const Value*, const Value*>, std::size_t> latest;
@@ -52,8 +49,8 @@ std::vector<Site> findSites(const Function& function, const Dominators& dominato
           {posedAs(operation.op()), operation.operand(0), operation.operand(1)}, sites.size());
       if (isNew || !dominators.dominates(sites[found->second].position->block(), block)) {
         found->second = sites.size();
-        sites.push_back(siteAt(operation, ranges));
-        sites.back().runs = calls * frequencies.of(block);
+        sites.push_back(siteAt(operation, analyses.ranges()));
+        sites.back().runs = calls * analyses.frequencies().of(block);
       }
       enrol(sites[found->second], operation);
     }

@@ -1,7 +1,7 @@
 /// The places in a function where arithmetic needs lowering.
 #pragma once
 
-#include "analysis/frequency.h"
+#include "analysis/function_analyses.h"
 #include "backend/arithmetic/strategy.h"
 
 namespace brisk {
@@ -21,8 +21,7 @@ struct Site {
 };
 
 /// In the order of the code. `calls` is how often the function runs.
-std::vector<Site> findSites(const Function& function, const Dominators& dominators,
-                            const BlockFrequencies& frequencies, double calls,
+std::vector<Site> findSites(FunctionAnalyses& analyses, double calls,
                             const std::function<bool(const Instruction&)>& isWanted);
 
 /// Emits the strategy, and gives what the problem wants at the problem's width.

@@ -82,13 +82,13 @@ Function* definedCallee(const Instruction& call) {
 
 bool isMain(const Function& function) { return function.name() == "main"; }
 
-Regions separateEntries(Module& module, bool copiesExports) {
+Regions separateEntries(Module& module, AnalysisCache& analyses, bool copiesExports) {
   Regions regions(Region::Main);
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
   SideTable<Global, char> isRecursive;
   {
-    const ProgramFacts facts(module);
+    const ProgramFacts& facts = analyses.factsOf(module);
     for (Function* function : module.definedFunctions())
       if (function->has(Trait::Assembly) && facts.contexts(*function).interrupt)
         regions[function] = Region::Bare;

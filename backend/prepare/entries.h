@@ -2,6 +2,7 @@
 /// come at any moment apart from the main program.
 #pragma once
 
+#include "analysis/cache.h"
 #include "ir/module.h"
 
 namespace brisk::codegen {
@@ -30,6 +31,6 @@ bool isEntry(const Function& function, const Regions& regions);
 /// Gives a function that needs cc65's convention a second body for its direct callers, and each
 /// region its own copy of the functions that both run. Returns each function's region.
 /// Without `copiesExports`, the main program calls an exported function through its guard instead.
-Regions separateEntries(Module& module, bool copiesExports);
+Regions separateEntries(Module& module, AnalysisCache& analyses, bool copiesExports);
 
 } // namespace brisk::codegen

@@ -2,8 +2,7 @@
 /// folder: values, addresses, branches, calls and inline assembly.
 #pragma once
 
-#include "analysis/frequency.h"
-#include "analysis/ranges.h"
+#include "analysis/function_analyses.h"
 #include "backend/bytes/c_stack.h"
 #include "ir/address.h"
 
@@ -107,10 +106,11 @@ private:
   ByteFunction& function_;
   ByteBuilder builder_;
   CStack stack_;
-  Dominators dominators_;
-  Loops loops_;
-  BlockFrequencies frequencies_;
-  Ranges ranges_;
+  std::shared_ptr<FunctionAnalyses> analyses_;
+  const Dominators& dominators_;
+  const Loops& loops_;
+  const BlockFrequencies& frequencies_;
+  const Ranges& ranges_;
 
   const Block* current_ = nullptr;
   SideTable<Block, BlockId> blocks_;

@@ -25,8 +25,9 @@ ByteFacts factsOf(const Range& range, unsigned byte) {
 Splitter::Splitter(Program& program, const Function& source, ByteFunction& function)
     : program_(program), source_(source), plan_(program.plan[&source]),
       frame_(*program.functions[&source].frame), function_(function), builder_(function),
-      stack_(builder_, program), dominators_(source), loops_(dominators_),
-      frequencies_(source, dominators_, loops_), ranges_(source, dominators_) {}
+      stack_(builder_, program), analyses_(program.analyses.of(source)),
+      dominators_(analyses_->dominators()), loops_(analyses_->loops()),
+      frequencies_(analyses_->frequencies()), ranges_(analyses_->ranges()) {}
 
 void Splitter::run() {
   // Even what the estimate calls dead should prefer fast code where size is equal.

@@ -169,7 +169,9 @@ private:
   ProgramFacts facts_{module_};
   SideTable<Global, double> callCounts_;
   CallPlan plan_{module_, facts_, SideTable<Global, Region>(Region::Main), callCounts_};
-  Program program_{module_, target_, Level::O3, facts_, plan_, callCounts_, diagnostics_};
+  AnalysisCache analyses_;
+  Program program_{module_, target_,     Level::O3, facts_,
+                   plan_,   callCounts_, analyses_, diagnostics_};
   Frame frame_;
   ByteFunction function_;
   Core core_;
