@@ -28,7 +28,7 @@ struct MachineInstruction {
   /// The operand names the home of a pointer, whose value must be patched in for it.
   bool holdsPointer = false;
   SymbolId label = SymbolId::None; ///< By which others patch its operand.
-  float fallChance = 0; ///< For a branch inside a block, that it is not taken.
+  float fallChance = 0;            ///< For a branch inside a block, that it is not taken.
 
   [[nodiscard]] bool doesSameAs(const MachineInstruction& other) const {
     return mnemonic == other.mnemonic && mode == other.mode && operand == other.operand &&

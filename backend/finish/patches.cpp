@@ -20,7 +20,9 @@ struct Reference {
   [[nodiscard]] const InstructionForm& form() const {
     return *findForm(instruction->mnemonic, instruction->mode);
   }
-  [[nodiscard]] bool goesThrough() const { return instruction->holdsPointer || instruction->mode != Mode::Absolute; }
+  [[nodiscard]] bool goesThrough() const {
+    return instruction->holdsPointer || instruction->mode != Mode::Absolute;
+  }
   [[nodiscard]] bool writes() const {
     return !goesThrough() && form().access != MemoryAccess::Read;
   }

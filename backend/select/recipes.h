@@ -7,16 +7,16 @@
 namespace brisk::codegen {
 
 enum class Action : std::uint8_t {
-  Fetch,        ///< `operand` into `reg`.
-  FetchCarry,   ///< `operand` into the carry.
-  NeedCarrySet, ///< Gives up unless the carry is known to be set.
+  Fetch,         ///< `operand` into `reg`.
+  FetchCarry,    ///< `operand` into the carry.
+  NeedCarrySet,  ///< Gives up unless the carry is known to be set.
   NeedCarryKept, ///< Gives up unless the carry holds a value that is nowhere else.
-  Test,         ///< N and Z from `operand`, by way of `reg`.
-  Count,        ///< The node's small step, by counting in `reg`.
-  Zero,         ///< Zero into `reg`.
-  Arrange,      ///< The node's operands into A, X and Y.
-  Prepare,      ///< Operand 0 to where it will be changed in memory, by way of `reg`.
-  Deliver,      ///< Operand 0 to the node's own place in memory, by way of `reg`.
+  Test,          ///< N and Z from `operand`, by way of `reg`.
+  Count,         ///< The node's small step, by counting in `reg`.
+  Zero,          ///< Zero into `reg`.
+  Arrange,       ///< The node's operands into A, X and Y.
+  Prepare,       ///< Operand 0 to where it will be changed in memory, by way of `reg`.
+  Deliver,       ///< Operand 0 to the node's own place in memory, by way of `reg`.
 
   // These run `mnemonic`.
   Implied,
