@@ -23,7 +23,7 @@ constexpr std::size_t fewestBlocksOfMainLoop = 8;
 constexpr unsigned fewestCasesOfDispatch = 8;
 constexpr double fewestInPage = 16;
 constexpr double leastShareCountedOut = 0.3; ///< Of the runs of a loop that has other exits too.
-constexpr double likelyShareScanned = 0.1; ///< Of an array that holds a string.
+constexpr double likelyShareScanned = 0.1;   ///< Of an array that holds a string.
 constexpr unsigned longestCursorChain = 8;
 constexpr double mostRuns = 1e12;
 constexpr double fewestRuns = 1e-6;
@@ -31,9 +31,8 @@ constexpr double fewestRuns = 1e-6;
 /// A bound on a count tends to be far above its usual value, and the more so the higher it is.
 double likelyBetween(double least, double most) {
   const double span = most - least;
-  return least +
-         (span >= widestTellingSpan ? unboundedIterations - 1
-                                    : std::min(span * 0.6, 2 * std::sqrt(span)));
+  return least + (span >= widestTellingSpan ? unboundedIterations - 1
+                                            : std::min(span * 0.6, 2 * std::sqrt(span)));
 }
 
 /// The `k` of a count `n / k`, such as one of whole pages. It is `n` that tends to be small.
@@ -136,16 +135,28 @@ bool endsProgram(const Block* block) {
 
 /// A loop that cannot be counted runs long all the same if it is where the program lives: at the
 /// top of `main`, or around an interpreter's switch.
-double leastIterationsOf(const Loop& loop) {
+double leastIterationsOf(const Loop& loop, const Loops& loops) {
   const bool isLarge = loop.blocks().size() >= fewestBlocksOfMainLoop || containsCall(loop);
   if (loop.parent() == nullptr && isLarge && loop.header()->function().name() == "main")
     return mainLoopIterations;
-  const auto dispatches = [](const Block* block) {
-    return block->terminator()->blocks().size() >= fewestCasesOfDispatch;
+  const auto dispatches = [&](const Block* block) {
+    return loops.loopOf(block) == &loop &&
+           block->terminator()->blocks().size() >= fewestCasesOfDispatch;
   };
-  return std::ranges::any_of(loop.blocks(), dispatches) && loop.children().empty() ? dispatchIterations : 0;
+  return std::ranges::any_of(loop.blocks(), dispatches) ? dispatchIterations : 0;
 }
 
+/// The limit that the exit keeps a value below, which hints at a count however the value moves.
+double limitOf(const Instruction& exit, const Loop& loop, scev::Evolution& evolution) {
+  const auto found = testOf(exit, loop);
+  if (!found)
+    return mostRuns;
+  const ExitTest test = found->againstInvariant(loop);
+  if (toUnsigned(test.stays) != Op::ULt || !loop.isInvariant(test.right))
+    return mostRuns;
+  const scev::Expr limit = evolution.of(test.right, loop.header());
+  return evolution.bounds(limit, loop.header()).read(limit->bits).high.get_d();
+}
 /// The chance that each exiting block leaves the loop. Tests that do not count share one chance:
 /// small in a counted loop, where they are the exception.
 void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolution,
@@ -163,19 +174,22 @@ void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolut
   const double others = trips.exits.size() - (counted ? 1 : 0);
   const bool isPage = loop.parent() != nullptr && onlyTurnsPages(*loop.parent(), loop);
   const bool isCounted = counted && !isPage;
+  const double leastIterations = isCounted ? 0 : leastIterationsOf(loop, loops);
   const auto chanceOfOther = [&](const Instruction& end) {
     if (isCounted) {
       const double rare = 1 / (others * std::max(*counted * 2, uncountedIterations));
       const auto fails = [&](const Block* to) { return !loop.contains(to) && endsProgram(to); };
-      return std::ranges::any_of(end.blocks(), fails) ? rare / 10
-                                                      : chanceOfMismatch(end, loop, true).value_or(rare);
+      return std::ranges::any_of(end.blocks(), fails)
+                 ? rare / 10
+                 : chanceOfMismatch(end, loop, true).value_or(rare);
     }
     const double iterations = testsCounter(end, loop, evolution)
                                   ? unboundedIterations
                                   : iterationsOfScan(end, isPage ? *loop.parent() : loop, loops);
-    const double least = leastIterationsOf(loop);
-    return least > iterations ? 1 / (others * least)
-                              : chanceOfMismatch(end, loop, false).value_or(1 / (others * iterations));
+    const double least = std::min(leastIterations, limitOf(end, loop, evolution));
+    return least > iterations
+               ? 1 / (others * least)
+               : chanceOfMismatch(end, loop, false).value_or(1 / (others * iterations));
   };
   double early = 0;
   for (const scev::ExitCount& exit : trips.exits) {
@@ -186,8 +200,8 @@ void estimateExits(const Loop& loop, const Loops& loops, scev::Evolution& evolut
   }
   // What follows a search that finds nothing must not seem cold.
   if (counted)
-    leaves[counting] = std::max(1 / std::max(*counted, 1.01), isPage ? 0 : early * leastShareCountedOut);
-
+    leaves[counting] =
+        std::max(1 / std::max(*counted, 1.01), isPage ? 0 : early * leastShareCountedOut);
 }
 
 /// Values tend to differ and to be positive, though zero is commoner than other numbers.

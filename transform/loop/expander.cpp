@@ -147,6 +147,10 @@ Cost scalingCost(unsigned bytes, const mpz_class& factor) {
          additionCost(bytes) * additions;
 }
 
+bool isDividedByTable(const Instruction& division) {
+  return division.operand(1)->isConstant() && division.type().bits() <= 16;
+}
+
 Value* scale(Builder& builder, Value* value, const mpz_class& factor) {
   if (factor == 1)
     return value;

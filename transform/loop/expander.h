@@ -57,6 +57,8 @@ bool fitsInPage(const Value* object);
 /// Of adding two values, or of multiplying by a constant, in so many bytes.
 Cost additionCost(unsigned bytes);
 Cost scalingCost(unsigned bytes, const mpz_class& factor);
+/// Whether the back end has tables for the division, which take a fraction of what `costOf` says.
+bool isDividedByTable(const Instruction& division);
 /// A multiplication in the form that the simplifier would give it.
 Value* scale(Builder& builder, Value* value, const mpz_class& factor);
 /// Adds an integer to an integer or a pointer. Adding zero makes no instruction.

@@ -18,6 +18,11 @@ Changed hoistInvariants(Module& module, PassContext& context);
 /// Replaces a loop's results by formulas, and deletes a loop that then does nothing.
 Changed useClosedForms(Function& function, PassContext& context);
 
+/// Replaces the divisions of a counter by a counter that starts again at the divisor.
+Changed countRemainders(Function& function, PassContext& context);
+/// Tries a subtraction before a remainder that seems to wrap a position round.
+Changed guardRemainders(Function& function, PassContext& context);
+
 /// Gives each outcome of an invariant test a loop of its own.
 Changed unswitchLoops(Function& function, PassContext& context);
 
