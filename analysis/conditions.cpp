@@ -11,6 +11,8 @@ namespace {
 
 constexpr unsigned deepestConjunction = 4;
 constexpr unsigned longestReversal = 3;
+/// Its outcome, and what it says of each side.
+constexpr std::size_t conditionsOfComparison = 3;
 
 void addConsequences(Value* test, bool holds, const Block& block, unsigned depth,
                      std::vector<Condition>& conditions) {
@@ -93,6 +95,7 @@ std::optional<bool> Condition::decides(Op comparison, const Value* a, const Valu
 
 std::vector<Condition> conditionsWhen(Value* test, bool holds, const Block& block) {
   std::vector<Condition> conditions;
+  conditions.reserve(conditionsOfComparison);
   addConsequences(test, holds, block, 0, conditions);
   std::erase_if(conditions, [](const Condition& each) { return each.subject->isConstant(); });
   return conditions;

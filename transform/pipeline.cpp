@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace brisk {
 
@@ -25,8 +26,9 @@ constexpr std::array cleanUpPasses{"promote"sv,       "simplify"sv,    "control-
 constexpr unsigned cleanUpRounds = 6;
 constexpr std::array memoryPasses{"forward-loads"sv, "overwritten-stores"sv, "phi-cycles"sv,
                                   "clean-up"sv};
-constexpr std::array wholeProgramPasses{"mark-private"sv, "program-values"sv, "unneeded"sv,
-                                        "dead-globals"sv, "scratch"sv,        "memory"sv};
+constexpr std::array wholeProgramPasses{"trailing-arrays"sv, "mark-private"sv, "program-values"sv,
+                                        "unneeded"sv,        "dead-globals"sv, "scratch"sv,
+                                        "memory"sv};
 
 constexpr auto passes = std::to_array<Pass>({
     // Scalar passes.
@@ -55,6 +57,7 @@ constexpr auto passes = std::to_array<Pass>({
 
     // Memory and interprocedural passes.
     {"mark-private", markPrivateAccesses},
+    {"trailing-arrays", confineTrailingArrays},
     {"block-operations", simplifyBlockOperations},
     {"forward-loads", forwardLoads},
     {"overwritten-stores", removeOverwrittenStores},
@@ -274,9 +277,7 @@ static_assert(std::ranges::all_of(preparation, isKnown) && std::ranges::all_of(s
 } // namespace
 
 std::vector<std::string_view> passNames() {
-  std::vector<std::string_view> names;
-  std::ranges::transform(passes, std::back_inserter(names), &Pass::name);
-  return names;
+  return std::ranges::to<std::vector>(std::views::transform(passes, &Pass::name));
 }
 
 std::vector<PassTime> optimise(Module& module, PassContext& context,

@@ -1,6 +1,7 @@
 /// Recursion is dear on the 6502, where each call must save the frame that it is about to reuse.
 #include "transform/interprocedural/passes.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "ir/builder.h"
 #include "transform/utils/edit.h"
 
@@ -125,10 +126,10 @@ private:
 } // namespace
 
 Changed loopTailRecursion(Function& function, PassContext& context) {
-  // A callee may be using a local of its caller's.
+  // A callee may be using a local of its caller's, or jump back to a setjmp there.
   const auto isLocal = [](const Instruction* each) { return each->op() == Op::Alloca; };
   if (function.isUnused() || function.has(Trait::Assembly) || function.valueType().isVariadic() ||
-      std::ranges::any_of(function.instructions(), isLocal))
+      facts::callsSetjmp(function) || std::ranges::any_of(function.instructions(), isLocal))
     return Changed::No;
   std::vector<TailCall> tails;
   std::optional<Op> accumulation;

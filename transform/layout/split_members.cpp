@@ -154,7 +154,12 @@ private:
         mayRunOn(target);
     } else if (gep.elementType.isArray() && gep.operand(1)->isConstant()) {
       // A row may be walked flat, but only through the array that holds it.
-      if (!type.isArray() || std::cmp_greater(gep.elementType.size(), target.period))
+      const bool stepsByElements = isElement && isArrayOfStructs(gep.elementType) &&
+                                   std::ranges::all_of(offset.terms, [&](const ScaledIndex& term) {
+                                     return term.scale == target.period;
+                                   });
+      if (!stepsByElements &&
+          (!type.isArray() || std::cmp_greater(gep.elementType.size(), target.period)))
         mayRunOn(target);
     } else if (!isElement || !gep.elementType.isStruct() ||
                std::cmp_not_equal(gep.elementType.size(), target.period)) {
