@@ -8,7 +8,9 @@ PRELUDE = """#include <stdio.h>
 typedef unsigned char u8; typedef unsigned u16; typedef unsigned long u32;
 typedef signed char s8; typedef int s16; typedef long s32;
 #define NOTE(value) (sum = (sum << 1 | sum >> 15) + (u16)(value))
+static inline s32 whole(float x) { return x > -1e9f && x < 1e9f ? (s32)x : 7; }
 """
+FLOATS = ["0.0f", "-0.0f", "1.0f", "-1.0f", "0.5f", "2.0f", "10.0f", "0.1f", "-3.75f", "255.5f", "1e-40f", "3e38f"]
 REPORTING = """static void note(u32 value) { NOTE(value ^ value >> 16); }
 static void show(void) { for (u8 at = 0; at < 16; at += 4) putchar('a' + (sum >> at & 15)); putchar('\\n'); }"""
 

@@ -9,17 +9,15 @@ A pointer inside an object always leads to an object that lasts, so every path c
 from dataclasses import dataclass, replace
 
 from . import disguises
-from .generator import Generator
+from .generator import FLOATS, Generator
 from .shapes import ACTION, FLOAT, INTEGERS, Array, BitField, Integer, Pointer, Record, Shape, Text, Wanted, array_of
 
 FEATURES = ["unions", "bits", "floats", "wide", "texts", "actions", "pointers", "heap", "bytes", "copies", "opaque",
             "jumps", "gotos", "constants", "containers", "sorting"]
 HELPERS = """typedef u16 (*action)(u16);
 static inline float tame(float x) { return x == x ? x : 1.5f; }
-static inline s32 whole(float x) { return x > -1e9f && x < 1e9f ? (s32)x : 7; }
 static inline int sign(int x) { return (x > 0) - (x < 0); }"""
 CONSTANTS = [0, 0, 1, 1, 2, 3, 5, 17, 100, 127, 128, 255, 256, 1000, 40000, -1, -7, 100000]
-FLOATS = ["0.0f", "-0.0f", "1.0f", "-1.0f", "0.5f", "2.0f", "10.0f", "0.1f", "-3.75f", "255.5f", "1e-40f", "3e38f"]
 WORDS = ["", "a", "ab", "ba", "abc"]  # Each fits every text.
 LARGEST_RECORD = 60
 

@@ -1,11 +1,11 @@
 """Programs aimed at arithmetic, calls and instruction selection.
 
-Small functions mix operands of every width with truth values and carries, go through pointer variables,
+Small functions mix operands of every width with truth values, carries and floats, go through pointer variables,
 switch, recurse and pass structs. Each is called on a table of edge cases that the optimiser cannot see.
 """
 from dataclasses import dataclass
 
-from .generator import Generator
+from .generator import FLOATS, Generator
 
 BITS = {"_Bool": 1, "u8": 8, "s8": 8, "u16": 16, "s16": 16, "u32": 32, "s32": 32, "u64": 64, "s64": 64}
 PALETTES = [["u8"], ["u8", "u8", "s8", "_Bool"], ["u8", "u16"], ["u8", "s8", "u16", "s16"], ["s16"],
@@ -38,6 +38,7 @@ class ScalarGenerator(Generator):
         self.recent: list[str] = []  # Expressions to use again, so that one value has several users.
         self.trips = 1
         self.cost = 0
+        self.has_floats = self.one_in(3)
 
     # Expressions.
 
@@ -85,6 +86,17 @@ class ScalarGenerator(Generator):
             f"({a} << 1 | {self.condition(0)})", f"(({a} + {b}) >> {self.pick([1, 8])})",
             f"((s32){a} * {b} >> {self.pick([4, 8, 16])})", f"({a} >> ({b} & 7) & 1)"])
 
+    def real(self, depth: int) -> str:
+        if depth <= 0:
+            return f"({self.pick(FLOATS)})" if self.one_in(3) else f"(float){self.operand()}"
+        a, b = self.real(depth - 1), self.real(self.between(0, depth - 1))
+        return self.pick([*(f"({a} {sign} {b})" for sign in "+-**/"), f"(-{a})", f"fabs({a})", f"floor({a})"])
+
+    def through_floats(self) -> str:
+        a, b = self.real(self.between(0, 2)), self.real(self.between(0, 1))
+        return self.pick([f"whole({a})", f"whole({a} * 256)", f"({a} {self.pick(COMPARISONS)} {b})", f"(!{a})",
+                          f"(s16)((s8){self.operand()} * {self.pick(['0.5f', '-3.75f', '100.0f'])})"])
+
     def call(self) -> str:
         affordable = [callee for callee in self.functions if self.cost + callee.cost * self.trips < MOST_COST]
         if not affordable:
@@ -116,6 +128,7 @@ class ScalarGenerator(Generator):
             case 13: return self.pick(["({}++)", "({}--)", "(++{})", "(--{})"]).format(self.variable())
             case 14: return f"({self.constant()} - {a})"
             case 15 | 16: b = self.constant()
+            case 17 | 18 if self.has_floats: return self.through_floats()
         return f"({a} {self.pick('+++--^&&|')} {b})"
 
     def expression(self, depth: int) -> str:
@@ -220,7 +233,7 @@ class ScalarGenerator(Generator):
                 + "".join(f"note({name}); " for name in self.globals if self.one_in(4)) + "show();")
 
     def program(self) -> dict[str, str]:
-        self.header += ["typedef unsigned long long u64; typedef long long s64;",
+        self.header += ["#include <math.h>", "typedef unsigned long long u64; typedef long long s64;",
                         f"struct pair {{ {self.pick(PALETTES[3])} low; {self.pick(PALETTES[5])} high; }};",
                         f"struct record {{ u8 low; unsigned narrow : {self.between(1, 7)}; "
                         f"signed wide : {self.between(2, 12)}; }};"]
