@@ -109,6 +109,7 @@ constexpr auto passes = std::to_array<Pass>({
     // Data layout passes.
     {"split-members", splitMembers},
     {"split-copies", splitCopies},
+    {"element-moves", loopElementMoves},
     {"number-functions", numberFunctions},
     {"split-planes", splitPlanes},
     {"split-addresses", splitAddressTables},
@@ -141,6 +142,7 @@ constexpr auto preparation = std::to_array<Step>({
     {"mark-private"},
     {"scratch"},
     {"memory"},
+    {"element-moves", forSpeed},
     {"switches"},
     {"narrow"},
     {"clean-up"},
@@ -162,6 +164,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"inline-small"},
     {"clean-up"},
     {"whole-program"},
+    {"element-moves", forSpeed},
     {"switches"},
     {"narrow-interfaces"},
     {"narrow"},

@@ -16,6 +16,8 @@ Changed splitMembers(Module& module, PassContext& context);
 /// that each pointer field is seen to go to its own place, and the other bytes to hold none.
 Changed splitCopies(Module& module, PassContext& context);
 
+/// Turns a memmove of whole elements within one small array into a loop that copies them.
+Changed loopElementMoves(Module& module, PassContext& context);
 /// Turns pointers to a small set of functions into bytes, and calls through them into switches.
 Changed numberFunctions(Module& module, PassContext& context);
 

@@ -110,5 +110,7 @@ private:
 
 /// A memcopy or memset of up to this many bytes is written out. A longer one loops over rows.
 inline constexpr int unrollLimit = 48;
+/// About what a byte can count, along with null and the steps past either end.
+inline constexpr int mostRowsInByte = 250;
 
 } // namespace brisk::layout

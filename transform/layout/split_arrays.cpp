@@ -20,8 +20,6 @@ using namespace layout;
 /// In bytes. The second is for constants that join variables, and so come to take up RAM.
 constexpr std::int64_t largestRegion = 0x4000;
 constexpr std::int64_t largestMixedRegion = 0x200;
-/// About what a byte can count, along with null and the steps past either end.
-constexpr int mostRowsInByte = 250;
 
 /// Any stride gives a correct plan or none, so declared types can serve as hints.
 std::set<int> stridesFor(const Region& region, Pointers pointers) {
