@@ -12,6 +12,8 @@ public:
   [[nodiscard]] Fingerprint result() const { return Fingerprint{hash_}; }
 
   void addBody(const Function& function) {
+    // An analysis knows what is newer than itself by an id beyond these.
+    add(function.blockCount(), function.valueCount());
     for (const Argument* argument : function.arguments())
       addDefinition(*argument);
     for (const Block* block : function.blocks()) {
@@ -26,12 +28,18 @@ public:
     add(global.type().id(), std::to_underlying(global.linkage));
     addText(global.name());
     addText(global.segment);
-    if (const auto* function = global.as<Function>())
+    if (const auto* function = global.as<Function>()) {
+      for (const Trait trait :
+           {Trait::NoReturn, Trait::Runtime, Trait::Assembly, Trait::ReturnsTwice})
+        add(function->has(trait) ? 1 : 0);
       return addBody(*function);
+    }
     const auto& variable = *global.as<Variable>();
+    add(variable.isDefined() ? 1 : 0, variable.isVolatile ? 1 : 0);
     addText({reinterpret_cast<const char*>(variable.bytes().data()), variable.bytes().size()});
     for (const Relocation& relocation : variable.relocations())
-      add(relocation.offset, std::to_underlying(relocation.part));
+      add(relocation.offset,
+          2 * std::to_underlying(relocation.part) + (relocation.isInteger ? 1 : 0));
     for (const Value* address : variable.operands())
       addOperand(address);
   }

@@ -124,7 +124,6 @@ void useTable(const RowAccess& access, Variable& table) {
   const Type pointer = builder.context().bytePointer();
   Value* index = builder.resize(builder.resize(access.row.value, 8), 16);
   Instruction* start = loadPrivate(builder, pointer, builder.gep(pointer, &table, {index}));
-
   const bool isNear = access.rest.low() >= 0 && access.rest.high() <= 255;
   Value* rest = builder.resize(access.rest.emit(builder, isNear ? 8 : 16), 16);
   access.use.user->setOperand(access.use.index, builder.offset(start, rest));

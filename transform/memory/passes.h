@@ -7,7 +7,6 @@ namespace brisk {
 
 /// Sets `Flag::Private` on each access that is proved to touch only private memory.
 Changed markPrivateAccesses(Module& module, PassContext& context);
-
 /// Sets `Flag::Inside` on subscripts of a struct's last member, where nothing can lie beyond it.
 Changed confineTrailingArrays(Module& module, PassContext& context);
 /// Turns calls of memcpy, memmove and memset into the IR's block operations, and the smallest of

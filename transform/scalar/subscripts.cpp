@@ -64,7 +64,6 @@ Changed boundSubscripts(Function& function, PassContext& context) {
   if (wide.empty())
     return Changed::No;
   const auto known = context.analyses.of(function);
-
   const Ranges& ranges = known->ranges();
   auto changed = Changed::No;
   for (Instruction* gep : wide) {

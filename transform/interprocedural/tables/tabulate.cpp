@@ -160,7 +160,6 @@ private:
   Range rangeOfInput(const Slice& slice) {
     if (slice.input->type().bits() > 64)
       return Range::full(64);
-
     const Block* top = slice.root->block();
     for (const Instruction* member : slice.members)
       top = slicer_.dominators().commonDominator(top, member->block());

@@ -1,0 +1,56 @@
+#include "analysis/cache.h"
+#include "analysis/function_analyses.h"
+#include "analysis/program_facts.h"
+#include "tests/support/ir_text.h"
+
+using namespace brisk;
+
+namespace {
+
+struct Cached {
+  Context context;
+  std::unique_ptr<Module> module = parseText(context, R"(version 1
+@level = internal global i8 0
+define i8 @main(i8 %x) {
+entry:
+  %low = and i8 %x, 7
+  store @level, i8 %low
+  return i8 %low
+}
+)");
+  Function& main = *module->find("main")->as<Function>();
+  Instruction& low = *main.entry()->first();
+  AnalysisCache analyses;
+};
+
+} // namespace
+
+TEST_CASE_METHOD(Cached, "analyses are kept until the function changes", "[cache]") {
+  const auto first = analyses.of(main);
+  CHECK(first->ranges().of(&low).unsignedMax() == 7);
+  main.compact();
+  CHECK(analyses.of(main) == first);
+
+  low.setOperand(1, context.integer(8, 15));
+  CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 15);
+  main.argument(0)->bounds = Bounds{0, 3};
+  CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 3);
+}
+
+TEST_CASE_METHOD(Cached, "a copy in an instruction's place is a change", "[cache]") {
+  const auto first = analyses.of(main);
+  const Fingerprint before = fingerprintOf(main);
+  Instruction* copy = main.duplicate(low);
+  copy->moveBefore(low);
+  low.replaceWith(copy);
+  main.compact();
+  CHECK(fingerprintOf(main) == before);
+  CHECK(analyses.of(main) != first);
+}
+
+TEST_CASE_METHOD(Cached, "whole-program facts follow the declarations", "[cache]") {
+  Global& level = *module->find("level");
+  CHECK_FALSE(analyses.factsOf(*module).isShared(&level));
+  level.linkage = Linkage::Exported;
+  CHECK(analyses.factsOf(*module).isShared(&level));
+}
