@@ -13,7 +13,7 @@ namespace {
 
 using Chances = std::vector<std::pair<const Block*, double>>;
 
-constexpr double uncountedIterations = 10;
+constexpr double uncountedIterations = 20;
 constexpr double unboundedIterations = 30;   ///< Counted, but by a value that may be anything.
 constexpr double widestTellingSpan = 0x3ff0; ///< A wider one is only that of the counter's type.
 constexpr double endlessIterations = 500;
@@ -21,9 +21,10 @@ constexpr double mainLoopIterations = 200;
 constexpr double dispatchIterations = 50;
 constexpr std::size_t fewestBlocksOfMainLoop = 8;
 constexpr unsigned fewestCasesOfDispatch = 8;
-constexpr double fewestInPage = 16;
-constexpr double leastShareCountedOut = 0.3; ///< Of the runs of a loop that has other exits too.
-constexpr double likelyShareScanned = 0.1;   ///< Of an array that holds a string.
+constexpr double fewestInPage = 16; ///< Iterations. A smaller divisor is only a stride.
+/// The least chance of a loop's counted exit, beside that of all its others.
+constexpr double leastShareCountedOut = 0.3;
+constexpr double likelyShareScanned = 0.1; ///< Of an array that holds a string.
 constexpr unsigned longestCursorChain = 8;
 constexpr double mostRuns = 1e12;
 constexpr double fewestRuns = 1e-6;

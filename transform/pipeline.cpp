@@ -226,6 +226,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"count-remainders", forSpeed},
     {"guard-remainders", forSpeed},
     {"memory", forSpeed},
+    {"hoist", only(Level::O3)},
     {"bound-subscripts"},
     {"narrow"},
     {"clean-up"},

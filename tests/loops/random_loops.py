@@ -46,6 +46,8 @@ STATEMENTS = [
     "if ({x} == 77) break;", "if ({x} & 1) {y} ^= 3;", "if (mode) sum += 3; else {x}++;",
     "if (@ > 20) sum += @ * 40;", "note(@);", "*cursor++ = {x};", "sum += *cursor++;",
     "if ({x} & 2) sum += *cursor++;", "place += direction; sum ^= place;", "{x} = (unsigned char)(@ + 3);",
+    "sum += @ % (mode + 7) + @ / 40;", "sum += (@ + 3) % (mode + 200);", "sum ^= (@ + 1) / (mode * 300 + 2);",
+    "{{ int row = mode - 1; if (row < 0) row = 11; else if (row > (int)zero) row = 0; sum += grid[row][@ & 31]; }}",
     "{{ unsigned char k = 0; while (k < 8 && q[@ + k] == table[k]) ++k; sum += k; }}",
 ]
 ROW_STATEMENTS = ["sum += grid[i][j];", "grid[i][j] = 7;", "p[i * 40 + j] ^= grid[i][j];", "sum += j < i;",
@@ -78,6 +80,8 @@ WHOLE_LOOPS = [
     " if (words[up] < words[down]) words[up++] ^= 0x5555; else sum += words[down--] + up; note(down); }}",
     "{{ int at = -1, i; for (i = {low}; i <= {high}; ++i) {{ if (q[i] & 4) a[++at] = i;"
     " if (q[i] == 9) at = mode; else if (at > 0) sum += a[at - 1]; }} note(at); }}",
+    "{{ int l = {low}, r = {high}; for (; l < r; ++l, --r) {{ sum += p[l]; p[l] = p[r]; p[r] = sum; }} note(r); }}",
+    "{{ int *l = words + {low} + 2, *r = words + {high} + 2; for (; l <= r; r -= 2) *l++ ^= *r; note(r - l); }}",
     "{{ int i, last = {high} % 50; for (i = 0; i < last; ++i) tiny[i] += tiny[i + 1] + q[i]; note(i); }}",
     "{{ unsigned char column = {low}, *to = p; do *to++ = mode; while (++column % 8 != 3); note(to - p); }}",
     "memcpy(words, p, 600); (*(words + {high} / 2))++; note(memcmp(words, p, {low}) < 0);"

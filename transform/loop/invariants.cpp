@@ -1,5 +1,5 @@
-/// Takes out of a loop what need not be in it: invariant work, and the traffic to a private
-/// variable.
+/// Takes out of a loop what need not be in it: invariant work, choices between invariants, and the
+/// traffic to a private variable.
 #include "analysis/alias.h"
 #include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
@@ -16,7 +16,9 @@ using namespace loop;
 
 constexpr std::size_t mostAccessesCompared = 400;
 constexpr double leastRunsPerEntry = 1.2; ///< Of an instruction that is worth moving.
-constexpr Cost copyOfByte{5, 7};          ///< Between a variable and zero page.
+constexpr unsigned longestChoice = 4;     ///< In blocks, of the paths to a phi that is moved.
+constexpr long cyclesToChoose = 6, cyclesToTestFlag = 3;
+constexpr Cost copyOfByte{5, 7}; ///< Between a variable and zero page.
 
 bool isScalarLocal(const Value* pointer) {
   const Instruction* local = match(pointer, Op::Alloca);
@@ -26,8 +28,8 @@ bool isScalarLocal(const Value* pointer) {
 class Invariants {
 public:
   Invariants(Nest& nest, const Loop& loop, const ProgramFacts& facts)
-      : nest_(nest), loop_(loop), aliases_(facts, &nest.ranges()), entry_(*loop.preheader()->terminator()),
-        instructions_(instructionsOf(loop)) {
+      : nest_(nest), loop_(loop), aliases_(facts, &nest.ranges()),
+        entry_(*loop.preheader()->terminator()), instructions_(instructionsOf(loop)) {
     for (Instruction* instruction : instructions_)
       if (classOf(instruction->op()) == OpClass::Memory)
         memory_.push_back(instruction);
@@ -37,7 +39,7 @@ public:
     for (Instruction* instruction : instructions_)
       isMovable_[instruction] = isMovable(*instruction) ? 1 : 0;
     for (Instruction* instruction : instructions_)
-      if (isMovable_[instruction] != 0 && isWorthMoving(*instruction))
+      if (!instruction->isErased() && isMovable_[instruction] != 0 && isWorthMoving(*instruction))
         move(*instruction);
     if (!hasSavedWork_)
       return Changed::No;
@@ -133,12 +135,26 @@ private:
     });
   }
 
+  /// Whether every way on from `block` soon comes to `join`, by branches on invariants.
+  bool isDecidedEarly(const Block& block, const Block& join, unsigned depth = longestChoice) const {
+    const Instruction& end = *block.terminator();
+    return depth != 0 && loop_.contains(&block) &&
+           (end.op() == Op::Jump || (end.op() == Op::Branch && isInvariant(end.operand(0)))) &&
+           std::ranges::all_of(end.blocks(), [&](const Block* next) {
+             return next == &join ||
+                    (next != loop_.header() && isDecidedEarly(*next, join, depth - 1));
+           });
+  }
+
   bool isMovable(const Instruction& instruction) {
     if (!std::ranges::all_of(instruction.operands(),
                              [&](Value* each) { return isInvariant(each); }))
       return false;
+    if (instruction.op() == Op::Phi)
+      return instruction.block() != loop_.header() &&
+             isDecidedEarly(*nest_.dominators().parent(instruction.block()), *instruction.block());
     if (isPure(instruction.op()))
-      return instruction.op() != Op::Phi;
+      return true;
     return instruction.op() == Op::Load && instruction.has(Flag::Private) &&
            memory_.size() <= mostAccessesCompared && isSafeEarly(instruction) &&
            std::ranges::none_of(memory_, [&](const Instruction* other) {
@@ -164,8 +180,11 @@ private:
   bool isWorthMoving(const Instruction& instruction) {
     const long bytes = (instruction.type().bits() + 7) / 8;
     const double entries = nest_.runs(entry_.block());
-    if (instruction.type().bits() == 1 ||
-        nest_.runs(instruction.block()) < entries * leastRunsPerEntry)
+    // Bytes are compared as fast as a flag is tested.
+    const bool isFlag = instruction.type().bits() == 1;
+    const bool isWideTest =
+        isComparison(instruction.op()) && instruction.operand(0)->type().bits() > 8;
+    if ((isFlag && !isWideTest) || nest_.runs(instruction.block()) < entries * leastRunsPerEntry)
       return false;
     long saved = costOf(instruction).cycles;
     if (instruction.op() == Op::Gep) {
@@ -178,8 +197,10 @@ private:
       if (steersLoop(instruction) && nest_.context.level != Level::Oz)
         return true;
       saved = (hasStaticBase(address) && address.terms.empty() ? 1 : 4) * bytes;
+    } else if (instruction.op() == Op::Phi) {
+      saved += cyclesToChoose * bytes;
     } else if (bytes == 1) {
-      saved -= 1;
+      saved -= isFlag ? cyclesToTestFlag : 1;
     }
     // Wider arithmetic leaves its result in memory wherever it is done.
     const Cost keeping = instruction.op() == Op::Load ? copyOfByte * bytes
@@ -194,12 +215,35 @@ private:
                                         match(address.terms[0].index, Op::ZExt) != nullptr);
   }
 
+  /// Makes an operand available before the loop.
+  Value* early(const Instruction& user, unsigned index) {
+    if (auto* needed = user.operand(index)->as<Instruction>())
+      move(*needed);
+    return user.operand(index);
+  }
+
+  /// What the phi will receive once `block` is reached, worked out before the loop.
+  Value* choose(const Instruction& phi, const Block& block) {
+    const Instruction& end = *block.terminator();
+    std::vector<Value*> outcomes;
+    for (const Block* next : end.blocks())
+      outcomes.push_back(next == phi.block() ? phi.incoming(&block) : choose(phi, *next));
+    if (outcomes.front() == outcomes.back())
+      return outcomes.front();
+    Value* condition = early(end, 0);
+    return Builder(entry_).select(condition, outcomes[0], outcomes[1]);
+  }
+
   void move(Instruction& instruction) {
     if (loop_.isInvariant(&instruction))
       return;
-    for (Value* operand : instruction.operands())
-      if (auto* needed = operand->as<Instruction>())
-        move(*needed);
+    for (unsigned index = 0; index < instruction.operandCount(); ++index)
+      early(instruction, index);
+    if (instruction.op() == Op::Phi) {
+      instruction.replaceWith(choose(instruction, *nest_.dominators().parent(instruction.block())));
+      hasSavedWork_ = true;
+      return;
+    }
     if (!isCertain(instruction)) {
       instruction.bounds.reset();
       instruction.set(Flag::Inside, false);

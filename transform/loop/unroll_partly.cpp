@@ -106,9 +106,11 @@ unsigned chooseFactor(Nest& nest, const Loop& loop, long mostGrowth, const Savin
   const auto growthAt = [&](unsigned factor) { return body * (factor - 1 + trips % factor); };
 
   // A loop that walks several pages needs a step that divides a page.
+  // Where it may end early, the estimate of its iterations is only a guess.
+  const double fewestTrips = loop.exits().size() > 1 ? 4 : 2;
   unsigned best = 1;
   double bestProfit = 0;
-  for (unsigned factor = 2; factor <= std::min(nest.iterations(loop) / 2 + 0.1, 16.0);
+  for (unsigned factor = 2; factor <= std::min(nest.iterations(loop) / fewestTrips + 0.1, 16.0);
        factor += trips > 256 ? factor : 1) {
     const long growth = growthAt(factor);
     const double profit =
