@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk {
 
@@ -15,8 +16,8 @@ namespace {
 using namespace loop;
 
 constexpr std::size_t mostAccessesCompared = 400;
-constexpr double leastRunsPerEntry = 1.2; ///< Of an instruction that is worth moving.
-constexpr unsigned longestChoice = 4;     ///< In blocks, of the paths to a phi that is moved.
+constexpr double leastRunsPerEntry = 1.2;     ///< Of an instruction that is worth moving.
+constexpr std::size_t mostBlocksOfChoice = 6; ///< On the ways to a phi that is moved.
 constexpr long cyclesToChoose = 6, cyclesToTestFlag = 3;
 constexpr Cost copyOfByte{5, 7}; ///< Between a variable and zero page.
 
@@ -135,15 +136,30 @@ private:
     });
   }
 
-  /// Whether every way on from `block` soon comes to `join`, by branches on invariants.
-  bool isDecidedEarly(const Block& block, const Block& join, unsigned depth = longestChoice) const {
-    const Instruction& end = *block.terminator();
-    return depth != 0 && loop_.contains(&block) &&
-           (end.op() == Op::Jump || (end.op() == Op::Branch && isInvariant(end.operand(0)))) &&
-           std::ranges::all_of(end.blocks(), [&](const Block* next) {
-             return next == &join ||
-                    (next != loop_.header() && isDecidedEarly(*next, join, depth - 1));
-           });
+  /// Whether branches on invariants alone decide how `join` is reached from its dominator.
+  bool isDecidedEarly(const Block& join) const {
+    std::vector<const Block*> ways{nest_.dominators().parent(&join)};
+    for (std::size_t next = 0; next < ways.size(); ++next) {
+      const Instruction& end = *ways[next]->terminator();
+      if (ways.size() > mostBlocksOfChoice || !loop_.contains(ways[next]) ||
+          (end.op() != Op::Jump && (end.op() != Op::Branch || !isInvariant(end.operand(0)))))
+        return false;
+      for (const Block* target : end.blocks())
+        if (target != &join && !std::ranges::contains(ways, target))
+          ways.push_back(target);
+    }
+    // Each block must come after all that lead to it, or there is a cycle among them.
+    const auto place = [&](const Block* block) { return std::ranges::find(ways, block); };
+    const auto isEnteredInOrder = [&](const Block* block) {
+      return std::ranges::all_of(block->predecessors(),
+                                 [&](const Block* from) { return place(from) < place(block); });
+    };
+    const auto leadsBack = [&](const Block* block) {
+      return std::ranges::contains(block->successors(), ways[0]);
+    };
+    return isEnteredInOrder(&join) &&
+           std::ranges::all_of(ways | std::views::drop(1), isEnteredInOrder) &&
+           std::ranges::none_of(ways, leadsBack);
   }
 
   bool isMovable(const Instruction& instruction) {
@@ -151,8 +167,7 @@ private:
                              [&](Value* each) { return isInvariant(each); }))
       return false;
     if (instruction.op() == Op::Phi)
-      return instruction.block() != loop_.header() &&
-             isDecidedEarly(*nest_.dominators().parent(instruction.block()), *instruction.block());
+      return isDecidedEarly(*instruction.block());
     if (isPure(instruction.op()))
       return true;
     return instruction.op() == Op::Load && instruction.has(Flag::Private) &&

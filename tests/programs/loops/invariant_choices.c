@@ -26,6 +26,16 @@ static unsigned sum_of_row(int y, int* limit) {
   return sum;
 }
 
+/* The inner loop's variable takes only invariants, but a different one the second time round. */
+static unsigned sum_of_firsts(int first, int later) {
+  unsigned sum = 0;
+  int x, y, value;
+  for (y = 0; y < height; ++y)
+    for (x = 0, value = first; x < width; ++x, value = later)
+      sum += (value << 3) ^ grid[y][x];
+  return sum;
+}
+
 int main(void) {
   int x, y, three = 3 + zero;
   height = 5 + zero;
@@ -38,6 +48,8 @@ int main(void) {
       CHECK(sum_of_row(y, y & 1 ? &three : 0) == (y == -1 || y == 1 ? 3 * plain : plain));
     }
   }
+  width = 40 + zero;
+  CHECK(sum_of_firsts(2 + zero, zero) == 5 * 16 + 15 * 40);
   CHECK(grid[5][0] == 40 && grid[5][39] == 1);
   return 0;
 }

@@ -2,6 +2,7 @@
 #include "transform/loop/induction/plan.h"
 #include "transform/loop/passes.h"
 #include "transform/utils/edit.h"
+#include "transform/utils/patterns.h"
 
 #include <fmt/core.h>
 
@@ -35,6 +36,45 @@ void reduceProducts(Nest& nest, const Loop& loop) {
       continue;
     product->replaceWith(expander.expandRecurrence(expr));
     nest.did(loop, "products reduced to sums", "a multiplication in this loop becomes additions");
+  }
+}
+
+/// In `map[(camera + x) >> 3]` a short loop changes little of the wide counter. It is shifted once,
+/// before the loop, and what the loop adds is shifted as a byte.
+void splitShifts(Nest& nest, const Loop& loop) {
+  constexpr double fewestIterations = 4;
+  scev::Evolution& evolution = nest.evolution();
+  const auto most = evolution.tripCount(loop).most;
+  if (!most || *most >= pageSize || nest.iterations(loop) < fewestIterations ||
+      nest.context.level == Level::Oz)
+    return;
+  Expander expander(nest);
+  for (Instruction* each : instructionsOf(loop)) {
+    const bool isSigned = each->op() == Op::AShr;
+    const auto shift = matchConstant(each, isSigned ? Op::AShr : Op::LShr);
+    if (!shift || each->type().bits() != 16 || shift->constant() >= 8 ||
+        nest.isSeldom(each->block(), loop) || evolution.of(each)->recursIn(loop))
+      continue;
+    const Expr counter = evolution.of(shift->value, each->block());
+    if (!counter->hasConstantStepIn(loop))
+      continue;
+    const unsigned count = shift->number->toUnsigned();
+    const mpz_class mask = trailingZeros(counter->start()) >= count ? 0 : (1U << count) - 1;
+    if (mask + counter->step()->constant * *most >= pageSize ||
+        !evolution.staysInType(counter, isSigned))
+      continue;
+    Builder entry(*loop.preheader()->terminator());
+    Value* start = expander.expand(counter->start(), *loop.preheader()->terminator());
+    Value* low =
+        mask == 0 ? entry.integer(8, 0) : entry.binaryWith(Op::And, entry.resize(start, 8), mask);
+    Value* high = entry.binaryWith(each->op(), start, count);
+    Value* byte = expander.expandRecurrence(
+        evolution.recurrence(evolution.leaf(low), evolution.resize(counter->step(), 8), loop));
+    Builder builder(*each);
+    each->replaceWith(
+        advance(builder, high, builder.resize(builder.binaryWith(Op::LShr, byte, count), 16)));
+    evolution.forget(loop);
+    nest.did(loop, "shifts of counters split", "this loop shifts only a byte of its counter");
   }
 }
 
@@ -134,9 +174,10 @@ Changed selectFor(Nest& nest, const Loop& loop) {
   if (isDelay(loop))
     return Changed::No;
   reduceProducts(nest, loop);
+  splitShifts(nest, loop);
   separateRows(nest, loop);
- makeBoundsExclusive(nest, loop);
- nest.evolution().forget(loop);
+  makeBoundsExclusive(nest, loop);
+  nest.evolution().forget(loop);
 
   Problem problem{nest, loop};
   findNeeds(problem);
