@@ -156,7 +156,7 @@ private:
     std::ranges::stable_sort(edges, std::greater(),
                              [](const EdgeRepair* edge) { return edge->frequency(); });
     constexpr std::size_t mostEdges = 3;
-    edges.resize(std::min(edges.size(), mostEdges));
+    edges.erase(std::ranges::next(edges.begin(), mostEdges, edges.end()), edges.end());
 
     std::vector<CpuState> states = plan.contracts;
     std::vector<std::vector<Candidate>> arrivals;
