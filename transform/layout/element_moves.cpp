@@ -4,6 +4,7 @@
 #include "analysis/function_analyses.h"
 #include "analysis/program_facts.h"
 #include "analysis/scev/evolution.h"
+#include "transform/layout/division.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/plan.h"
 #include "transform/utils/calls.h"
@@ -27,6 +28,14 @@ struct ElementMove {
   bool startsAtEnd;
 };
 
+/// The member array of structs that holds the byte, or else the object's own type.
+Type arrayAt(Type type, int offset) {
+  for (std::size_t i = type.isStruct() ? type.members().size() : 0; i-- > 0;)
+    if (type.offsetOf(i) <= offset)
+      return isArrayOfStructs(type.members()[i]) ? type.members()[i] : type;
+  return type;
+}
+
 /// That of the arrays which the pointer addresses, if they are alike and could be split.
 std::optional<Type> elementAddressed(const Value* pointer, const ProgramFacts& facts) {
   std::optional<Type> element;
@@ -34,7 +43,7 @@ std::optional<Type> elementAddressed(const Value* pointer, const ProgramFacts& f
     const Value* object = target.object->value;
     if (!object->is<Variable>() && match(object, Op::Alloca) == nullptr)
       return std::nullopt;
-    const Type type = typeOfObject(object);
+    const Type type = arrayAt(typeOfObject(object), target.offsets.low);
     const Type own = innermostElement(type);
     if (!type.isArray() || own.size() < 2 || own.size() > largestElementMoved ||
         type.size() > mostRowsInByte * own.size() || own != element.value_or(own))

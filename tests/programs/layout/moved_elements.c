@@ -41,6 +41,17 @@ static int keeps_a_list(void)
     return count == 2 && entries[one - 1].key == 200 && *entries[one].name == 'c' && entries[one + 1].key == 300;
 }
 
+static int moves_within_a_member(void)
+{
+    static struct { uint8_t before; struct entry entries[3]; uint8_t count; } list = {
+        7, { { 10 }, { 20 }, { 30 } }, 3
+    };
+
+    list.count -= one;
+    memmove(&list.entries[0], &list.entries[1], list.count * sizeof list.entries[0]);
+    return list.before == 7 && list.count == 2 && list.entries[one].key == 30 && list.entries[one - 1].key == 20;
+}
+
 static int moves_words_by_several(void)
 {
     memmove(words + 3, words, (one + 4) * 2);
@@ -63,5 +74,7 @@ int main(void)
         return 1;
     if (!moves_words_by_several())
         return 2;
-    return moves_parts_of_words() ? 0 : 3;
+    if (!moves_within_a_member())
+        return 3;
+    return moves_parts_of_words() ? 0 : 4;
 }
