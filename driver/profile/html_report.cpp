@@ -98,9 +98,9 @@ private:
       listing +=
           fmt::format("<span class=quiet>{:>10} {:>8} {:04X}</span>  {}\n", grouped(each.cycles),
                       grouped(each.runs), each.address, escaped(listings_.textOf(each.assembly)));
-    return fmt::format("<details{}><summary>{} cycles, {} bytes</summary><pre>{}</pre></details>",
+    return fmt::format("<details{}><summary>{} cycles, {} byte{}</summary><pre>{}</pre></details>",
                        profile_.percentOf(line.cycles) >= leastPercentOpen ? " open" : "",
-                       grouped(line.cycles), line.bytes, listing);
+                       grouped(line.cycles), line.bytes, line.bytes == 1 ? "" : "s", listing);
   }
 
   const Profile& profile_;

@@ -39,6 +39,11 @@ FunctionProfile profileOf(const DebugInfo::Symbol& symbol, const Trace& trace) {
     for (unsigned i = 0; i < counts.zeroPageSize; ++i)
       zeroPage.set((counts.zeroPageAddress + i) % zeroPage.size());
   }
+  // A jump to its start from elsewhere is a tail call.
+  if (const auto jumps = trace.jumps.find(symbol.addresses.first); jumps != trace.jumps.end())
+    for (const auto& [from, count] : jumps->second)
+      if (from < symbol.addresses.first || from >= symbol.addresses.end())
+        function.calls += count;
   function.zeroPageBytes = zeroPage.count();
   return function;
 }
@@ -62,16 +67,19 @@ Trace traceRun(Simulator& simulator, std::uint64_t cycleLimit) {
   Trace trace;
   const Core& core = simulator.core;
   while (!simulator.exitStatus() && core.cycles < cycleLimit) {
-    Trace::Counts& counts = trace.byAddress[core.registers.pc];
-    counts.zeroPageAddress = core.wordAt(core.registers.pc) >> 8;
+    const std::uint16_t here = core.registers.pc;
+    Trace::Counts& counts = trace.byAddress[here];
+    counts.zeroPageAddress = core.wordAt(here) >> 8;
     const InstructionForm& form = simulator.step();
     counts.zeroPageSize = zeroPageBytesNamed(form.mode);
     counts.cycles += core.cycles - std::exchange(trace.cycles, core.cycles);
     ++counts.runs;
     // A call of one of the host's hooks has already returned.
     const std::uint16_t next = core.registers.pc;
-    if (form.mnemonic == Mnemonic::Jsr && &counts + sizeOf(form.mode) != &trace.byAddress[next])
+    if (form.mnemonic == Mnemonic::Jsr && next != here + sizeOf(form.mode))
       ++trace.byAddress[next].calls;
+    else if (form.mnemonic == Mnemonic::Jmp)
+      ++trace.jumps[next][here];
   }
   return trace;
 }

@@ -17,6 +17,8 @@ struct Trace {
   };
 
   std::vector<Counts> byAddress{Core::memorySize};
+  /// How often a `jmp` went to the first address from the second.
+  std::map<std::uint16_t, std::map<std::uint16_t, std::uint64_t>> jumps;
   std::uint64_t cycles = 0;
 };
 

@@ -44,6 +44,7 @@ TEST_CASE("the profile counts what sim65 does, by function and by line", "[profi
   const long simulated = figureIn(workspace.run("sim65 -c p word").output, R"((\d+) cycles)");
   CHECK(figureIn(profiled.errors, R"(([\d,]+) cycles)") == Approx(simulated).epsilon(0.01));
   CHECK(figureIn(profiled.errors, R"(% +(\d+) +\d+ +\d+  tick\n)") == 300);
+  CHECK(figureIn(profiled.errors, R"(% +(\d+) +\d+ +\d+  main\n)") == 1); // A tail call.
   CHECK(figureIn(profiled.errors, R"(([\d,]+) +[\d.]+% +\d+  tick\.c:3 )") > simulated / 2);
 }
 
