@@ -35,7 +35,7 @@ TEST_CASE("--list-warnings names every warning", "[project]") {
   std::set<std::string> raised;
   for (const char* component : {"ir", "frontend", "analysis", "transform", "backend", "driver"})
     for (const std::string& path : sourcesIn(component))
-      for (const char* call : {"warning(", "warn(", "refuseOrWarn("})
+      for (const char* call : {"warning(", "warn(", "warnIfRun(", "refuseOrWarn("})
         for (const std::string& name : quotedAfter(call, path))
           raised.insert(name);
   raised.erase("error"); // `#pragma warn (error, on)` is looked up like a warning.
