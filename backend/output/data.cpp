@@ -34,8 +34,7 @@ void writeBytes(Listing& listing, const Variable& variable, std::size_t start, s
 void writeAddress(Listing& listing, Relocation relocation, const Value* address) {
   std::string expression;
   if (const auto target = asGlobalOffset(address))
-    expression =
-        labelOf(*target->global) + (target->offset != 0 ? fmt::format("{:+}", target->offset) : "");
+    expression = withOffset(labelOf(*target->global), target->offset);
   else
     expression = std::to_string(address->is<Number>() ? address->as<Number>()->toUnsigned() : 0);
   if (relocation.part == AddressPart::Whole)

@@ -68,11 +68,18 @@ void Listing::endQuotes() {
     statement(".dbg line");
 }
 
+std::string withOffset(const std::string& label, int offset) {
+  // Offsets are modulo 2^16, but ld65 refuses an address below zero. Nothing but zero page lies
+  // below the end of the hardware stack.
+  constexpr int lowestAddress = 0x200;
+  const std::string sum = offset == 0 ? label : fmt::format("{}{:+}", label, offset);
+  return offset < -lowestAddress ? fmt::format(".loword({})", sum) : sum;
+}
+
 std::string Listing::spell(SymbolOffset location) const {
   if (location.symbol == SymbolId::None)
     return fmt::format("${:02X}", location.offset & 0xffff);
-  const std::string& name = nameOf(location.symbol);
-  return location.offset == 0 ? name : fmt::format("{}{:+}", name, location.offset);
+  return withOffset(nameOf(location.symbol), location.offset);
 }
 
 std::string Listing::spell(ZeroPageByte byte) {

@@ -53,4 +53,7 @@ inline constexpr std::string_view zeroPageLabel = "frames_zp";
 inline constexpr std::array<std::string_view, regionCount> overlayLabels{
     "frames", "frames_reentrant", "frames_bare"};
 
+/// The expression for the address `offset` bytes on from a label.
+std::string withOffset(const std::string& label, int offset);
+
 } // namespace brisk::codegen
