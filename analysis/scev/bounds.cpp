@@ -148,7 +148,8 @@ Interval Evolution::boundsByForm(Expr expr, const Block* block) {
     // Ranges may bound a variable that has no count, by the tests that it passes.
     if (ranges_ != nullptr && result.span() > Interval::all(bits).high / 2)
       for (Instruction* holder : relativesOf(expr))
-        if (!holder->isErased() && holder->type().isInteger() && dominators_->dominates(holder->block(), block))
+        if (!holder->isErased() && holder->type().isInteger() &&
+            dominators_->dominates(holder->block(), block))
           if (const auto offset = constantDifference(expr, of(holder)))
             result = result.meet(boundsOfUnknown(holder) + *offset, bits);
     return result;

@@ -168,6 +168,11 @@ public:
     pool_ = {counter, next, total, start, bound};
     for (unsigned made = 0; made < 8; ++made)
       pool_.push_back(expression(inside));
+    if (random() % 4 == 0) { // The bound moves too.
+      Instruction* limit = variable(bound);
+      bound = inside.binaryWith(Op::Add, limit, static_cast<int>(random() % 5) - 2);
+      limit->addPair(bound, &body);
+    }
     Value* tested = pool_[random() % 8 == 0 ? 2 : random() % 2];
     inside.branch(inside.binary(op, tested, bound), &body, &done);
   }
@@ -288,7 +293,7 @@ TEST_CASE("every 8-bit loop of constants is counted as it runs", "[.exhaustive]"
 }
 
 TEST_CASE("random loops do what their recurrences, bounds and counts say", "[scev]") {
-  const unsigned loopCount = 1500;
+  const unsigned loopCount = 2000;
   std::mt19937 random(Catch::rngSeed());
   Context context;
   unsigned counted = 0;

@@ -64,7 +64,7 @@ Value* startWalk(Nest& nest, Expander& expander, Expr address, Value* base) {
   const Loop& loop = *address->loop;
   const scev::TripCount trips = nest.evolution().tripCount(loop);
   const mpz_class travel = -address->step()->signedConstant() * trips.constant().value_or(0);
-  if (travel <= 0 || travel >= pageSize)
+  if (travel <= 0 || travel >= pageSize || !isRotated(loop))
     return expander.expandRecurrence(address, base);
   const Expr end = address->start() - travel;
   Value* bottom = expander.expand(end, *loop.preheader()->terminator(), base);

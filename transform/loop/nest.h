@@ -22,8 +22,8 @@ public:
   [[nodiscard]] const Dominators& dominators() const;
   [[nodiscard]] const Loops& loops() const;
   [[nodiscard]] scev::Evolution& evolution();
- /// As they were when the pass began. They hold where each value stood then.
- [[nodiscard]] const Ranges& ranges();
+  /// As they were when the pass began. They hold where each value stood then.
+  [[nodiscard]] const Ranges& ranges();
   /// Over a run of the program.
   [[nodiscard]] double runs(const Block* block);
   /// Cycles and bytes in one figure, for code that stands in `block`.

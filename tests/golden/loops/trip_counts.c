@@ -55,3 +55,14 @@ void byte_subscript(int n) {
   int i;
   for (i = 0; i < n; ++i) seen = small[i] += small[i + 1];
 }
+
+void crossing(char* left, char* right) {
+  for (; left < right; ++left, --right) *left = *right;
+}
+
+void within_member(void) {
+  struct { unsigned char bytes[40], rest[60]; } buffer = {{0}};
+  int i = 0;
+  buffer.bytes[seen] = 1;
+  while (buffer.bytes[i] != 1) seen = ++i;
+}

@@ -69,7 +69,10 @@ private:
       isAfterStep_ |= &block == loop_.latch() && (&user == test || user.isTerminator());
       if (moves(&user) || user.op() == Op::Phi)
         continue;
-      const bool isCounting = &user == test && count.exact && std::ranges::all_of(user.operands(), [&](Value* side) { return loop_.isInvariant(side) || moves(side); });
+      const bool isCounting =
+          &user == test && count.exact && std::ranges::all_of(user.operands(), [&](Value* side) {
+            return loop_.isInvariant(side) || moves(side);
+          });
       if (isCounting && moves(user.operand(0)) && moves(user.operand(1))) {
         add(Role::Test, {&user, 0}, user, block, count);
         problem_.needs.back().mustReplaceTest = true;

@@ -26,11 +26,11 @@ struct Need {
   double runs;
   /// Whether every iteration passes this way, so that a variable may be stepped here.
   bool isInSequence;
-  bool isAfterStep;  ///< Whether it comes after the end of the loop's body.
-  scev::Count count; ///< Of the exit, for a test or a result.
+  bool isAfterStep;             ///< Whether it comes after the end of the loop's body.
+  scev::Count count;            ///< Of the exit, for a test or a result.
   bool mustReplaceTest = false; ///< Because its other side moves too.
 
-[[nodiscard]] Instruction& user() const { return *use.user->as<Instruction>(); }
+  [[nodiscard]] Instruction& user() const { return *use.user->as<Instruction>(); }
 };
 
 struct Candidate {
