@@ -135,6 +135,14 @@ private:
       mayRunOn(target);
   }
 
+  /// Nothing confines the subscript of a struct's last array, in either direction.
+  bool mayStepBack(const Instruction& gep, const AddressOffset& offset) {
+    return !gep.has(Flag::Inside) &&
+           std::ranges::any_of(offset.terms, [&](const ScaledIndex& term) {
+             return sums_.sumOf(term.index, gep.block()).low() < 0;
+           });
+  }
+
   void inspectStep(const Instruction& gep, const Target& target) {
     const Type type = target.piece->valueType();
     const int size = static_cast<int>(type.size());
@@ -144,6 +152,8 @@ private:
                            target.period > 1 &&
                            (!gep.elementType.isScalar() || gep.elementType.size() == 1);
     if (target.offsets.low + constant < (isElement ? -size : 0))
+      return refuse(target.origin, 0);
+    if (target.origin.isLast() && mayStepBack(gep, offset))
       return refuse(target.origin, 0);
     if (offset.terms.empty()) {
       if (target.offsets.high + constant >= (isElement ? size : target.period))
