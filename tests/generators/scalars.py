@@ -16,6 +16,7 @@ CONSTANTS = [0, 1, 1, 1, 2, 2, 3, 4, 5, 7, 8, 10, 15, 16, 31, 40, 63, 64, 100, 1
 COMPARISONS = ["<", "<", ">", "<=", ">=", "==", "!="]
 ROUNDS = 24  # Calls of each function from main.
 MOST_COST = 150  # Statements that one call may run.
+BIAS = 20000  # Taken from an address, it leads below zero.
 DEEP = 150  # More levels than the hardware stack has return addresses for.
 
 
@@ -55,6 +56,7 @@ class ScalarGenerator(Generator):
         index, pointer = self.pick([*self.locals, *self.counters * 2]), self.pick(["reader", "writer"])
         return self.pick([f"bytes[(u8){index}]", f"bytes[(u8){index} + {self.between(1, 300)}]",
                           f"bytes[(u8)({index} + {self.pick([1, -1, 2])})]", f"bytes[{index} & 511]",
+                          f"bytes[bias + (u8){index} - {BIAS}]",
                           f"words[{index} & 15]", f"*{pointer}", f"{pointer}[(u8){index}]",
                           f"{pointer}[{self.between(1, 3)}]", f"*{pointer}++", f"*--{pointer}", f"*(u16 *){pointer}"])
 
@@ -241,6 +243,7 @@ class ScalarGenerator(Generator):
         self.define("volatile u8 inputs[256]", f"{{{','.join(map(str, inputs))}}}")
         for declaration in ("u8 bytes[2304]", "u16 words[16]", "u8 *reader", "u8 *writer", "struct record record"):
             self.define(declaration)
+        self.define("volatile u16 bias", str(BIAS))
         self.globals = ["record.low", "record.narrow", "record.wide"]
         for kind in ("u8", "u8", "s8", "u16", "s16", self.pick(list(BITS))):
             self.globals.append(self.name("g"))
