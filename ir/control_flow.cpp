@@ -20,4 +20,13 @@ Graph controlFlowOf(const Function& function) {
   return graph;
 }
 
+Block* targetFor(const Instruction& terminator, const Number& value) {
+  if (terminator.op() == Op::Branch)
+    return terminator.blocks()[value.isZero() ? 1 : 0];
+  for (unsigned index = 1; index < terminator.operandCount(); ++index)
+    if (terminator.operand(index) == &value)
+      return terminator.blocks()[index];
+  return terminator.blocks()[0];
+}
+
 } // namespace brisk

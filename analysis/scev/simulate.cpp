@@ -1,6 +1,7 @@
 #include "analysis/scev/simulate.h"
 
 #include "analysis/constant_memory.h"
+#include "ir/control_flow.h"
 #include "ir/fold.h"
 
 #include <algorithm>
@@ -12,15 +13,6 @@ namespace {
 
 constexpr unsigned mostIterations = 300;
 constexpr unsigned mostInstructions = 24;
-
-const Block* targetOf(const Instruction& exit, const Number* selector) {
-  if (exit.op() == Op::Branch)
-    return exit.blocks()[selector->isZero() ? 1 : 0];
-  for (unsigned index = 1; index < exit.operandCount(); ++index)
-    if (exit.operand(index) == selector)
-      return exit.blocks()[index];
-  return exit.blocks()[0];
-}
 
 class Simulation {
 public:
@@ -89,7 +81,7 @@ std::optional<unsigned> simulateUntilExit(const Loop& loop, const Instruction& e
     const Value* selector = simulation.evaluate(exit.operand(0));
     if (selector == nullptr || !selector->is<Number>())
       break;
-    if (!loop.contains(targetOf(exit, selector->as<Number>())))
+    if (!loop.contains(targetFor(exit, *selector->as<Number>())))
       return iteration;
   }
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include "analysis/constant_memory.h"
 #include "analysis/dominators.h"
 #include "ir/address.h"
+#include "ir/control_flow.h"
 #include "ir/fold.h"
 #include "transform/utils/clone.h"
 #include "transform/utils/edit.h"

@@ -2,6 +2,7 @@
 #include "analysis/conditions.h"
 #include "analysis/cost.h"
 #include "analysis/function_analyses.h"
+#include "ir/control_flow.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/clone.h"
 #include "transform/utils/edit.h"

@@ -62,15 +62,6 @@ Changed dropCases(Instruction& choice,
   return changed;
 }
 
-Block* targetFor(const Instruction& terminator, const Number& value) {
-  if (terminator.op() == Op::Branch)
-    return terminator.blocks()[value.isZero() ? 1 : 0];
-  for (unsigned index = 1; index < terminator.operandCount(); ++index)
-    if (terminator.operand(index) == &value)
-      return terminator.blocks()[index];
-  return terminator.blocks()[0];
-}
-
 Block* splitPredecessors(Block& block, std::span<Block* const> predecessors) {
   const std::vector<Block*> moved(std::from_range, predecessors);
   Block* middle = block.function().addBlock();

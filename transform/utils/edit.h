@@ -24,9 +24,6 @@ void jumpStraightTo(Block& block, Block* target);
 Changed dropCases(Instruction& choice,
                   const std::function<bool(const Number&, const Block*)>& isDropped);
 
-/// Where a branch or switch goes when its operand is `value`.
-Block* targetFor(const Instruction& terminator, const Number& value);
-
 /// Puts a new block between `block` and the given predecessors, with phis where they differ.
 Block* splitPredecessors(Block& block, std::span<Block* const> predecessors);
 

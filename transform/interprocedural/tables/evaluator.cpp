@@ -2,6 +2,7 @@
 
 #include "analysis/constant_memory.h"
 #include "analysis/cost.h"
+#include "ir/control_flow.h"
 #include "ir/fold.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"

@@ -1,6 +1,7 @@
 /// Rules for selects, phis, branches and switches.
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
+#include "ir/control_flow.h"
 #include "transform/scalar/simplify/rules.h"
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
