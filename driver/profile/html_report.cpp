@@ -26,7 +26,7 @@ std::string escaped(std::string_view text) {
 
 class Page {
 public:
-  Page(const Profile& profile, const RemarksByLine& remarks, Listings& listings)
+  Page(const RunProfile& profile, const RemarksByLine& remarks, Listings& listings)
       : profile_(profile), remarks_(remarks), listings_(listings) {
     for (const auto& [key, line] : profile.lines)
       if (files_.empty() || files_.back() != key.file)
@@ -103,7 +103,7 @@ private:
                        grouped(line.cycles), line.bytes, line.bytes == 1 ? "" : "s", listing);
   }
 
-  const Profile& profile_;
+  const RunProfile& profile_;
   const RemarksByLine& remarks_;
   Listings& listings_;
   std::vector<std::string> files_;
@@ -111,7 +111,7 @@ private:
 
 } // namespace
 
-std::string htmlReport(const std::string& title, const Profile& profile,
+std::string htmlReport(const std::string& title, const RunProfile& profile,
                        const RemarksByLine& remarks, Listings& listings) {
   static constexpr std::pair<std::string_view, std::string_view> templates[] = {
 #include "profile_page.inc"

@@ -84,7 +84,7 @@ Trace traceRun(Simulator& simulator, std::uint64_t cycleLimit) {
   return trace;
 }
 
-std::vector<LineKey> Profile::hottestLines(std::size_t count) const {
+std::vector<LineKey> RunProfile::hottestLines(std::size_t count) const {
   std::vector<LineKey> keys;
   for (const auto& [key, line] : lines)
     if (line.cycles != 0)
@@ -95,8 +95,8 @@ std::vector<LineKey> Profile::hottestLines(std::size_t count) const {
   return keys;
 }
 
-Profile attribute(const Trace& trace, const DebugInfo& info) {
-  Profile profile{.cycles = trace.cycles};
+RunProfile attribute(const Trace& trace, const DebugInfo& info) {
+  RunProfile profile{.cycles = trace.cycles};
   std::uint64_t elsewhere = trace.cycles;
   for (const DebugInfo::Symbol& symbol : info.symbols)
     if (FunctionProfile function = profileOf(symbol, trace); function.cycles != 0) {

@@ -51,7 +51,7 @@ struct LineProfile {
   std::vector<InstructionProfile> instructions; ///< In order of address.
 };
 
-struct Profile {
+struct RunProfile {
   std::uint64_t cycles = 0;
   std::vector<FunctionProfile> functions; ///< Those that ran, the hottest first.
   std::map<LineKey, LineProfile> lines;
@@ -63,6 +63,6 @@ struct Profile {
   [[nodiscard]] std::vector<LineKey> hottestLines(std::size_t count) const;
 };
 
-Profile attribute(const Trace& trace, const DebugInfo& info);
+RunProfile attribute(const Trace& trace, const DebugInfo& info);
 
 } // namespace brisk

@@ -68,7 +68,7 @@ int buildAndProfile(Invocation invocation, const std::string& program, Session& 
   try {
     Simulator simulator(readInput(program), command += invocation.programArguments);
     const Trace trace = traceRun(simulator, limit.value_or(0) > 0 ? *limit : ~std::uint64_t{0});
-    const Profile profile =
+    const RunProfile profile =
         attribute(trace, parseDebugInfo(readInput(debugFile), readInput(labelFile)));
     if (!simulator.exitStatus())
       session.note("the program was stopped at the cycle limit");

@@ -34,7 +34,7 @@ std::string shortName(const LineKey& line) {
   return fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.number);
 }
 
-std::string textReport(const Profile& profile, Listings& listings) {
+std::string textReport(const RunProfile& profile, Listings& listings) {
   constexpr std::size_t linesShown = 30;
   constexpr double leastPercentShown = 0.05;
   std::string text =

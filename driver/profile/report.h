@@ -20,10 +20,10 @@ private:
 using RemarksByLine = std::map<LineKey, std::vector<std::string>>;
 
 /// Tables of the functions and the hottest lines.
-std::string textReport(const Profile& profile, Listings& listings);
+std::string textReport(const RunProfile& profile, Listings& listings);
 
 /// One page that needs no other file: each source line beside its assembly and its remarks.
-std::string htmlReport(const std::string& title, const Profile& profile,
+std::string htmlReport(const std::string& title, const RunProfile& profile,
                        const RemarksByLine& remarks, Listings& listings);
 
 /// With commas between the thousands.
