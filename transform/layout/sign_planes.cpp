@@ -35,8 +35,8 @@ void lookUpSign(Instruction& extension, Instruction& load, Variable& plane) {
   const SplitAddress address = splitAddress(load.pointer());
   Instruction* sign = loadPrivate(
       builder, load.type(), builder.offset(plane.at(address.constant), address.terms[0].index));
-  extension.replaceWith(builder.binary(Op::Or, builder.resize(&load, 16),
-                                       builder.binaryWith(Op::Shl, builder.resize(sign, 16), 8)));
+  Value* high = builder.binaryWith(Op::Shl, builder.resize(sign, 16), 8);
+  extension.replaceWith(builder.binary(Op::Or, builder.resize(&load, 16), high));
 }
 
 } // namespace

@@ -92,8 +92,10 @@ private:
       if (left.unsignedMax() < right.unsignedMin())
         return a;
       // A counter that wraps round: one subtraction is enough.
-      if (left.unsignedMax() / 2 < right.unsignedMin())
-        return builder.select(builder.binary(Op::ULt, a, b), a, builder.binary(Op::Sub, a, b));
+      if (left.unsignedMax() / 2 < right.unsignedMin()) {
+        Value* wrapped = builder.binary(Op::Sub, a, b);
+        return builder.select(builder.binary(Op::ULt, a, b), a, wrapped);
+      }
       return nullptr;
     case Op::SDiv: {
       const std::uint64_t divisor = right.isNonNegative() ? right.onlyValue().value_or(0) : 0;
