@@ -66,8 +66,10 @@ void markOverridden(Module& module, const ForeignCode& foreign) {
     const facts::LibraryFunction* known = facts::libraryFunctionNamed(function->name());
     if (known == nullptr || function->isDefined() || isAlwaysStandard(*known))
       continue;
+    // The link takes no member for a name that nothing uses, so that says nothing of its owner.
     const Contribution* definer = definerOf(symbolOf(*function), foreign);
-    function->set(Trait::Overridden, definer == nullptr || !definer->isStock);
+    function->set(Trait::Overridden,
+                  definer != nullptr ? !definer->isStock : function->isReferenced());
   }
 }
 
