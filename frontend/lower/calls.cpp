@@ -1,4 +1,8 @@
-#include "frontend/lower/function_lowering.h"
+#include "frontend/lower/calls.h"
+
+#include "frontend/lower/assembly.h"
+#include "frontend/lower/expressions.h"
+#include "frontend/lower/places.h"
 
 #include <algorithm>
 
@@ -28,60 +32,69 @@ Signature signatureOf(const Call& call) {
   return signature;
 }
 
+Value* temporaryCopy(FunctionState& f, const Expr& record) {
+  Value* temporary = f.builder.local(f.types(record.type));
+  copyRecord(f, {temporary, record.type}, record);
+  return temporary;
+}
+
+/// Pads them to `count`.
+void appendBytes(FunctionState& f, const Expr& record, std::uint64_t count,
+                 std::vector<Value*>& arguments) {
+  Value* copy = temporaryCopy(f, record);
+  arguments.insert(arguments.end(), count - record.type.size(), f.builder.integer(8, 0));
+  for (std::uint64_t offset = record.type.size(); offset-- > 0;)
+    arguments.push_back(
+        f.builder.load(f.builder.integerType(8), f.builder.offset(copy, f.builder.word(offset))));
+}
+
 } // namespace
 
-Value* FunctionLowering::value(const Call& node, const Expr& expression) {
-  const Signature signature = signatureOf(node);
-  const Type type = types_(signature);
-  Value* callee = node.wrapper.trampoline != nullptr ? &thunkFor(*directCallee(node), node.wrapper)
-                                                     : value(*node.callee);
-  Value* record = expression.type.isRecord() ? builder_.local(types_(expression.type)) : nullptr;
+Value* valueOfCall(FunctionState& f, const Call& call, CType result) {
+  const Signature signature = signatureOf(call);
+  const Type type = f.types(signature);
+  Value* callee = call.wrapper.trampoline != nullptr
+                      ? &thunkFor(f, *directCallee(call), call.wrapper)
+                      : valueOf(f, *call.callee);
+  Value* record = result.isRecord() ? f.builder.local(f.types(result)) : nullptr;
   std::vector<Value*> arguments;
   if (returnsThroughPointer(signature))
     arguments.push_back(record);
-  for (std::size_t index = 0; index < node.arguments.size(); ++index) {
-    const Expr& argument = *node.arguments[index];
+  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+    const Expr& argument = *call.arguments[index];
     const bool isExtra = index >= signature.parameters.size();
     if (travelsAsBytes(signature, index, argument.type))
-      appendBytes(argument, isExtra ? variadicSizeOf(argument.type) : argument.type.size(),
+      appendBytes(f, argument, isExtra ? variadicSizeOf(argument.type) : argument.type.size(),
                   arguments);
     else if (isExtra)
-      arguments.push_back(value(argument));
+      arguments.push_back(valueOf(f, argument));
     else if (argument.type.isRecord())
-      arguments.push_back(pack(argument, type.parameters()[arguments.size()]));
+      arguments.push_back(pack(f, argument, type.parameters()[arguments.size()]));
     else
-      arguments.push_back(converted(value(argument), argument.type, signature.parameters[index]));
+      arguments.push_back(
+          converted(f, valueOf(f, argument), argument.type, signature.parameters[index]));
   }
 
-  Value* result = builder_.call(type, callee, arguments);
-  if (const Symbol* named = directCallee(node); named != nullptr && named->isNoReturn) {
-    builder_.unreachable();
-    enterDeadCode();
+  Value* returned = f.builder.call(type, callee, arguments);
+  if (const Symbol* named = directCallee(call); named != nullptr && named->isNoReturn) {
+    f.builder.unreachable();
+    f.builder.enterDeadCode();
   }
   if (type.result().isVoid())
     return record;
   if (record != nullptr)
-    builder_.store(record, result);
-  return record != nullptr ? record : result;
+    f.builder.store(record, returned);
+  return record != nullptr ? record : returned;
 }
 
-Value* FunctionLowering::pack(const Expr& expression, Type type) {
+Value* pack(FunctionState& f, const Expr& expression, Type type) {
   if (!expression.type.isRecord())
-    return value(expression);
+    return valueOf(f, expression);
   if (type.isPointer())
-    return temporaryCopy(expression);
-  Instruction* bits = builder_.load(type, value(expression));
+    return temporaryCopy(f, expression);
+  Instruction* bits = f.builder.load(type, valueOf(f, expression));
   bits->set(Flag::Volatile, readsVolatile(expression));
   return bits;
-}
-
-void FunctionLowering::appendBytes(const Expr& record, std::uint64_t count,
-                                   std::vector<Value*>& arguments) {
-  Value* copy = temporaryCopy(record);
-  arguments.insert(arguments.end(), count - record.type.size(), builder_.integer(8, 0));
-  for (std::uint64_t offset = record.type.size(); offset-- > 0;)
-    arguments.push_back(
-        builder_.load(builder_.integerType(8), builder_.offset(copy, word(offset))));
 }
 
 } // namespace brisk::c

@@ -1,5 +1,9 @@
+#include "frontend/lower/expressions.h"
+
 #include "frontend/check/constants.h"
-#include "frontend/lower/function_lowering.h"
+#include "frontend/lower/calls.h"
+#include "frontend/lower/places.h"
+#include "frontend/lower/sequences.h"
 
 namespace brisk::c {
 
@@ -14,197 +18,206 @@ bool isBoundedMember(const Expr& array) {
   return !record.isUnion && access->member != &record.members.back();
 }
 
+/// They are evaluated in this order, unless it is reversed.
+std::pair<Value*, Value*> valuesOf(FunctionState& f, const Expr& a, const Expr& b,
+                                   bool isReversed) {
+  Value* first = valueOf(f, isReversed ? b : a);
+  Value* second = valueOf(f, isReversed ? a : b);
+  return isReversed ? std::pair(second, first) : std::pair(first, second);
+}
+
+Value* operation(FunctionState& f, const Binary& node) {
+  const auto [left, right] = valuesOf(f, *node.left, *node.right, node.isReversed);
+  return f.builder.binary(node.op, left, right);
+}
+
+Value* isNonZero(Builder& builder, Value* scalar) {
+  return builder.binaryWith(scalar->type().isFloat() ? Op::FNe : Op::Ne, scalar, 0);
+}
+
+/// An i1: whether a scalar differs from zero.
+Value* truthOf(FunctionState& f, const Expr& expression) {
+  const Located located(f.builder, expression.where);
+  if (const auto* binary = expression.as<Binary>(); binary != nullptr && givesTruth(binary->op))
+    return operation(f, *binary);
+  const auto* negation = expression.as<Not>();
+  if (negation == nullptr)
+    return isNonZero(f.builder, valueOf(f, expression));
+  return f.builder.binaryWith(Op::Xor, truthOf(f, *negation->operand), 1);
+}
+
+Value* valueOfNode(FunctionState& f, const Constant& node, const Expr& expression) {
+  return f.function.context().number(f.types(expression.type), node.value);
+}
+
+Value* valueOfNode(FunctionState& f, const Read& node, const Expr& expression) {
+  const Place source = placeOf(f, *node.place);
+  if (expression.type.isScalar())
+    return load(f, source);
+  return expression.type.isRecord() ? source.address : nullptr;
+}
+
+Value* valueOfNode(FunctionState& f, const AddressOf& node, const Expr& /*expression*/) {
+  return placeOf(f, *node.place).address;
+}
+
+Value* valueOfNode(FunctionState& f, const Conversion& node, const Expr& expression) {
+  if (expression.type.isBool())
+    return f.builder.resize(truthOf(f, *node.operand), expression.type.bits());
+  Value* operand = valueOf(f, *node.operand);
+  return expression.type.isVoid() ? nullptr
+                                  : converted(f, operand, node.operand->type, expression.type);
+}
+
+Value* valueOfNode(FunctionState& f, const Binary& node, const Expr& expression) {
+  Value* result = operation(f, node);
+  return givesTruth(node.op) ? f.builder.resize(result, expression.type.bits()) : result;
+}
+
+Value* valueOfNode(FunctionState& f, const FloatNegation& node, const Expr& expression) {
+  Value* bits = f.builder.cast(Op::Bitcast, valueOf(f, *node.operand), f.builder.integerType(32));
+  return f.builder.cast(Op::Bitcast, f.builder.binaryWith(Op::Xor, bits, floatSignBit),
+                        f.types(expression.type));
+}
+
+Value* valueOfNode(FunctionState& f, const Offset& node, const Expr& expression) {
+  const auto [pointer, index] = valuesOf(f, *node.pointer, *node.index, node.isReversed);
+  const Expr* array = decayedArray(*node.pointer);
+  if (array == nullptr || array->type.size() == 0)
+    return f.builder.gep(f.types(expression.type.pointee()), pointer, {index});
+  Value* element = f.builder.gep(f.types(array->type), pointer, {f.builder.word(0), index});
+  if (auto* instruction = element->as<Instruction>())
+    instruction->set(Flag::Inside, node.isSubscript && isBoundedMember(*array));
+  return element;
+}
+
+Value* valueOfNode(FunctionState& f, const Not& /*node*/, const Expr& expression) {
+  return f.builder.resize(truthOf(f, expression), expression.type.bits());
+}
+
+Value* valueOfNode(FunctionState& f, const Logical& node, const Expr& expression) {
+  Block* second = f.function.addBlock(node.isAnd ? "and" : "or");
+  Block* after = f.function.addBlock();
+  branchOn(f, *node.left, node.isAnd ? second : after, node.isAnd ? after : second);
+  f.builder.enter(second);
+  Value* decisive = truthOf(f, *node.right);
+  const Block* last = &f.builder.block();
+  f.builder.enter(after);
+  Instruction* result = f.builder.phi(decisive->type());
+  for (Block* predecessor : after->predecessors())
+    result->addPair(predecessor == last ? decisive : f.function.context().boolean(!node.isAnd),
+                    predecessor);
+  return f.builder.resize(result, expression.type.bits());
+}
+
+Value* valueOfNode(FunctionState& f, const Conditional& node, const Expr& expression) {
+  const CType type = expression.type;
+  Block* ifTrue = f.function.addBlock("then");
+  Block* ifFalse = f.function.addBlock("else");
+  Block* after = f.function.addBlock("endif");
+  Instruction* result = nullptr;
+  if (type.isRecord())
+    result = f.builder.local(f.types(type));
+  else if (type.isScalar())
+    result = Builder(*after, f.builder.location).phi(f.types(type));
+
+  branchOn(f, *node.condition, ifTrue, ifFalse);
+  for (const auto& [block, arm] : {std::pair(ifTrue, node.ifTrue), {ifFalse, node.ifFalse}}) {
+    f.builder.enter(block);
+    if (type.isRecord())
+      copyRecord(f, {result, type}, *arm);
+    else if (Value* outcome = valueOf(f, *arm))
+      result->addPair(outcome, &f.builder.block());
+    f.builder.jump(after);
+  }
+  f.builder.enter(after);
+  return result;
+}
+
+Value* valueOfNode(FunctionState& f, const Assembly& /*node*/, const Expr& expression) {
+  return valueOfSequence(f, expression);
+}
+
+Value* valueOfNode(FunctionState& f, const Comma& node, const Expr& expression) {
+  if (f.definition.hasAssembly)
+    return valueOfSequence(f, expression);
+  valueOf(f, *node.left);
+  return valueOf(f, *node.right);
+}
+
+/// As in cc65, the target's address is worked out before the value.
+Value* valueOfNode(FunctionState& f, const Assignment& node, const Expr& expression) {
+  const Place target = placeOf(f, *node.target);
+  if (!expression.type.isRecord())
+    return store(f, target, valueOf(f, *node.value));
+  copyRecord(f, target, *node.value);
+  return target.address;
+}
+
+Value* valueOfNode(FunctionState& f, const Update& node, const Expr& /*expression*/) {
+  const Place target = placeOf(f, *node.target);
+  Value* operand = valueOf(f, *node.operand);
+  Value* old = load(f, target);
+  f.placeholders = {old, operand};
+  Value* updated = store(f, target, valueOf(f, *node.result), node.isIncrement);
+  return node.yieldsOldValue ? old : updated;
+}
+
+Value* valueOfNode(const FunctionState& f, const Placeholder& node, const Expr& /*expression*/) {
+  return f.placeholders[static_cast<std::size_t>(node)];
+}
+
+Value* valueOfNode(FunctionState& f, const Call& node, const Expr& expression) {
+  return valueOfCall(f, node, expression.type);
+}
+
 } // namespace
 
-Value* FunctionLowering::value(const Expr& expression) {
-  const Located located(builder_, expression.where);
+Value* valueOf(FunctionState& f, const Expr& expression) {
+  const Located located(f.builder, expression.where);
   return std::visit(
       [&](const auto& node) -> Value* {
-        if constexpr (requires { this->value(node, expression); })
-          return this->value(node, expression);
+        if constexpr (requires { valueOfNode(f, node, expression); })
+          return valueOfNode(f, node, expression);
         else
           throw InternalError("an object is used as a value without being read");
       },
       expression.node);
 }
 
-Value* FunctionLowering::value(const Constant& node, const Expr& expression) {
-  return function_.context().number(types_(expression.type), node.value);
+void branchOn(FunctionState& f, const Expr& condition, Block* ifTrue, Block* ifFalse) {
+  const Located located(f.builder, condition.where);
+  if (const auto known = constantTruth(condition)) {
+    f.builder.jump(*known ? ifTrue : ifFalse);
+  } else if (const auto* negation = condition.as<Not>()) {
+    branchOn(f, *negation->operand, ifFalse, ifTrue);
+  } else if (const auto* logical = condition.as<Logical>()) {
+    Block* second = f.function.addBlock(logical->isAnd ? "and" : "or");
+    branchOn(f, *logical->left, logical->isAnd ? second : ifTrue,
+             logical->isAnd ? ifFalse : second);
+    f.builder.enter(second);
+    branchOn(f, *logical->right, ifTrue, ifFalse);
+  } else {
+    Value* test = truthOf(f, condition);
+    f.builder.branch(test, ifTrue, ifFalse);
+  }
 }
 
-Value* FunctionLowering::value(const Read& node, const Expr& expression) {
-  const Place source = place(*node.place);
-  if (expression.type.isScalar())
-    return load(source);
-  return expression.type.isRecord() ? source.address : nullptr;
-}
-
-Value* FunctionLowering::value(const AddressOf& node, const Expr& /*expression*/) {
-  return place(*node.place).address;
-}
-
-Value* FunctionLowering::value(const Conversion& node, const Expr& expression) {
-  if (expression.type.isBool())
-    return builder_.resize(truth(*node.operand), expression.type.bits());
-  Value* operand = value(*node.operand);
-  return expression.type.isVoid() ? nullptr
-                                  : converted(operand, node.operand->type, expression.type);
-}
-
-Value* FunctionLowering::converted(Value* scalar, CType from, CType to) {
+Value* converted(FunctionState& f, Value* scalar, CType from, CType to) {
   if (to.isBool())
-    return from.isBool() ? scalar : builder_.resize(isNonZero(scalar), to.bits());
+    return from.isBool() ? scalar : f.builder.resize(isNonZero(f.builder, scalar), to.bits());
   if (from.isFloat() != to.isFloat()) {
     if (to.isInteger() && to.size() == 1)
-      return builder_.resize(builder_.cast(Op::FloatToSigned, scalar, builder_.integerType(16)), 8);
-    return builder_.cast(floatConversion(from, to), scalar, types_(to));
+      return f.builder.resize(f.builder.cast(Op::FloatToSigned, scalar, f.builder.integerType(16)),
+                              8);
+    return f.builder.cast(floatConversion(from, to), scalar, f.types(to));
   }
   if (to.isFloat() || (from.isPointer() && to.isPointer()))
     return scalar;
   if (from.isPointer())
-    scalar = builder_.cast(Op::PtrToInt, scalar, builder_.integerType(from.bits()));
-  scalar = builder_.resize(scalar, to.bits(), from.isSigned());
-  return to.isPointer() ? builder_.cast(Op::IntToPtr, scalar, types_(to)) : scalar;
-}
-
-Value* FunctionLowering::value(const Binary& node, const Expr& expression) {
-  Value* result = operation(node);
-  return givesTruth(node.op) ? builder_.resize(result, expression.type.bits()) : result;
-}
-
-Value* FunctionLowering::operation(const Binary& node) {
-  const auto [left, right] = values(*node.left, *node.right, node.isReversed);
-  return builder_.binary(node.op, left, right);
-}
-
-std::pair<Value*, Value*> FunctionLowering::values(const Expr& a, const Expr& b, bool isReversed) {
-  Value* first = value(isReversed ? b : a);
-  Value* second = value(isReversed ? a : b);
-  return isReversed ? std::pair(second, first) : std::pair(first, second);
-}
-
-Value* FunctionLowering::value(const FloatNegation& node, const Expr& expression) {
-  Value* bits = builder_.cast(Op::Bitcast, value(*node.operand), builder_.integerType(32));
-  return builder_.cast(Op::Bitcast, builder_.binaryWith(Op::Xor, bits, floatSignBit),
-                       types_(expression.type));
-}
-
-Value* FunctionLowering::value(const Offset& node, const Expr& expression) {
-  const auto [pointer, index] = values(*node.pointer, *node.index, node.isReversed);
-  const Expr* array = decayedArray(*node.pointer);
-  if (array == nullptr || array->type.size() == 0)
-    return builder_.gep(types_(expression.type.pointee()), pointer, {index});
-  Value* element = builder_.gep(types_(array->type), pointer, {word(0), index});
-  if (auto* instruction = element->as<Instruction>())
-    instruction->set(Flag::Inside, node.isSubscript && isBoundedMember(*array));
-  return element;
-}
-
-Value* FunctionLowering::value(const Not& /*node*/, const Expr& expression) {
-  return builder_.resize(truth(expression), expression.type.bits());
-}
-
-Value* FunctionLowering::value(const Logical& node, const Expr& expression) {
-  Block* second = function_.addBlock(node.isAnd ? "and" : "or");
-  Block* after = function_.addBlock();
-  branchOn(*node.left, node.isAnd ? second : after, node.isAnd ? after : second);
-  enter(second);
-  Value* decisive = truth(*node.right);
-  const Block* last = &builder_.block();
-  enter(after);
-  Instruction* result = builder_.phi(decisive->type());
-  for (Block* predecessor : after->predecessors())
-    result->addPair(predecessor == last ? decisive : function_.context().boolean(!node.isAnd),
-                    predecessor);
-  return builder_.resize(result, expression.type.bits());
-}
-
-Value* FunctionLowering::value(const Conditional& node, const Expr& expression) {
-  const CType type = expression.type;
-  Block* ifTrue = function_.addBlock("then");
-  Block* ifFalse = function_.addBlock("else");
-  Block* after = function_.addBlock("endif");
-  Instruction* result = nullptr;
-  if (type.isRecord())
-    result = builder_.local(types_(type));
-  else if (type.isScalar())
-    result = Builder(*after, builder_.location).phi(types_(type));
-
-  branchOn(*node.condition, ifTrue, ifFalse);
-  for (const auto& [block, arm] : {std::pair(ifTrue, node.ifTrue), {ifFalse, node.ifFalse}}) {
-    enter(block);
-    if (type.isRecord())
-      copy({result, type}, *arm);
-    else if (Value* outcome = value(*arm))
-      result->addPair(outcome, &builder_.block());
-    builder_.jump(after);
-  }
-  enter(after);
-  return result;
-}
-
-Value* FunctionLowering::value(const Assembly& /*node*/, const Expr& expression) {
-  return valueOfSequence(expression);
-}
-
-Value* FunctionLowering::value(const Comma& node, const Expr& expression) {
-  if (definition_.hasAssembly)
-    return valueOfSequence(expression);
-  value(*node.left);
-  return value(*node.right);
-}
-
-/// As in cc65, the target's address is worked out before the value.
-Value* FunctionLowering::value(const Assignment& node, const Expr& expression) {
-  const Place target = place(*node.target);
-  if (!expression.type.isRecord())
-    return store(target, value(*node.value));
-  copy(target, *node.value);
-  return target.address;
-}
-
-Value* FunctionLowering::value(const Update& node, const Expr& /*expression*/) {
-  const Place target = place(*node.target);
-  Value* operand = value(*node.operand);
-  Value* old = load(target);
-  placeholders_ = {old, operand};
-  Value* updated = store(target, value(*node.result), node.isIncrement);
-  return node.yieldsOldValue ? old : updated;
-}
-
-Value* FunctionLowering::value(const Placeholder& node, const Expr& /*expression*/) {
-  return placeholders_[static_cast<std::size_t>(node)];
-}
-
-Value* FunctionLowering::truth(const Expr& expression) {
-  const Located located(builder_, expression.where);
-  if (const auto* binary = expression.as<Binary>(); binary != nullptr && givesTruth(binary->op))
-    return operation(*binary);
-  const auto* negation = expression.as<Not>();
-  if (negation == nullptr)
-    return isNonZero(value(expression));
-  return builder_.binaryWith(Op::Xor, truth(*negation->operand), 1);
-}
-
-Value* FunctionLowering::isNonZero(Value* scalar) {
-  return builder_.binaryWith(scalar->type().isFloat() ? Op::FNe : Op::Ne, scalar, 0);
-}
-
-void FunctionLowering::branchOn(const Expr& condition, Block* ifTrue, Block* ifFalse) {
-  const Located located(builder_, condition.where);
-  if (const auto known = constantTruth(condition)) {
-    builder_.jump(*known ? ifTrue : ifFalse);
-  } else if (const auto* negation = condition.as<Not>()) {
-    branchOn(*negation->operand, ifFalse, ifTrue);
-  } else if (const auto* logical = condition.as<Logical>()) {
-    Block* second = function_.addBlock(logical->isAnd ? "and" : "or");
-    branchOn(*logical->left, logical->isAnd ? second : ifTrue, logical->isAnd ? ifFalse : second);
-    enter(second);
-    branchOn(*logical->right, ifTrue, ifFalse);
-  } else {
-    Value* test = truth(condition);
-    builder_.branch(test, ifTrue, ifFalse);
-  }
+    scalar = f.builder.cast(Op::PtrToInt, scalar, f.builder.integerType(from.bits()));
+  scalar = f.builder.resize(scalar, to.bits(), from.isSigned());
+  return to.isPointer() ? f.builder.cast(Op::IntToPtr, scalar, f.types(to)) : scalar;
 }
 
 } // namespace brisk::c

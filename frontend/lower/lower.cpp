@@ -1,6 +1,6 @@
 #include "frontend/lower/lower.h"
 
-#include "frontend/lower/function_lowering.h"
+#include "frontend/lower/definition.h"
 
 namespace brisk::c {
 
@@ -16,7 +16,7 @@ std::unique_ptr<Module> lower(const Unit& unit, Context& context, Diagnostics& d
     globals[*symbol];
   for (const Symbol* symbol : needed) {
     if (symbol->definition)
-      FunctionLowering(*symbol, *symbol->definition, globals, diagnostics).run();
+      lowerDefinition(*symbol, *symbol->definition, globals, diagnostics);
     else
       globals.fill(*globals[*symbol].as<Variable>(), symbol->initializer.value_or(Initializer{}));
   }

@@ -1,9 +1,13 @@
-/// Straight-line code in a function with inline assembly, where neighbours matter.
-#include "frontend/lower/function_lowering.h"
+#include "frontend/lower/sequences.h"
+
+#include "frontend/lower/assembly.h"
+#include "frontend/lower/expressions.h"
 
 namespace brisk::c {
 
 namespace {
+
+using SequenceItem = std::variant<const Label*, const Expr*, const Stmt*>;
 
 void flatten(const Expr& expression, std::vector<SequenceItem>& items) {
   if (expression.as<Comma>() == nullptr &&
@@ -46,29 +50,15 @@ void extend(std::vector<RunPart>& run, const Assembly& assembly) {
   }
 }
 
-} // namespace
-
-void FunctionLowering::executeSequence(const Stmt& statement) {
-  std::vector<SequenceItem> items;
-  flatten(statement, items);
-  executeSequence(items);
-}
-
-Value* FunctionLowering::valueOfSequence(const Expr& expression) {
-  std::vector<SequenceItem> items;
-  flatten(expression, items);
-  Value* last = executeSequence(items);
-  return expression.type.isVoid() ? nullptr : last;
-}
-
 /// Returns the value of the last item that has one.
-Value* FunctionLowering::executeSequence(std::span<const SequenceItem> items) {
-  const Located located(builder_, builder_.location);
+Value* lowerItems(FunctionState& f, std::span<const SequenceItem> items,
+                  const LowerStatement& lowerOther) {
+  const Located located(f.builder, f.builder.location);
   Value* last = nullptr;
   std::vector<RunPart> run;
   const auto endRun = [&] {
     if (!run.empty())
-      executeAssembly(std::exchange(run, {}));
+      lowerAssembly(f, std::exchange(run, {}));
   };
   for (std::size_t index = 0; index < items.size(); ++index) {
     const Expr* expression = expressionOf(items[index]);
@@ -76,20 +66,35 @@ Value* FunctionLowering::executeSequence(std::span<const SequenceItem> items) {
       run.emplace_back(*label);
     } else if (const Assembly* assembly = assemblyOf(items[index])) {
       if (index == 0 || assemblyOf(items[index - 1]) == nullptr)
-        builder_.location = expression->where;
+        f.builder.location = expression->where;
       extend(run, *assembly);
     } else if (endRun(); expression == nullptr) {
-      executeAlone(*std::get<const Stmt*>(items[index]));
+      lowerOther(*std::get<const Stmt*>(items[index]));
     } else {
-      last = value(*expression);
+      last = valueOf(f, *expression);
       // cc65 leaves an expression's value in the registers, where assembly may pick it up.
       if (expression->type.isScalar() && index + 1 < items.size() &&
           assemblyOf(items[index + 1]) != nullptr)
-        setRegisters(last, expression->type);
+        f.registers.set(last, expression->type);
     }
   }
   endRun();
   return last;
+}
+
+} // namespace
+
+void lowerSequence(FunctionState& f, const Stmt& statement, const LowerStatement& lowerOther) {
+  std::vector<SequenceItem> items;
+  flatten(statement, items);
+  lowerItems(f, items, lowerOther);
+}
+
+Value* valueOfSequence(FunctionState& f, const Expr& expression) {
+  std::vector<SequenceItem> items;
+  flatten(expression, items);
+  Value* last = lowerItems(f, items, nullptr);
+  return expression.type.isVoid() ? nullptr : last;
 }
 
 } // namespace brisk::c
