@@ -7,6 +7,7 @@
 #include "driver/version.h"
 #include "driver/words.h"
 #include "driver/wrap.h"
+#include "frontend/warning_names.h"
 
 #include <fmt/ranges.h>
 

@@ -4,6 +4,7 @@
 #include "driver/options/option_table.h"
 #include "driver/system/files.h"
 #include "driver/words.h"
+#include "frontend/check/spelling.h"
 
 #include <algorithm>
 #include <ranges>
@@ -17,19 +18,6 @@ struct Item {
   std::string name;
   std::string value;
 };
-
-std::size_t editDistance(std::string_view a, std::string_view b) {
-  auto row = std::views::iota(0UZ, b.size() + 1) | std::ranges::to<std::vector>();
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 class Scanner {
 public:
@@ -72,18 +60,18 @@ private:
     const std::string name = argument.substr(0, isLong ? argument.find('=') : 2);
     const auto found = options_.find(name);
     if (found == options_.end() || (!isLong && found->second->value.empty()))
-      throw DriverError("there is no option '{}'; {}", isLong ? name : argument, hintFor(name));
+      throw DriverError("there is no option '{}'{}", isLong ? name : argument, hintFor(name));
     if (found->second->value.empty())
       throw DriverError("option '{}' takes no value", name);
     return {found->second, name, argument.substr(name.size() + (isLong ? 1 : 0))};
   }
 
   [[nodiscard]] std::string hintFor(const std::string& name) const {
-    const auto distance = [&](const auto& entry) { return editDistance(name, entry.first); };
-    const auto nearest = std::ranges::min_element(options_, {}, distance);
-    return name.size() > 4 && distance(*nearest) <= 2
-               ? fmt::format("did you mean '{}'?", nearest->first)
-               : "--help lists them";
+    // Any two short options are near each other.
+    constexpr std::size_t longestShortOption = 4;
+    const std::string hint = c::suggestion(
+        name, options_ | std::views::keys | std::ranges::to<std::vector<std::string_view>>());
+    return name.size() > longestShortOption && !hint.empty() ? hint : "; --help lists them";
   }
 
   std::map<std::string, const Option*> options_;

@@ -4,6 +4,7 @@
 #include "driver/error.h"
 #include "driver/printouts.h"
 #include "driver/words.h"
+#include "frontend/warning_names.h"
 
 #include <fmt/ranges.h>
 
@@ -94,6 +95,12 @@ void define(Settings& settings, Value value) {
                   equals == std::string::npos ? "1" : value.substr(equals + 1));
 }
 
+std::string checkedWarning(std::string name) {
+  if (const auto complaint = complaintAboutWarningName(name))
+    throw DriverError("{}", *complaint);
+  return name;
+}
+
 void setSeverity(DiagnosticOptions& options, const std::string& warning, bool isError) {
   options.isErrorByName[warning] = isError;
   if (isError)
@@ -110,14 +117,16 @@ void switchWarnings(Settings& settings, Value list) {
       name.erase(0, 3);
     else if (name.find_first_of("+-") == 0)
       name.erase(0, 1);
+    if (isOn && (name == "all" || name == "extra"))
+      continue; // Every warning is on already.
     if (name == "error")
       options.warningsAreErrors = isOn;
     else if (constexpr std::string_view one = "error="; name.starts_with(one))
-      setSeverity(options, name.substr(one.size()), isOn);
+      setSeverity(options, checkedWarning(name.substr(one.size())), isOn);
     else if (isOn)
-      options.disabledWarnings.erase(name);
+      options.disabledWarnings.erase(checkedWarning(name));
     else
-      options.disabledWarnings.insert(name);
+      options.disabledWarnings.insert(checkedWarning(name));
   }
 }
 
@@ -326,19 +335,6 @@ std::string helpText() {
       text += fmt::format("{}\n{:{}}{}\n", synopsis, "", column, option.help);
   }
   return fmt::format("{}\nAlso, as in cl65 and cc65:{}\n", text, undescribedNames());
-}
-
-std::vector<std::string> warningNames() {
-  return split(
-      "array-bounds cc65-bit-field cc65-charmap cc65-laxity cc65-promotion const-comparison "
-      "const-overflow delay-loop directive discarded-qualifiers division-by-zero "
-      "empty-body empty-declaration extra-tokens flexible-array format implicit-function "
-      "implicit-int "
-      "int-conversion macro-redefined multichar parentheses pointer-sign pointer-types "
-      "pragma-message return-address return-type shift-count tentative-array "
-      "uninitialized unknown-attribute unknown-pragma unused-comparison unused-func "
-      "unused-var",
-      " ");
 }
 
 std::string_view spellingOf(Level level) { return levelSpellings[static_cast<int>(level)]; }

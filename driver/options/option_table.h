@@ -22,9 +22,6 @@ std::span<const Option> optionTable();
 
 std::string helpText();
 
-/// What `-W` can turn off.
-std::vector<std::string> warningNames();
-
 /// As `-O` takes it.
 std::string_view spellingOf(Level level);
 

@@ -1,6 +1,7 @@
 #include "frontend/parse/pragmas.h"
 
 #include "frontend/check/debian_differences.h"
+#include "frontend/warning_names.h"
 
 #include <algorithm>
 
@@ -176,8 +177,11 @@ Wrapper readWrapper(PragmaReader& reader) {
 void wrappedCall(PragmaReader& reader) { reader.update(reader.c.settings.wrapper, readWrapper); }
 
 void warn(PragmaReader& reader) {
+  const SourceLocation where = reader.next().location;
   const std::string name = reader.name();
   reader.expect(",");
+  if (const auto complaint = complaintAboutWarningName(name))
+    reader.c.warn("unknown-pragma", where, "{}", *complaint);
   reader.update(reader.c.settings.warning(name), &PragmaReader::flag);
 }
 

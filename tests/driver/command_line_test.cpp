@@ -42,8 +42,17 @@ TEST_CASE("cc65's spellings of -O leave the level alone", "[command line]") {
 }
 
 TEST_CASE("warnings are switched in cc65's way or gcc's", "[command line]") {
-  CHECK(parse("-W -a,-b,+b,no-effect -Wno-c -Wno-d -Wd").settings.diagnostics.disabledWarnings ==
-        std::set<std::string, std::less<>>{"a", "c"});
+  const Settings settings =
+      parse("-Wall -W -format,-multichar,+multichar,no-effect -Wno-empty-body "
+            "-Wno-directive -Wdirective")
+          .settings;
+  CHECK(settings.diagnostics.disabledWarnings ==
+        std::set<std::string, std::less<>>{"format", "empty-body"});
+}
+
+TEST_CASE("every warning of the installed cc65 can be switched", "[command line]") {
+  for (const std::string& name : split(test::Workspace().succeed("cc65 --list-warnings"), "\n"))
+    CHECK_NOTHROW(parse("-W " + name + " -W -" + name));
 }
 
 TEST_CASE("an option governs the files after it", "[command line]") {
@@ -72,6 +81,8 @@ TEST_CASE("a bad argument is named", "[command line]") {
       {"-o", "'-o' needs a value"},
       {"--run=yes", "'--run' takes no value"},
       {"-t c46", "no target 'c46'"},
+      {"-Wno-unused-vra", "no warning 'unused-vra'; did you mean 'unused-var'?"},
+      {"-Werror=shadow", "no warning 'shadow'; --list-warnings lists them"},
       {"-O9", "'9' is not one of: 0, 2, 3, z"},
       {"--skip=nothing", "'nothing' is not one of"},
       {"--zero-page=5-256", "'5-256' is not a range in zero page"},

@@ -2,10 +2,12 @@
 #include "driver/options/option_table.h"
 #include "driver/system/files.h"
 #include "driver/words.h"
+#include "frontend/warning_names.h"
 
 #include <catch2/catch.hpp>
 
 #include <filesystem>
+#include <ranges>
 
 using namespace brisk;
 
@@ -39,7 +41,8 @@ TEST_CASE("--list-warnings names every warning", "[project]") {
         for (const std::string& name : quotedAfter(call, path))
           raised.insert(name);
   raised.erase("error"); // `#pragma warn (error, on)` is looked up like a warning.
-  CHECK(warningNames() == std::vector(raised.begin(), raised.end()));
+  CHECK(std::ranges::to<std::vector<std::string>>(warningNames()) ==
+        std::vector(raised.begin(), raised.end()));
 }
 
 TEST_CASE("the manual names every option", "[project]") {
