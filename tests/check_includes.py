@@ -13,6 +13,7 @@ BENEATH: dict[str, set[str]] = {
     "backend": {"ir", "analysis", "transform"},
     "driver": {"ir", "frontend", "analysis", "transform", "backend"},
 }
+INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*["<]([^/">]+)/([^">]+)')
 GRAMMARS = {"ir": "ir_*", "frontend": "c_*"}
 
 
@@ -23,8 +24,8 @@ def main() -> int:
         if component in GRAMMARS:
             sources += (ROOT / "grammar").glob(GRAMMARS[component])
         faults += [f"{source.relative_to(ROOT)} includes {folder}/{rest}" for source in sources
-                   for folder, rest in re.findall(r'(?m)^#include "([^/"]+)/([^"]+)"', source.read_text())
-                   if folder != component and folder not in beneath]
+                   for folder, rest in INCLUDE.findall(source.read_text())
+                   if (ROOT / folder).is_dir() and folder != component and folder not in beneath]
     print(*faults or ["Includes point one way."], sep="\n")
     return 1 if faults else 0
 

@@ -3,8 +3,9 @@
 
 A program passes when it exits with status 0. Every x.c below a folder is one program, except that
 a folder with a main.c is one program of all its .c and .s files, and a folder with a Makefile is
-left out. Beside x.c, x.input is its standard input and x.expected the output that it must give.
-In x.c, a line "// options: ..." adds to the compiler's options, and "// arguments: ..." gives argv.
+left out. Beside x.c, x.input is its standard input and x.expected (or x.c.expected) the output
+that it must give. In x.c, a line "// options: ..." adds to the compiler's options, and
+"// arguments: ..." gives argv.
 """
 import argparse
 import difflib

@@ -8,35 +8,10 @@ divisor   = dividend + DIVIDEND
 remainder = divisor + DIVISOR           ; While dividing, its top byte is in A.
 count     = remainder + DIVISOR - 1
 
-; Shifts the carry into the remainder, subtracts the divisor if it fits, and says so in the carry.
+; Leaves the quotient's next bit in the carry.
 .macro  divide_step width, may_overflow
-        .local subtract, done
-  .repeat width - 1, i
-        rol remainder+i
-  .endrepeat
-        rol a
-  .if may_overflow
-        bcs subtract
-  .endif
-        cmp divisor+width-1
-        bcc done
-  .repeat width - 1, i
-        bne subtract
-        ldy remainder+width-2-i
-        cpy divisor+width-2-i
-        bcc done
-  .endrepeat
-subtract:
-  .if width > 1
-        tay
-    .repeat width - 1, i
-        lda remainder+i
-        sbc divisor+i
-        sta remainder+i
-    .endrepeat
-        tya
-  .endif
-        sbc divisor+width-1
+        .local done
+        subtract_if_it_fits width, may_overflow, done
   .if may_overflow
         sec
   .endif

@@ -15,32 +15,7 @@ double: asl dividend
 .repeat DIVIDEND - 1, i
         rol dividend+1+i
 .endrepeat
-.repeat DIVISOR - 1, i
-        rol remainder+i
-.endrepeat
-        rol a
-.if DIVISOR < DIVIDEND
-        bcs subtract
-.endif
-        cmp divisor+DIVISOR-1
-        bcc next
-.repeat DIVISOR - 1, i
-        bne subtract
-        ldy remainder+DIVISOR-2-i
-        cpy divisor+DIVISOR-2-i
-        bcc next
-.endrepeat
-subtract:
-.if DIVISOR > 1
-        tay
-  .repeat DIVISOR - 1, i
-        lda remainder+i
-        sbc divisor+i
-        sta remainder+i
-  .endrepeat
-        tya
-.endif
-        sbc divisor+DIVISOR-1
+        subtract_if_it_fits DIVISOR, DIVISOR < DIVIDEND, next
         inc dividend
 next:   dex
         bne double

@@ -13,6 +13,17 @@ second_top = frame + 16
 IS_ZERO     = 1
 IS_INFINITE = 2                         ; A NaN is both.
 
+; Shifts a mantissa right into A, whose last bit remembers any that falls out.
+.macro  halve_keeping_rest mantissa, shift
+        shift mantissa+2
+        ror mantissa+1
+        ror mantissa
+        ror a
+        bcc :+
+        ora #1
+:
+.endmacro
+
 .if ADDS
 float_subtract:
         eor #$80
@@ -125,13 +136,8 @@ align_byte:
         cpy #8
         bcs align_byte
 align_bit:
-        lsr second+2
-        ror second+1
-        ror second
-        ror a
-        bcc :+
-        ora #1
-:       dey
+        halve_keeping_rest second, lsr
+        dey
         bne align_bit
 aligned:
         tay
@@ -146,13 +152,8 @@ aligned:
   .endrepeat
         tya
         bcc round
-        ror first+2
-        ror first+1
-        ror first
-        ror a
-        bcc :+
-        ora #1
-:       inx
+        halve_keeping_rest first, ror
+        inx
         cpx #$ff
         bne round
         beq infinity
@@ -358,7 +359,7 @@ zero:   lda sign
 .endif
 
 .if MULTIPLIES
-multiply_any:
+multiply_any:                           ; Of any two floats, subnormal or special too.
         jsr unpack
         ora wide
         bne special
@@ -372,7 +373,7 @@ multiply_any:
         tay
         txa
         sec
-        sbc #126
+        sbc #127 - 1                    ; The bias, but a product has two bits before its point.
         tax
         bcs :+
         dey
@@ -491,14 +492,11 @@ underflow:
         bcs denormalise
         jmp zero
 denormalise:
-        lsr first+2
-        ror first+1
-        ror first
-        ror a
-        bcc :+
-        ora #1
-:       inx
+        halve_keeping_rest first, lsr
+        inx
         cpx #1
         bne denormalise
         jmp round
 .endif
+
+.delmacro halve_keeping_rest

@@ -75,7 +75,8 @@ RuntimeUnit roundingUnit(const FloatFeatures& has) {
 } // namespace
 
 void addFloatRoutines(Catalogue& catalogue) {
-  for (unsigned set = 1; set < 32; ++set) {
+  constexpr unsigned featureCount = 5;
+  for (unsigned set = 1; set < 1U << featureCount; ++set) {
     const FloatFeatures has{(set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0,
                             (set & 16) != 0};
     if (has.usesTables && !has.multiplies)

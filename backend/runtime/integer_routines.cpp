@@ -1,3 +1,5 @@
+/// Lists each multiply and divide routine for every width. The sizes and cycles are fitted to the
+/// assembly files, and serve only to choose among routines. A test holds the sizes to the truth.
 #include "backend/runtime/catalogue.h"
 
 #include <fmt/core.h>
@@ -79,7 +81,7 @@ Entry fastMultiply(unsigned left, unsigned right, unsigned result, Signs signs) 
 }
 
 Entry smallDivide(unsigned dividend, unsigned divisor) {
-  return {{.text = runtimeSource("divide_small.s"),
+  return {{.text = runtimeSource("divide_step.s") + runtimeSource("divide_small.s"),
            .frameSize = dividend + 2 * divisor - 1,
            .size = 3 + 2 * dividend + 18 * divisor},
           {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),
@@ -96,7 +98,8 @@ Entry longDivide(unsigned dividend, unsigned divisor, unsigned unrolled) {
         (dividend > 2 ? 30 + 20 * width : 15 * dividend - 10) + step * (width <= unrolled ? 8 : 1);
   }
   const unsigned stepCycles = (divisor == 1 ? 16 : 24) + (unrolled > 0 ? 0 : 6);
-  return {{.text = fmt::format("UNROLLED = {}\n{}", unrolled, runtimeSource("divide_fast.s")),
+  return {{.text = fmt::format("UNROLLED = {}\n{}{}", unrolled, runtimeSource("divide_step.s"),
+                               runtimeSource("divide_fast.s")),
            .frameSize = dividend + 2 * divisor - (divisor > std::max(unrolled, 1U) ? 0 : 1),
            .size = size},
           {.arguments = inFrame(0, dividend - 1) + inA() + inFrame(dividend, divisor),

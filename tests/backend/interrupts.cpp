@@ -4,7 +4,6 @@
 #include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
-#include <fmt/core.h>
 
 using namespace brisk;
 

@@ -11,6 +11,8 @@
 namespace brisk::codegen {
 namespace {
 
+constexpr std::uint16_t codeStart = 0x200;
+
 struct Inputs {
   unsigned a, b, carry;
 };
@@ -114,7 +116,7 @@ private:
           start.isUnsaved(id) || (start.carry == id && start.isCarryUnsaved()) ? 0x5a
                                                                                : valueOf(id, in);
     Registers& r = core_.registers;
-    r = {.pc = 0x200,
+    r = {.pc = codeStart,
          .carry = (content(start.carry) & 1) != 0,
          .zero = content(start.flags) == 0,
          .overflow = (in.a & 2) != 0,
@@ -141,7 +143,7 @@ private:
 
   void check(const std::vector<std::uint8_t>& code, const CpuState& start, const CpuState& end,
              const Recipe& recipe) {
-    std::ranges::copy(code, core_.memory.begin() + 0x200);
+    std::ranges::copy(code, core_.memory.begin() + codeStart);
     const bool hasResult = recipe.has(Action::Result) || recipe.has(Action::ResultInPlace);
     const auto limit = [&](NodeId id, unsigned count) {
       return std::ranges::contains(operands_, id) ? count : 1;
@@ -151,7 +153,7 @@ private:
       for (in.b = 0; in.b < limit(b, 256); ++in.b)
         for (in.carry = 0; in.carry < limit(carry, 2); ++in.carry) {
           prepare(start, in);
-          while (core_.registers.pc < 0x200 + code.size() && core_.step() != nullptr) {
+          while (core_.registers.pc < codeStart + code.size() && core_.step() != nullptr) {
           }
           faults += agrees(end, in, hasResult) ? 0 : 1;
         }

@@ -17,14 +17,14 @@ namespace {
 constexpr unsigned frame = 0x80;
 using Wide = unsigned __int128;
 
-/// One routine, linked alone. Its image ends with the routine's address and size.
+/// One routine, linked alone. In its image, the routine's address and size follow a marker.
 class Bench {
 public:
   explicit Bench(const RuntimeRoutine& routine)
       : routine_(routine), image_(test::Workspace().link(programFor(routine))), simulator_(image_) {
   }
 
-  [[nodiscard]] unsigned size() const { return wordFromEnd(2); }
+  [[nodiscard]] unsigned size() const { return wordAfterMarker(1); }
 
   /// The arguments and the results are each packed into one integer.
   Wide call(Wide arguments) {
@@ -35,7 +35,7 @@ public:
          .x = static_cast<std::uint8_t>(noise),
          .y = static_cast<std::uint8_t>(noise >> 8),
          .s = 0xfd,
-         .pc = wordFromEnd(4),
+         .pc = entry_,
          .carry = (noise & 0x10000) != 0};
     std::fill_n(&core.memory[frame], routine_.unit->frameSize, noise >> 24);
     core.memory[frame + routine_.unit->frameSize] = guard;
@@ -59,6 +59,7 @@ public:
 
 private:
   static constexpr std::uint8_t guard = 0xa5;
+  static constexpr std::string_view marker = "routine";
 
   static std::string programFor(const RuntimeRoutine& routine) {
     std::string text = ".export _main\n_main:\n";
@@ -68,13 +69,13 @@ private:
     for (const char* scope : {"one", "two"})
       text +=
           fmt::format(".scope {}\nframe = {}\n{}\n.endscope\n", scope, frame, routine.unit->text);
-    return text + fmt::format(".data\nmarker: .byte \"routine\"\n"
+    return text + fmt::format(".data\n.byte \"{1}\"\n"
                               ".word one::{0}, two::{0} - one::{0}\n",
-                              routine.name);
+                              routine.name, marker);
   }
 
-  [[nodiscard]] std::uint16_t wordFromEnd(unsigned distance) const {
-    const std::size_t at = marker_ + 11 - distance;
+  [[nodiscard]] std::uint16_t wordAfterMarker(unsigned index) const {
+    const std::size_t at = image_.rfind(marker) + marker.size() + 2UZ * index;
     return static_cast<std::uint8_t>(image_[at]) | static_cast<std::uint8_t>(image_[at + 1]) << 8;
   }
 
@@ -90,7 +91,7 @@ private:
 
   const RuntimeRoutine& routine_;
   std::string image_;
-  std::size_t marker_ = image_.rfind("routine");
+  std::uint16_t entry_ = wordAfterMarker(0);
   Simulator simulator_;
   std::mt19937 random_{1};
 };

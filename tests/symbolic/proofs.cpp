@@ -9,7 +9,7 @@
 
 #include <random>
 
-namespace brisk::testing {
+namespace brisk::test {
 
 namespace {
 
@@ -159,7 +159,7 @@ private:
 
 /// The inputs for which compiling `source` does not give the subject's results.
 bdd faultsOf(const Subject& subject, const std::string& source, const std::string& level) {
-  test::Workspace workspace({{"main.c", source}});
+  Workspace workspace({{"main.c", source}});
   workspace.succeed("brisk65 -w -t sim6502 -o image main.c " + level);
   SymbolicMemory inputs;
   for (int byte = 0; byte < 4 * variableCount; ++byte)
@@ -167,11 +167,11 @@ bdd faultsOf(const Subject& subject, const std::string& source, const std::strin
 
   bdd right = bddfalse;
   const Simulator simulator(workspace.read("image"));
-  for (const Outcome& outcome : runSymbolically(simulator.core, inputs, doneAddress)) {
-    bdd agrees = outcome.condition;
+  for (const Path& path : runSymbolically(simulator.core, inputs, doneAddress)) {
+    bdd agrees = path.condition;
     for (int index = 0; index < variableCount; ++index)
       for (int byte = 0; byte < subject.variables[index].type->bits / 8; ++byte)
-        agrees &= outcome.written.at(outputAddress + 4 * index + byte) ==
+        agrees &= path.written.at(outputAddress + 4 * index + byte) ==
                   byteAt(subject.variables[index].value, byte);
     right |= agrees;
   }
@@ -216,4 +216,4 @@ TEST_CASE_METHOD(Diagrams, "a fault on one input in four billion is found") {
   CHECK(faultsOf(subject, source, "-O2").id() == (inputOf(0) == bvec(widest, 0x12345678)).id());
 }
 
-} // namespace brisk::testing
+} // namespace brisk::test

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace brisk::testing {
+namespace brisk::test {
 
 namespace {
 
@@ -34,7 +34,7 @@ unsigned exampleOf(const bvec& value, bdd inputs) {
 class SymbolicCore {
 public:
   SymbolicCore(const Core& start, SymbolicMemory inputs, std::vector<SymbolicCore>& pending)
-      : outcome{bddtrue, std::move(inputs)}, image_(&start.memory), pending_(&pending),
+      : path{bddtrue, std::move(inputs)}, image_(&start.memory), pending_(&pending),
         pc_(start.registers.pc), s_(start.registers.s) {}
 
   void step() {
@@ -58,29 +58,29 @@ public:
     pc_ = next;
   }
 
-  Outcome outcome;
+  Path path;
 
 private:
   unsigned pick(const bvec& value) {
-    const unsigned example = exampleOf(value, outcome.condition);
+    const unsigned example = exampleOf(value, path.condition);
     const bdd isExample = value == bvec(value.bitnum(), static_cast<int>(example));
-    if (const bdd rest = outcome.condition & !isExample; isPossible(rest)) {
+    if (const bdd rest = path.condition & !isExample; isPossible(rest)) {
       pending_->push_back(*this);
-      pending_->back().outcome.condition = rest;
-      outcome.condition &= isExample;
+      pending_->back().path.condition = rest;
+      path.condition &= isExample;
     }
     return example;
   }
 
   [[nodiscard]] bvec at(unsigned address) const {
-    const auto written = outcome.written.find(address);
-    return written != outcome.written.end() ? written->second : byteOf(image_->at(address));
+    const auto written = path.written.find(address);
+    return written != path.written.end() ? written->second : byteOf(image_->at(address));
   }
   [[nodiscard]] bvec wordAt(unsigned address) const { return joined(at(address), at(address + 1)); }
 
   [[nodiscard]] bvec read(const bvec& address) const {
     bvec value = byteOf(0);
-    for (bdd rest = outcome.condition; isPossible(rest);) {
+    for (bdd rest = path.condition; isPossible(rest);) {
       const unsigned example = exampleOf(address, rest);
       const bdd isExample = address == wordOf(example);
       value = bvec_ite(isExample, at(example), value);
@@ -136,7 +136,7 @@ private:
     return target;
   }
 
-  void push(const bvec& value) { outcome.written[0x100 + s_--] = value; }
+  void push(const bvec& value) { path.written[0x100 + s_--] = value; }
 
   bvec tested(const bvec& value) {
     zero_ = value == byteOf(0);
@@ -170,10 +170,10 @@ private:
 
   void executeWrite(Mnemonic mnemonic, unsigned address) {
     switch (mnemonic) {
-    case Sta: outcome.written[address] = a_; break;
-    case Stx: outcome.written[address] = x_; break;
-    case Sty: outcome.written[address] = y_; break;
-    default: outcome.written[address] = modified(mnemonic, at(address));
+    case Sta: path.written[address] = a_; break;
+    case Stx: path.written[address] = x_; break;
+    case Sty: path.written[address] = y_; break;
+    default: path.written[address] = modified(mnemonic, at(address));
     }
   }
 
@@ -230,23 +230,22 @@ private:
 
 } // namespace
 
-std::vector<Outcome> runSymbolically(const Core& start, SymbolicMemory inputs,
-                                     unsigned stopAddress) {
+std::vector<Path> runSymbolically(const Core& start, SymbolicMemory inputs, unsigned stopAddress) {
   constexpr unsigned mostSteps = 1'000'000;
-  std::vector<Outcome> outcomes;
+  std::vector<Path> paths;
   std::vector<SymbolicCore> pending;
   pending.emplace_back(start, std::move(inputs), pending);
   for (unsigned steps = 0; !pending.empty();) {
     SymbolicCore core = std::move(pending.back());
     pending.pop_back();
-    while (!core.outcome.written.contains(stopAddress)) {
+    while (!core.path.written.contains(stopAddress)) {
       if (++steps > mostSteps)
         throw std::runtime_error("the program takes too many steps");
       core.step();
     }
-    outcomes.push_back(std::move(core.outcome));
+    paths.push_back(std::move(core.path));
   }
-  return outcomes;
+  return paths;
 }
 
-} // namespace brisk::testing
+} // namespace brisk::test

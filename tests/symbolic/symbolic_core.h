@@ -8,19 +8,18 @@
 
 #include <map>
 
-namespace brisk::testing {
+namespace brisk::test {
 
 using SymbolicMemory = std::map<unsigned, bvec>;
 
 /// One way through the code.
-struct Outcome {
+struct Path {
   bdd condition; ///< The inputs that take it.
   SymbolicMemory written;
 };
 
 /// Follows every way from the state of `start`, with `inputs` laid over its memory, up to a write
 /// to `stopAddress`.
-std::vector<Outcome> runSymbolically(const Core& start, SymbolicMemory inputs,
-                                     unsigned stopAddress);
+std::vector<Path> runSymbolically(const Core& start, SymbolicMemory inputs, unsigned stopAddress);
 
-} // namespace brisk::testing
+} // namespace brisk::test
