@@ -1,13 +1,6 @@
-/* The functions of math.h. Each reduces its argument to a short interval, where a short polynomial
-   is enough. The coefficients are fitted for the least relative error there. The last of each has
-   only eight bits, since multiplying skips the bytes that are zero. */
-#include <math.h>
-#include <stdint.h>
-
-#define SIGN          0x80000000UL
-#define INFINITY_BITS 0x7F800000UL
-#define LEADING_ONE   0x00800000UL
-#define BIAS          127
+/* The common functions of math.h. Each reduces its argument to a short interval, where a short
+   polynomial is enough. The coefficients are fitted for the least relative error there. The last of
+   each has only eight bits, since multiplying skips the bytes that are zero. */
 
 /* Constants in parts, of which all but the last are short enough to multiply exactly. */
 #define LN2_HIGH       0.693145751953125
@@ -16,17 +9,6 @@
 #define HALF_PI_MIDDLE 4.837512969970703125e-4
 #define HALF_PI_LOW    7.54978995e-8
 
-typedef union {
-    double number;
-    uint32_t bits;
-} Pun;
-
-static uint32_t bits_of(double x) { return ((Pun){.number = x}).bits; }
-static double from_bits(uint32_t bits) { return ((Pun){.bits = bits}).number; }
-static uint8_t exponent_field(double x) { return (uint8_t)((uint16_t)(bits_of(x) >> 16) >> 7); }
-static uint8_t is_finite(double x) { return exponent_field(x) != 255; }
-static uint8_t is_zero(double x) { return (bits_of(x) & ~SIGN) == 0; }
-static uint8_t is_nan(double x) { return (bits_of(x) & ~SIGN) > INFINITY_BITS; }
 static double power_of_two(int n) { return from_bits((uint32_t)((uint16_t)(n + BIAS) << 7) << 16); }
 static int nearest(double x) { return (int)(x + copysign(0.5, x)); }
 
@@ -274,7 +256,7 @@ double log10(double x)
     int n;
     double rest = reduced_log(x, &n);
 
-    return n * 4.60503898e-6 + rest * 0.434294482 + n * 0.301025390625;
+    return n * 4.60503898e-6 + rest * M_LOG10E + n * 0.301025390625;
 }
 
 /* Repeated squaring is exact wherever the result is. */

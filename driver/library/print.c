@@ -1,6 +1,5 @@
 /* printf and its kin, for programs that print floats or long longs, which cc65's cannot. Each
    takes the place of the function whose name it has after "__wide_". */
-#include <stdarg.h>
 
 enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
 
@@ -8,12 +7,10 @@ enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
    zero. As a binary number it needs 16 bytes before the point and 19 after. */
 enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19 };
 
-static va_list arguments;
-
 /* The conversion in hand. */
-static uint8_t flags, size;
+static uint8_t flags;
 static int width, precision;
-static char prefix[2];
+static char prefix[3];
 static uint8_t prefix_length;
 
 /* Its number, low byte first, and the values of its digits, the first digit first. */
@@ -56,6 +53,12 @@ static void set_sign(uint8_t is_negative)
 {
     prefix[0] = is_negative ? '-' : flags & PLUS ? '+' : ' ';
     prefix_length = is_negative || flags & (PLUS | SPACE);
+}
+
+static void add_hexadecimal_prefix(void)
+{
+    prefix[prefix_length++] = '0';
+    prefix[prefix_length++] = in_case('x');
 }
 
 /* Digits outside those found are zeros. */
@@ -111,11 +114,8 @@ static void print_integer(uint8_t base, uint8_t is_signed)
     zeros = (precision < 0 ? 1 : precision) - length;
     if (zeros <= 0)
         zeros = flags & ALTERNATE && base == 8;
-    if (flags & ALTERNATE && base == 16 && length != 0) {
-        prefix[0] = '0';
-        prefix[1] = in_case('x');
-        prefix_length = 2;
-    }
+    if (flags & ALTERNATE && base == 16 && length != 0)
+        add_hexadecimal_prefix();
     open_field(zeros + length);
     put_digits(-zeros, length);
 }
@@ -124,7 +124,7 @@ static void print_integer(uint8_t base, uint8_t is_signed)
    and one more, counted from the point or from the first digit. A last 1 stands for all the rest. */
 static void find_float_digits(uint32_t mantissa, uint8_t exponent, uint8_t is_fixed)
 {
-    unsigned lowest_bit = exponent + (8 * FRACTION_BYTES - 150);
+    unsigned lowest_bit = exponent + (8 * FRACTION_BYTES - BIAS - 23);
     uint8_t i, first = lowest_bit / 8, end = first;
 
     for (i = 0; i < sizeof bytes; ++i)
@@ -165,7 +165,7 @@ static void drop_trailing_zeros(void)
 }
 
 /* To the nearest number of `kept` digits, or on a tie to the even one. */
-static void round_digits(int kept)
+static void round_digits(int kept, uint8_t base)
 {
     uint8_t next, is_odd, goes_up;
 
@@ -174,10 +174,10 @@ static void round_digits(int kept)
         return;
     next = digits[kept];
     is_odd = kept > 0 && digits[kept - 1] & 1;
-    goes_up = next > 5 || (next == 5 && (is_odd || length > kept + 1));
+    goes_up = next > base / 2 || (next == base / 2 && (is_odd || length > kept + 1));
     length = kept;
     if (goes_up) {
-        while (length != 0 && digits[length - 1] == 9)
+        while (length != 0 && digits[length - 1] == base - 1)
             --length;
         if (length == 0) {
             digits[length++] = 0;
@@ -189,7 +189,7 @@ static void round_digits(int kept)
 }
 
 /* With `precision` digits after a point that follows the first `whole` digits. */
-static void put_decimal(int whole, uint8_t suffix_length)
+static void put_number(int whole, uint8_t suffix_length)
 {
     uint8_t shows_point = precision > 0 || flags & ALTERNATE;
     int first = whole > 0 ? 0 : whole - 1;
@@ -201,15 +201,42 @@ static void put_decimal(int whole, uint8_t suffix_length)
     put_digits(whole, whole + precision);
 }
 
-static void put_scientific(void)
+/* With one digit before the point. The power is of ten after an 'e', and of two after a 'p'. */
+static void put_scientific(char letter, int power)
 {
-    uint8_t magnitude = point < 1 ? 1 - point : point - 1;
+    uint8_t magnitude = power < 0 ? -power : power;
+    uint8_t has_hundreds = magnitude >= 100, has_tens = magnitude >= 10 || letter == 'e';
 
-    put_decimal(1, 4);
-    put(in_case('e'));
-    put(point < 1 ? '-' : '+');
-    put('0' + magnitude / 10);
+    put_number(1, 3 + has_tens + has_hundreds);
+    put(in_case(letter));
+    put(power < 0 ? '-' : '+');
+    if (has_hundreds) {
+        put('1');
+        magnitude -= 100;
+    }
+    if (has_tens)
+        put('0' + magnitude / 10);
     put('0' + magnitude % 10);
+}
+
+/* For %a. The mantissa has 24 bits, and the exponent is biased. */
+static void put_hexadecimal_float(uint32_t mantissa, int exponent)
+{
+    uint8_t i;
+
+    if (mantissa == 0)
+        exponent = BIAS;
+    /* This leaves the leading one alone in the top byte, as the first digit. */
+    for (mantissa <<= 1; mantissa != 0 && mantissa < 2 * LEADING_ONE; mantissa <<= 1)
+        --exponent;
+    for (i = 0; i != sizeof mantissa; ++i, mantissa >>= 8)
+        bytes[i] = mantissa;
+    find_whole_digits(0, sizeof mantissa, 16);
+    round_digits(precision < 0 ? length : precision + 1, 16);
+    if (precision < 0)
+        precision = length - (length != 0);
+    add_hexadecimal_prefix();
+    put_scientific('p', exponent - BIAS);
 }
 
 /* Rounds for %g, and gives the style that it then stands for. */
@@ -218,7 +245,7 @@ static char choose_style(void)
     int significant = precision == 0 ? 1 : precision;
     char style;
 
-    round_digits(significant);
+    round_digits(significant, 10);
     style = point < -3 || point > significant ? 'e' : 'f';
     precision = (flags & ALTERNATE ? significant : length) - (style == 'e' ? 1 : point);
     if (precision < 0)
@@ -229,7 +256,7 @@ static char choose_style(void)
 static void print_float(char style)
 {
     uint32_t bits = va_arg(arguments, uint32_t);
-    uint32_t mantissa = bits & 0x7FFFFF;
+    uint32_t mantissa = bits & (LEADING_ONE - 1);
     uint8_t exponent = bits >> 23;
 
     set_sign(bits >> 31);
@@ -242,16 +269,21 @@ static void print_float(char style)
             put(in_case(*name++));
         return;
     }
+    mantissa = exponent != 0 ? mantissa | LEADING_ONE : mantissa << 1;
+    if (style == 'a') {
+        put_hexadecimal_float(mantissa, exponent);
+        return;
+    }
     if (precision < 0)
         precision = 6;
-    find_float_digits(exponent != 0 ? mantissa | 0x800000 : mantissa << 1, exponent, style == 'f');
+    find_float_digits(mantissa, exponent, style == 'f');
     if (style == 'g')
         style = choose_style();
-    round_digits(precision + (style == 'e' ? 1 : point));
+    round_digits(precision + (style == 'e' ? 1 : point), 10);
     if (style == 'e')
-        put_scientific();
+        put_scientific('e', point - 1);
     else
-        put_decimal(point, 0);
+        put_number(point, 0);
 }
 
 static void print_string(void)
@@ -265,15 +297,6 @@ static void print_string(void)
     put_text(text, characters);
 }
 
-static void store_count(void)
-{
-    uint8_t *place = va_arg(arguments, uint8_t *);
-    unsigned total = count + used;
-
-    for (; size != 0; --size, total >>= 8)
-        *place++ = total;
-}
-
 static void convert(char letter)
 {
     if (letter >= 'A' && letter <= 'Z') {
@@ -285,9 +308,9 @@ static void convert(char letter)
     case 'o': print_integer(8, 0); break;
     case 'p': flags |= ALTERNATE; /* Falls through. */
     case 'x': print_integer(16, 0); break;
-    case 'e': case 'f': case 'g': print_float(letter); break;
+    case 'a': case 'e': case 'f': case 'g': print_float(letter); break;
     case 's': print_string(); break;
-    case 'n': store_count(); break;
+    case 'n': store_count(count + used); break;
     default:
         open_field(1);
         put(letter == 'c' ? va_arg(arguments, int) : letter);
@@ -302,13 +325,10 @@ static uint8_t flag_of(char c)
 
 static const char *read_number(const char *format, int *number)
 {
-    if (*format == '*') {
-        *number = va_arg(arguments, int);
-        return format + 1;
-    }
-    for (*number = 0; *format >= '0' && *format <= '9'; ++format)
-        *number = *number * 10 + (*format - '0');
-    return format;
+    if (*format != '*')
+        return read_decimal(format, number);
+    *number = va_arg(arguments, int);
+    return format + 1;
 }
 
 /* Reads what stands between a % and its letter. */
@@ -327,14 +347,7 @@ static const char *read_options(const char *format)
     precision = -1;
     if (*format == '.')
         format = read_number(format + 1, &precision);
-    for (size = sizeof(int);; ++format) {
-        if (*format == 'l' || *format == 'j')
-            size = size < sizeof(long) ? sizeof(long) : sizeof(long long);
-        else if (*format == 'h')
-            size = format[-1] == 'h' ? sizeof(char) : sizeof(short);
-        else if (*format != 'z' && *format != 't' && *format != 'L')
-            return format;
-    }
+    return read_size(format);
 }
 
 static int print(const char *format, va_list given)
@@ -381,14 +394,6 @@ int __fastcall__ __wide_vsprintf(char *target, const char *format, va_list given
 {
     return __wide_vsnprintf(target, LONGEST_STRING, format, given);
 }
-
-/* The body of a function that hands on the arguments after `format`. */
-#define FORWARD(function, ...)               \
-    {                                        \
-        va_list given;                       \
-        va_start(given, format);             \
-        return function(__VA_ARGS__, given); \
-    }
 
 int __wide_printf(const char *format, ...) FORWARD(__wide_vprintf, format)
 int __wide_cprintf(const char *format, ...) FORWARD(__wide_vcprintf, format)

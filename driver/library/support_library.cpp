@@ -5,29 +5,29 @@
 #include "ir/signature.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
 
 namespace brisk {
 namespace {
 
-bool declaresFloatFunction(const Module& module) {
-  return std::ranges::any_of(module.functions(), [](const Function* function) {
-    return !function->isDefined() && function->isReferenced() &&
-           std::ranges::any_of(function->valueType().parameters(), &Type::isFloat);
-  });
-}
-
-/// Any such argument may find its way to `vprintf`.
-bool passesWideExtra(const Instruction* call) {
-  if (call->op() != Op::Call || !call->elementType.isVariadic())
+bool isWide(Type type) { return type.isFloat() || (type.isInteger() && type.bits() == 64); }
+bool pointsToWide(Type type) {
+  if (!type.isPointer())
     return false;
-  return std::ranges::any_of(
-      call->arguments().subspan(call->elementType.parameters().size()),
-      [](const Value* extra) { return extra->type().isFloat() || extra->type().bits() == 64; });
+  return isWide(type.pointee().isArray() ? type.pointee().element() : type.pointee());
 }
 
-bool mayPrintWideValues(const Module& module) {
-  return std::ranges::any_of(module.definedFunctions(), [](const Function* function) {
-    return std::ranges::any_of(function->instructions(), passesWideExtra);
+/// Whether any variadic call has such an argument, which may find its way to `vprintf` or `vscanf`.
+bool passesExtra(const Module& module, bool (*isSought)(Type)) {
+  const auto passes = [&](const Instruction* call) {
+    return call->op() == Op::Call && call->elementType.isVariadic() &&
+           std::ranges::any_of(call->arguments().subspan(call->elementType.parameters().size()),
+                               isSought, &Value::type);
+  };
+  return std::ranges::any_of(module.definedFunctions(), [&](const Function* function) {
+    return std::ranges::any_of(function->instructions(), passes);
   });
 }
 
@@ -40,21 +40,46 @@ struct Part {
   std::string_view file;
   std::string_view prefix; ///< Before the name of the function that each one provides.
   bool (*mayReplace)(Origin);
-  bool prints = false;
+  std::array<std::string_view, 3> sharedFiles; ///< Their text goes ahead of its own.
 };
 
-constexpr Part mathematics{"math.c", "", isMissing};
-constexpr Part widePrinting{"print.c", "__wide_", mayBeStock, true};
-constexpr Part knownFormats{"formats.c", "", isMissing, true};
+constexpr Part mathematics{"math.c", "", isMissing, {"float_bits.c"}};
+constexpr Part derivedMathematics{"derived_math.c", "", isMissing, {"float_bits.c"}};
+constexpr Part wideNumbers{"numbers.c", "", isMissing, {"float_bits.c"}};
+constexpr Part widePrinting{
+    "print.c", "__wide_", mayBeStock, {"output.c", "conversions.c", "float_bits.c"}};
+constexpr Part wideScanning{"scan.c", "__wide_", mayBeStock, {"conversions.c"}};
+constexpr Part knownFormats{"formats.c", "", isMissing, {"output.c"}};
 constexpr Part quickFunctions{"quick.c", "__quick_", isStock};
 
-std::unique_ptr<Module> compilePart(const Part& part, const Settings& settings, Session& session) {
+std::string_view textOf(std::string_view file) {
   static const std::map<std::string_view, std::string_view> sources{
 #include "support_library.inc"
   };
-  const std::string shared = part.prints ? std::string(sources.at("output.c")) + "#line 1\n" : "";
-  return compileBuiltIn(std::string(part.file), shared + std::string(sources.at(part.file)),
-                        settings, session);
+  return sources.at(file);
+}
+
+/// Whether the module calls a function that the part provides. To save compiling the part, this
+/// goes by its text, where each such definition starts a line.
+bool isWanted(const Part& part, const Module& module) {
+  for (const auto line : std::views::split(textOf(part.file), '\n')) {
+    const std::string_view whole(line), head = whole.substr(0, whole.find('('));
+    const std::string_view name = head.substr(head.find_last_of(" *") + 1);
+    if (head.starts_with(' ') || head.starts_with("static") || !name.starts_with(part.prefix))
+      continue;
+    const Global* wanted = module.find(std::string(name.substr(part.prefix.size())));
+    if (wanted != nullptr && !wanted->isDefined() && wanted->isReferenced())
+      return true;
+  }
+  return false;
+}
+
+std::unique_ptr<Module> compilePart(const Part& part, const Settings& settings, Session& session) {
+  std::string text;
+  for (const std::string_view file : part.sharedFiles)
+    if (!file.empty())
+      text += fmt::format("{}#line 1\n", textOf(file));
+  return compileBuiltIn(std::string(part.file), text.append(textOf(part.file)), settings, session);
 }
 
 void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
@@ -105,28 +130,25 @@ void cutFormats(Module& module, const ForeignCode& foreign, const Settings& sett
   merge(*library, knownFormats, module, foreign);
 }
 
-bool callsStockLibrary(const Module& module, const ForeignCode& foreign) {
-  return std::ranges::any_of(module.functions(), [&](const Function* function) {
-    return !function->isDefined() && isStock(originOf(*function, foreign));
-  });
-}
-
 } // namespace
 
 void addSupportLibrary(Module& module, const ForeignCode& foreign, const Settings& settings,
                        Session& session) {
   const auto add = [&](const Part& part) {
-    merge(*compilePart(part, settings, session), part, module, foreign);
+    if (isWanted(part, module))
+      merge(*compilePart(part, settings, session), part, module, foreign);
   };
-  if (declaresFloatFunction(module))
-    add(mathematics);
-  if (mayPrintWideValues(module))
+  if (passesExtra(module, isWide))
     add(widePrinting);
+  if (passesExtra(module, pointsToWide))
+    add(wideScanning);
+  // Each part may call those after it.
+  for (const Part& part : {wideNumbers, derivedMathematics, mathematics})
+    add(part);
   // The rest only improves on cc65's library, and counts on the level's passes to do so.
   if (settings.code.level != Level::O0 && !settings.pipeline.passes) {
     cutFormats(module, foreign, settings, session);
-    if (callsStockLibrary(module, foreign))
-      add(quickFunctions);
+    add(quickFunctions);
   }
   // Last, since what was added makes calls of its own, such as to `fwrite`.
   markOverridden(module, foreign);

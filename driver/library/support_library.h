@@ -1,6 +1,6 @@
-/// Our part of the C library: math.h, a printf for floats and long longs, one for known formats,
-/// and quicker versions of some of cc65's functions. It is written in C, in this folder, and
-/// becomes part of each module that needs it.
+/// Our part of the C library: all that takes floats and long longs, a printf for known formats, and
+/// quicker versions of some of cc65's functions. It is written in C, in this folder, and becomes
+/// part of each module that needs it.
 #pragma once
 
 #include "driver/link/resolution.h"

@@ -80,10 +80,28 @@ static void functions(void)
     NEAR(tanh(hidden(1.5)), 0.905148254);
 }
 
+static void derived_functions(void)
+{
+    int quotient;
+
+    CHECK(rint(hidden(2.5)) == 2 && lrint(hidden(-3.5)) == -4 && signbit(nearbyint(hidden(-0.25))));
+    CHECK(llrint(hidden(1e10)) == 10000000000 && llround(hidden(-2.5)) == -3);
+    CHECK(remquo(hidden(-7), 2, &quotient) == 1 && quotient == -4 && remainder(hidden(5), 2) == 1);
+    CHECK(ilogb(hidden(FLT_TRUE_MIN)) == -149 && logb(hidden(-9)) == 3 && isinf(scalbln(hidden(1), 65536)));
+    CHECK(nextafter(hidden(1), 2) == 1 + FLT_EPSILON && nextafter(hidden(0), -1) == -FLT_TRUE_MIN);
+    CHECK(fdim(hidden(1), 3) == 0 && isunordered(nan(""), 1) && cbrt(hidden(-27)) == -3);
+    NEAR(expm1(hidden(1e-4)), 1.00005000e-4);
+    NEAR(log1p(hidden(-1e-5)), -1.00000500e-5);
+    NEAR(asinh(hidden(-0.5)), -0.481211825);
+    NEAR(acosh(hidden(1e30)), 69.7707000);
+    NEAR(atanh(hidden(0.9)), 1.47221949);
+}
+
 int main(void)
 {
     operators();
     conversions();
     functions();
+    derived_functions();
     return line;
 }

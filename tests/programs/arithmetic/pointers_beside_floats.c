@@ -1,6 +1,6 @@
 /* The widest routines take all of cc65's scratch bytes, which a file compiled apart also needs for
    its pointers. */
-#include "../language/check.h"
+#include "../check.h"
 
 int seven = 7, *volatile number = &seven;
 volatile float half = 0.5f;

@@ -1,6 +1,6 @@
 /* What the source computes before a run is not put off until after it, where it would disturb
    the carry or the runtime's zero page. */
-#include "../language/check.h"
+#include "../check.h"
 
 static unsigned char from[64], to[64];
 static volatile unsigned char row = 3, width = 7;

@@ -1,5 +1,5 @@
 /* Assembly finds locals on cc65's stack, and register variables in zero page. */
-#include "../language/check.h"
+#include "../check.h"
 
 static int difference(int a, char b, int c) {
   int result;

@@ -1,5 +1,5 @@
 /* Registers and flags pass between C and neighbouring asm statements. */
-#include "../language/check.h"
+#include "../check.h"
 
 #define SWAPPED(word) (__AX__ = (word), asm("sta tmp1\n txa\n ldx tmp1"), __AX__)
 

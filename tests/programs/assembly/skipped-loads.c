@@ -1,5 +1,5 @@
 /* A register keeps its value past a load that a branch skips, and back to an earlier run. */
-#include "../language/check.h"
+#include "../check.h"
 
 static unsigned char flag, seen, count;
 static volatile unsigned char given = 7;

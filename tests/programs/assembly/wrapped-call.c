@@ -1,5 +1,5 @@
 /* A trampoline gets its number in tmp4 and the function in ptr4, with the arguments in place. */
-#include "../language/check.h"
+#include "../check.h"
 #include <stdarg.h>
 
 static unsigned char bank, savedY;

@@ -1,5 +1,5 @@
 /* Jumps into, out of and across statements. */
-#include "check.h"
+#include "../check.h"
 
 static int interleaved(int count) {
   int total = 0;

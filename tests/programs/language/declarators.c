@@ -1,5 +1,5 @@
 /* Declarators, and the scopes in which a typedef name may be something else. */
-#include "check.h"
+#include "../check.h"
 
 typedef long T;
 typedef int Unary(int);

@@ -1,5 +1,5 @@
 /* Recursion may go deeper than the hardware stack, which holds 128 return addresses. */
-#include "check.h"
+#include "../check.h"
 
 static volatile unsigned depth = 300;
 

@@ -1,5 +1,5 @@
 /* Operands are evaluated from left to right, even where the operation takes them the other way. */
-#include "check.h"
+#include "../check.h"
 
 static unsigned char calls, row[] = {10, 11, 12, 13};
 static float nextFloat(void) { return ++calls; }

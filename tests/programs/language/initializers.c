@@ -1,5 +1,5 @@
 /* Designators, omitted braces, overriding, and addresses that the linker works out. */
-#include "check.h"
+#include "../check.h"
 #include <stddef.h>
 
 struct Point {

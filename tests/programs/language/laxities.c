@@ -1,5 +1,5 @@
 /* What cc65 accepts and ISO C does not. */
-#include "check.h"
+#include "../check.h"
 
 extern struct { int a; union { char b; long c; }; } config;
 static int first(void) { return config.a; }

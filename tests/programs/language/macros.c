@@ -1,5 +1,5 @@
 /* Directives, rescanning, pasting and stringifying, as a program sees them. */
-#include "check.h"
+#include "../check.h"
 
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED_TEXT(...) TEXT(__VA_ARGS__)
@@ -23,7 +23,7 @@
 
 #ifndef CHOSEN
 #include "absent.h"
-#elif __has_include("check.h") && (3 << 2) % 5 == 2
+#elif __has_include("../check.h") && (3 << 2) % 5 == 2
 #undef CHOSEN
 #define CHOSEN 2
 #endif

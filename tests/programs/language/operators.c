@@ -1,5 +1,5 @@
 /* Promotions, conversions and the order of evaluation, both folded and at run time. */
-#include "check.h"
+#include "../check.h"
 #include <stdbool.h>
 
 static volatile unsigned char byte = 200;

@@ -1,5 +1,5 @@
 /* cc65's pragmas that change what a program computes. */
-#include "check.h"
+#include "../check.h"
 
 #pragma static-locals(push, on)
 static int count(void) {

@@ -1,5 +1,5 @@
 /* Structs and unions as values, and bit-fields. */
-#include "check.h"
+#include "../check.h"
 #include <stdarg.h>
 
 struct Small {

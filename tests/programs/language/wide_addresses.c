@@ -1,5 +1,5 @@
 /* An address in an integer wider than itself keeps what is added above its 16 bits. */
-#include "check.h"
+#include "../check.h"
 
 static char table[10];
 static unsigned long banked[] = {(unsigned long)table + 0x10000, 0x30002 + (long)table - 1};

@@ -1,6 +1,6 @@
 /* Large structs that share their functions, cleared in parts; tables of signed steps; and pointers
    whose bytes are only compared. */
-#include "../language/check.h"
+#include "../check.h"
 #include <string.h>
 
 struct ring {

@@ -1,5 +1,5 @@
 /* A stack of tagged values, and words that are used a byte at a time. */
-#include "../language/check.h"
+#include "../check.h"
 
 #define LOW(word) (*(unsigned char *)&(word))
 #define HIGH(word) (*((unsigned char *)&(word) + 1))

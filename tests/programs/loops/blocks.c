@@ -1,5 +1,5 @@
 /* Fills, copies and string routines, often enough to be written in line. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Loops that are replaced by formulas, at bounds where the products overflow. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned zero;
 

@@ -1,5 +1,5 @@
 /* Loops whose two sides move towards each other, at the ends of their types too. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned zero;
 static int words[300];

@@ -1,5 +1,5 @@
 /* An interpreter, whose cases move its cursor further and use few of the fields taken apart first. */
-#include "../language/check.h"
+#include "../check.h"
 
 static unsigned char code[600];
 static unsigned char registers[4];

@@ -1,5 +1,5 @@
 /* Choices that no iteration changes are made before the loop, beside others that must stay in it. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile int zero;
 static unsigned char grid[6][40];

@@ -1,5 +1,5 @@
 /* Walks of every length around a page, in both directions, must touch their bytes and no others. */
-#include "../language/check.h"
+#include "../check.h"
 
 #define SCREEN ((unsigned char*)0xC000)
 #define SIZE 800

@@ -1,5 +1,5 @@
 /* Divisions of counters and of wrapped positions, against the same with the operands hidden. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile int zero;
 static const int divisors[] = {1, 2, 7, 255, 256, 257, 16383, 16384, 32767, -1, -7, -32767 - 1};

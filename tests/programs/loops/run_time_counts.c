@@ -1,5 +1,5 @@
 /* Counts and bounds that are known only at run time: odd and even, none and the most. */
-#include "../language/check.h"
+#include "../check.h"
 
 #define SCREEN ((unsigned char*)0xC000)
 

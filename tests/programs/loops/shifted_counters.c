@@ -1,5 +1,5 @@
 /* A scrolled row of tiles, where the loop shifts a wide counter that may cross pages, zero or its type's end. */
-#include "../language/check.h"
+#include "../check.h"
 
 #define SCREEN ((unsigned char*)0xC000)
 

@@ -1,6 +1,6 @@
 /* A constant offset may pass the middle of the address space, or lead below zero before an index
    is added. */
-#include "../language/check.h"
+#include "../check.h"
 
 static char big[40000u], table[8] = {1, 2, 3};
 static char *volatile start = big, *volatile far_in = &big[39001u];

@@ -1,5 +1,5 @@
 /* Ranges and constants that are deduced for variables, fields, arguments and results. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Stores that only a longjmp or an exit handler can see. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Loads and stores that look redundant, and are not. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <string.h>
 

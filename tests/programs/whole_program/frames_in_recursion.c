@@ -1,5 +1,5 @@
 /* Locals whose addresses go down a recursion, and structs that go down it by value. */
-#include "../language/check.h"
+#include "../check.h"
 
 struct Frame { int value; struct Frame *outer; };
 struct Record { long total; unsigned char marks[5]; };

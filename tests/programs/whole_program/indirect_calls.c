@@ -1,5 +1,5 @@
 /* Calls through tables, parameters and variables, which become direct or specialised. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned char zero = 0;
 

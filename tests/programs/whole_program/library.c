@@ -1,5 +1,5 @@
 /* The library's known effects: what it reads, writes, returns and calls back. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* longjmp out of recursion, loops and the library leaves memory and the jumper's locals right. */
-#include "../language/check.h"
+#include "../check.h"
 #include <setjmp.h>
 #include <stdlib.h>
 

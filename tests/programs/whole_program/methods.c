@@ -1,5 +1,5 @@
 /* A method gets every object that can lead to it, also when an object changes its class. */
-#include "../language/check.h"
+#include "../check.h"
 
 struct shape;
 struct methods {

@@ -1,5 +1,5 @@
 /* Accesses go through a global pointer where it lies, and must see its value at the right time. */
-#include "../language/check.h"
+#include "../check.h"
 
 static unsigned char text[600];
 static unsigned char *cursor, *mark;

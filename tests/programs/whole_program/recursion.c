@@ -1,5 +1,5 @@
 /* Recursion that becomes a loop, and recursion that must not. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned char six = 6;
 

@@ -1,5 +1,5 @@
 /* Globals used as temporaries, and others that only look as if they were. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned char five = 5;
 static unsigned char i, j, parameter, result, depth, kept = 3;

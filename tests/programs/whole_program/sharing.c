@@ -1,5 +1,5 @@
 /* Objects whose addresses leave the compiler's sight stay where, and what, the program wrote. */
-#include "../language/check.h"
+#include "../check.h"
 
 #include <stdarg.h>
 #include <string.h>

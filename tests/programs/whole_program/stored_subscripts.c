@@ -1,5 +1,5 @@
 /* A subscript is bounded only where every path goes on to store through it. */
-#include "../language/check.h"
+#include "../check.h"
 #include <stdlib.h>
 
 static volatile int five = 5, large = 1000;

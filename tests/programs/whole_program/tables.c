@@ -1,5 +1,5 @@
 /* Hot computations on one byte, and bit loops that are linear, against slow volatile twins. */
-#include "../language/check.h"
+#include "../check.h"
 
 static volatile unsigned char eight = 8;
 static volatile unsigned hundred = 100;

@@ -1,5 +1,5 @@
 /* Recursion through another file may go deeper than the hardware stack, even when compiled apart. */
-#include "../../language/check.h"
+#include "../../check.h"
 
 unsigned long odd(unsigned n, unsigned char salt);
 volatile unsigned depth = 140;
