@@ -52,19 +52,31 @@ add_script(programs-apart ${run_programs} tests/programs/whole_program tests/pro
            --options=--no-whole-program)
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/random_programs)
-add_script(write-random-programs tests/random_programs.py ${generated} --count 6 --compiler ${compiler})
-add_script(random-programs ${run_programs} ${generated} --levels 3,z)
-set_tests_properties(write-random-programs PROPERTIES FIXTURES_SETUP random)
-set_tests_properties(random-programs PROPERTIES FIXTURES_REQUIRED random)
+# Writes the first few generated programs of those kinds, and runs them at those levels.
+function(add_random_programs name kinds count levels)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_script(write-${name} tests/random_programs.py ${folder} --kinds ${kinds} --count ${count} --compiler ${compiler})
+  add_script(${name} ${run_programs} ${folder} --levels ${levels})
+  set_tests_properties(write-${name} PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${name})
+endfunction()
+
+add_random_programs(random-programs loops,scalars,calls,objects 6 3,z)
+add_random_programs(random-loops kernels 8 2,3,z)
+add_random_programs(random-layouts pools 6 2,3,z)
+
+# The pools test the layout passes only while those still take them on.
+add_test(NAME random-layouts-apply
+         COMMAND brisk65 -O3 -w --remarks --emit=ir -o pool.ir random-layouts/pools1/main.c)
+set_tests_properties(random-layouts-apply PROPERTIES FIXTURES_REQUIRED random-layouts
+                     PASS_REGULAR_EXPRESSION "arrays and has its pointers")
+
 add_script(same-output ${run_programs} tests/programs/whole_program tests/programs/layout --levels 3 --twice)
 
 add_script(golden tests/run_golden.py --compiler ${compiler})
 add_script(ir-round-trip tests/ir/round_trip.py ${compiler})
 add_script(layout tests/layout/compare.py ${compiler})
-add_script(random-layouts tests/layout/random_layouts.py ${compiler})
 add_script(loop-cycles tests/loops/cycles.py --compiler ${compiler})
-add_script(random-loops tests/loops/random_loops.py --compiler ${compiler})
 add_script(benchmarks samples/bench/measure.py --check --compiler ${compiler})
 add_script(includes tests/check_includes.py)
 add_script(manual tests/check_manual.py --compiler ${compiler})

@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Write seeded C programs of two files each, for run_programs.py.
+"""Write seeded C programs, for run_programs.py.
 
-"loops" aims at the loop and layout passes, "scalars" at arithmetic and instruction selection,
-"calls" at conventions, frames and recursion, and "objects" at what is concluded about memory.
+docs/testing.md says what each kind holds.
 The expected output is that of the interpreter on the unoptimised IR. A program that it cannot
 finish is reported and gets none, and the exit status is then 1.
 """
@@ -15,13 +14,16 @@ from pathlib import Path
 
 from generators.calls import CallGenerator
 from generators.generator import Generator
+from generators.kernels import KernelGenerator
 from generators.loops import LoopGenerator
 from generators.objects import ObjectGenerator
+from generators.pools import PoolGenerator
 from generators.scalars import ScalarGenerator
 
 ROOT = Path(__file__).resolve().parent.parent
 KINDS: dict[str, Callable[[int], Generator]] = {
-    "loops": LoopGenerator, "scalars": ScalarGenerator, "calls": CallGenerator, "objects": ObjectGenerator}
+    "loops": LoopGenerator, "scalars": ScalarGenerator, "calls": CallGenerator, "objects": ObjectGenerator,
+    "kernels": KernelGenerator, "pools": PoolGenerator}
 SECONDS_PER_RUN = 60
 
 
@@ -29,8 +31,9 @@ def record_output(folder: Path, compiler: Path) -> str | None:
     """Returns why there is no output to record, if there is none."""
     expected = folder / "main.expected"
     expected.unlink(missing_ok=True)
+    sources = sorted(path.name for path in folder.glob("*.c"))
     try:
-        run = subprocess.run([compiler.resolve(), "-w", "-t", "sim6502", "-O0", "--interpret", "main.c", "other.c"],
+        run = subprocess.run([compiler.resolve(), "-w", "-O0", "--interpret", *sources],
                              cwd=folder, capture_output=True, timeout=SECONDS_PER_RUN)
     except subprocess.TimeoutExpired:
         return f"still running after {SECONDS_PER_RUN} seconds"
@@ -48,6 +51,8 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--compiler", type=Path, default=ROOT / "build/brisk65")
     args = parser.parse_args()
+    if unknown := set(args.kinds.split(",")) - KINDS.keys():
+        parser.error(f"there is no kind {unknown.pop()!r}")
     status = 0
     for kind, seed in itertools.product(args.kinds.split(","), range(args.first, args.first + args.count)):
         folder = args.folder / f"{kind}{seed}"

@@ -1,11 +1,5 @@
-#!/usr/bin/env python3
-"""Run seeded random programs of structs, arrays and pointers, which must print the same at each level."""
-import argparse
-import random
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Pools of linked structs, which the layout passes split up and reach by index."""
+from generators.generator import Generator
 
 SCALARS = ["unsigned char", "signed char", "int", "unsigned", "long"]
 PRELUDE = """#include <stdio.h>
@@ -17,37 +11,37 @@ static void mix(unsigned long value) { sum = sum * 3 + (unsigned)value + (unsign
 """
 
 
-class Program:
+class PoolGenerator(Generator):
     """Nodes in a pool and a sentinel, which may be members of one struct, and code that uses them."""
 
-    def __init__(self, seed: int):
-        self.dice = dice = random.Random(seed)
-        self.size = dice.choice([3, 8, 24, 60, 127, 140, 200, 253, 254, 255, 256, 270])
-        self.holder = dice.choice(["", "", "all.", "all."])
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.size = self.pick([3, 8, 24, 60, 127, 140, 200, 253, 254, 255, 256, 270])
+        self.holder = self.pick(["", "", "all.", "all."])
         self.pool, self.spare, self.buckets, self.top, self.count, self.bytes = (
             self.holder + name for name in ("pool", "spare", "buckets", "top", "count", "bytes"))
-        self.numbers = [f"n{i}" for i in range(dice.randint(1, 3))]
-        self.members = [f"{dice.choice(SCALARS)} {name};" for name in self.numbers]
+        self.numbers = [f"n{i}" for i in range(self.between(1, 3))]
+        self.members = [f"{self.pick(SCALARS)} {name};" for name in self.numbers]
         self.members.append("struct node *next;")
-        self.extras = [extra for extra in ("name", "kids", "bits", "inner") if dice.random() < 0.45]
-        self.members += [{"name": f"char name[{dice.choice([4, 5, 8])}];", "kids": "struct node *kids[2];",
+        self.extras = [extra for extra in ("name", "kids", "bits", "inner") if self.random.random() < 0.45]
+        self.members += [{"name": f"char name[{self.pick([4, 5, 8])}];", "kids": "struct node *kids[2];",
                           "bits": "struct { unsigned low : 3, high : 7; } bits;",
                           "inner": "struct { int x; char y; } inner;"}[extra] for extra in self.extras]
         self.numbers += ["bits.low", "bits.high"] * ("bits" in self.extras)
         self.numbers += ["inner.x", "inner.y"] * ("inner" in self.extras)
-        dice.shuffle(self.members)
-        self.uses_spare = dice.random() < 0.5
+        self.random.shuffle(self.members)
+        self.uses_spare = self.random.random() < 0.5
 
     def node(self) -> str:
         forms = [f"&{self.pool}[pick({self.size})]", f"{self.pool} + pick({self.size})", "p", "q",
-                 f"&{self.pool}[{self.dice.choice([0, self.size - 1])}]", "follow(p)"]
-        return self.dice.choice(forms + [f"&{self.spare}"] * self.uses_spare)
+                 f"&{self.pool}[{self.pick([0, self.size - 1])}]", "follow(p)"]
+        return self.pick(forms + [f"&{self.spare}"] * self.uses_spare)
 
     def number(self) -> str:
-        return f"({self.node()})->{self.dice.choice(self.numbers)}"
+        return f"({self.node()})->{self.pick(self.numbers)}"
 
     def statement(self) -> str:
-        dice, pool, size, field = self.dice, self.pool, self.size, self.dice.choice(self.numbers)
+        pool, size, field = self.pool, self.size, self.pick(self.numbers)
         bucket = f"{self.buckets}[pick(6)]"
         common = [
             f"p = {self.node()};", f"q = {self.node()};", f"v = {self.number()}; q->{field} += v + 77;",
@@ -75,17 +69,16 @@ class Program:
                      "link = pick(2) ? &p->kids[0] : &p->kids[1]; mix(*link == q); *link = p;"]
         if "inner" in self.extras:
             rare += ["p->inner = q->inner;", "bump(&q->inner.x);"]
-        return dice.choice(rare if dice.random() < 0.45 else common)
+        return self.pick(rare if self.random.random() < 0.45 else common)
 
-    def text(self) -> str:
-        dice = self.dice
+    def program(self) -> dict[str, str]:
         objects = [f"struct node pool[{self.size}];", "struct node spare;", "struct node *buckets[6];",
                    "struct node *top;", "int count;", "unsigned char bytes[20];"]
-        dice.shuffle(objects)
+        self.random.shuffle(objects)
         data = (f"static struct {{ {' '.join(objects)} }} all;" if self.holder
                 else "\n".join("static " + each for each in objects))
-        body = "\n        ".join(self.statement() for _ in range(dice.randint(8, 22)))
-        return f"""{PRELUDE}struct node {{ {' '.join(self.members)} }};
+        body = "\n        ".join(self.statement() for _ in range(self.between(8, 22)))
+        return {"main.c": f"""{PRELUDE}struct node {{ {' '.join(self.members)} }};
 {data}
 static struct node *follow(struct node *n) {{ return n->next ? n->next : n; }}
 static void bump(int *n) {{ *n += 257; }}
@@ -102,36 +95,4 @@ int main(void) {{
     printf("%u\\n", sum);
     return 0;
 }}
-"""
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("compiler")
-    parser.add_argument("--first", type=int, default=0)
-    parser.add_argument("--count", type=int, default=12)
-    parser.add_argument("--show", action="store_true", help="print the first program and stop")
-    args = parser.parse_args()
-    if args.show:
-        print(Program(args.first).text())
-        return 0
-    failures = changed = 0
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch) / "program.c"
-        for seed in range(args.first, args.first + args.count):
-            source.write_text(Program(seed).text())
-            level = ("-O3", "-O2", "-Oz")[seed % 3]
-            plain, optimised = (
-                subprocess.run([args.compiler, each, "-w", "--verify", "--remarks", "--run", "--max-cycles",
-                                "400000000", source], capture_output=True, text=True) for each in ("-O0", level))
-            changed += "arrays and has its pointers" in optimised.stderr
-            if plain.returncode != 0 or (optimised.returncode, optimised.stdout) != (0, plain.stdout):
-                failures += 1
-                print(f"seed {seed} {level}: {plain.stdout!r} became {optimised.stdout!r}",
-                      *[line for line in (plain.stderr + optimised.stderr).splitlines() if "error" in line][:1])
-    print(f"{failures} of {args.count} programs failed; {changed} had their pools laid out anew")
-    return int(failures > 0 or changed == 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+"""}

@@ -1,16 +1,6 @@
-#!/usr/bin/env python3
-"""Check the loop passes on seeded programs that cross each kind of counter, bound and body.
+"""Short loops that cross each kind of counter, bound and body."""
+from generators.generator import Generator
 
-Each program's optimised code must print what the interpreter prints for its unoptimised IR.
-"""
-import argparse
-import random
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-
-ROOT = Path(__file__).resolve().parents[2]
 KERNELS = 4
 
 # Every subscript is a counter below 600 plus at most 8.
@@ -92,11 +82,7 @@ WHOLE_LOOPS = [
 ]
 
 
-class Writer:
-    def __init__(self, seed: int):
-        self.random = random.Random(seed)
-        self.pick = self.random.choice
-
+class KernelGenerator(Generator):
     def number(self, value: int) -> str:
         return self.pick(["{}", "{}", "({} + zero)", "(({} + zero) & 1023)"]).format(value)
 
@@ -136,7 +122,7 @@ class Writer:
             return self.pick(WHOLE_LOOPS).format(low=self.number(low), high=self.number(high))
         return self.loop("i", 600) + ("\n  " + self.loop("i", 600) if choice == 2 else "")
 
-    def program(self) -> str:
+    def program(self) -> dict[str, str]:
         text, calls = PROLOGUE, []
         for index in range(KERNELS):
             text += (f"static void kernel{index}(unsigned char *p, unsigned char *q, int mode) {{\n"
@@ -145,35 +131,4 @@ class Writer:
             for _ in range(self.pick([1, 1, 2])):
                 arguments = self.pick(["a", "b", "SCREEN", "a + 1"]), self.pick(["a", "b", "b + 1", "SCREEN"])
                 calls.append(f"  for (i = 0; i < 2 + zero; ++i) kernel{index}({', '.join(arguments)}, i);")
-        return text + MAIN % "\n".join(calls)
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--compiler", type=Path, default=ROOT / "build/brisk65")
-    parser.add_argument("--first", type=int, default=0, help="seed")
-    parser.add_argument("--count", type=int, default=16)
-    parser.add_argument("--show", action="store_true", help="print the programs instead")
-    args = parser.parse_args()
-
-    failures = 0
-    for seed in range(args.first, args.first + args.count):
-        if args.show:
-            print(Writer(seed).program())
-            continue
-        level = ["-O3", "-O2", "-O3", "-Oz"][seed % 4]
-        with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
-            source.write(Writer(seed).program())
-            source.flush()
-            ways = ["-O0", "--interpret"], [level, "--verify", "--run", "--max-cycles", "200000000"]
-            wanted, got = (subprocess.run([args.compiler, "-w", *how, source.name], capture_output=True, text=True)
-                           for how in ways)
-        if wanted.returncode != 0 or (got.returncode, got.stdout) != (0, wanted.stdout):
-            failures += 1
-            print(f"FAILED seed {seed} {level}: {got.stdout + got.stderr!r},",
-                  f"not {wanted.stdout + wanted.stderr!r}", flush=True)
-    return 1 if failures else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        return {"main.c": text + MAIN % "\n".join(calls)}
