@@ -1,5 +1,6 @@
 #include "analysis/frequency.h"
 
+#include "analysis/constant_memory.h"
 #include "analysis/ranges.h"
 #include "analysis/scev/evolution.h"
 #include "ir/address.h"
@@ -71,12 +72,24 @@ bool isData(const Value* value, unsigned depth = 0) {
              source->operands(), [&](const Value* each) { return isData(each, depth + 1); });
 }
 
+/// Whether it is what a constant table says of some data, as `isalpha` is.
+bool isClassOfData(Value* value) {
+  const Instruction* read = match(value, Op::Load);
+  const SplitAddress entry = read != nullptr ? splitAddress(read->pointer()) : SplitAddress{};
+  return entry.terms.size() == 1 && asConstantData(entry.base) != nullptr &&
+         isData(entry.terms[0].index);
+}
+
 /// A loop that goes on only while its data matches other data, or is in order with it, soon ends.
+/// So does one that passes over blanks, digits or letters.
 std::optional<double> chanceOfMismatch(const Instruction& exit, const Loop& loop, bool isCounted) {
   const auto test = testOf(exit, loop);
   const auto isRead = [&](const Value* side) { return !loop.isInvariant(side) && isData(side); };
-  if (!test || test->stays == Op::Ne || test->right->isConstant() ||
-      test->left->type().isPointer() || (!isRead(test->left) && !isRead(test->right)))
+  if (!test || test->left->type().isPointer() || (!isRead(test->left) && !isRead(test->right)))
+    return std::nullopt;
+  if (isClassOfData(test->left))
+    return 0.2;
+  if (test->stays == Op::Ne || (test->right->isConstant() && isCounted))
     return std::nullopt;
   if (test->stays == Op::Eq)
     return isCounted ? 0.2 : 0.3;

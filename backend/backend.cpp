@@ -23,7 +23,7 @@ using namespace codegen;
 Regions prepare(Module& module, const Target& target, PassContext& context) {
   for (Function* function : module.definedFunctions())
     if (exposeScales(*function) && context.level != Level::O0)
-      cleanUp(*function, context);
+      cleanUpLate(*function, context);
   lowerArithmetic(module, context);
   // Any function that a file compiled apart exports may run in an interrupt. Copies of them all
   // would double the file that holds `main`.

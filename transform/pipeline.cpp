@@ -222,6 +222,7 @@ constexpr auto schedule = std::to_array<Step>({
     {"collapse"},
     {"clean-up"},
     {"hoist"},
+    {"tables", only(Level::O3)},
     {"unroll"},
     {"count-remainders", forSpeed},
     {"guard-remainders", forSpeed},
@@ -322,6 +323,16 @@ Changed cleanUp(Function& function, PassContext& context) {
       function.compact();
     return changed;
   });
+}
+
+Changed cleanUpLate(Function& function, PassContext& context) {
+  Changed changed = cleanUp(function, context);
+  if (context.level != Level::O0) {
+    changed |= sinkComputations(function, context);
+    changed |= delayBumps(function, context);
+    function.compact();
+  }
+  return changed;
 }
 
 } // namespace brisk

@@ -39,5 +39,8 @@ std::vector<PassTime> optimise(Module& module, PassContext& context,
 /// Tidies up after a rewrite: folds, numbers values, and drops dead code and needless blocks.
 /// It compacts the function, so no pointer into it and no side table survives.
 Changed cleanUp(Function& function, PassContext& context);
+/// The same once the schedule has run. It then puts back the order that suits the back end, which
+/// tidying undoes.
+Changed cleanUpLate(Function& function, PassContext& context);
 
 } // namespace brisk

@@ -113,7 +113,7 @@ Changed lowerArithmetic(Module& module, PassContext& context) {
 
   for (Function* function : functions)
     if (isChanged[function] != 0)
-      cleanUp(*function, context);
+      cleanUpLate(*function, context);
   library.dropUnused();
   return Changed::Yes;
 }

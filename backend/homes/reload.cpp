@@ -20,11 +20,19 @@ public:
     const auto isFollowed = [](const Node& access) {
       return access.addressing == Addressing::Indexed || access.addressing == Addressing::Indirect;
     };
+    Contents onEntry;
     atEnd_ =
         followContents(function_, memory_, isFollowed, [&](NodeId id, const Contents& contents) {
-          for (const NodeId operand : function_[id].operands)
-            if (!function_[id].isAttached() && !function_[operand].isImmediate())
-              reads_[operand].push_back({id, function_[id].block, sourceOf(contents, operand)});
+          const BlockId block = function_[id].block;
+          if (id == function_.blocks[block].nodes.front())
+            onEntry = contents;
+          for (const NodeId operand : function_[id].operands) {
+            if (function_[id].isAttached() || function_[operand].isImmediate())
+              continue;
+            const NodeId now = sourceOf(contents, operand);
+            reads_[operand].push_back(
+                {id, block, now != noNode ? now : sourceOf(onEntry, operand), now == noNode});
+          }
         });
     for (const BlockId block : order)
       notePhiInputs(block);
@@ -43,6 +51,8 @@ private:
     NodeId user;
     BlockId block; ///< For a phi, the predecessor.
     NodeId source;
+    /// The block overwrites the source first, as a swap does, so it must be read on entry and kept.
+    bool isEarly = false;
   };
 
   static constexpr std::size_t mostReloads = 8;
@@ -100,7 +110,7 @@ private:
   /// Two operations can each read the array for less than it takes to keep a copy between them.
   [[nodiscard]] bool isBetterReadTwice(const Node& node, const std::vector<Read>& reads) const {
     return node.op == ByteOp::Load && node.addressing == Addressing::Indexed && reads.size() == 2 &&
-           reads[0].user != reads[1].user && reads[1].source != noNode &&
+           reads[0].user != reads[1].user && reads[1].source != noNode && !reads[1].isEarly &&
            function_[reads[0].user].isPure() && function_[reads[1].user].op != ByteOp::Phi &&
            reads[0].block == node.block && reads[1].block == node.block;
   }
@@ -143,8 +153,9 @@ private:
     else if (isLoad)
       saving += isSubtracted(value, reads[0]) ? price(node.block, 3, 2) : price(node.block, 1, 0);
     for (const Read& read : later)
-      saving -= priceOfReload(read) +
-                (function_[read.user].op == ByteOp::Phi ? price(read.block, 3, 2) : 0);
+      saving -=
+          priceOfReload(read) +
+          (function_[read.user].op == ByteOp::Phi || read.isEarly ? price(read.block, 3, 2) : 0);
     if (saving <= 0)
       return;
     for (const Read& read : later)
@@ -162,7 +173,9 @@ private:
     load.facts = function_[value].facts;
     const NodeId id = function_.add(load);
     std::vector<NodeId>& nodes = function_.blocks[first.block].nodes;
-    nodes.insert(std::ranges::find(nodes.begin(), nodes.end() - 1, first.user), id);
+    nodes.insert(first.isEarly ? nodes.begin()
+                               : std::ranges::find(nodes.begin(), nodes.end() - 1, first.user),
+                 id);
     for (const NodeId part : load.operands)
       if (part < reads_.size())
         reads_[part].push_back({id, first.block, noNode});

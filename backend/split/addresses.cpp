@@ -33,10 +33,13 @@ bool onlyAddresses(const Value& pointer) {
   });
 }
 
-/// Whether it is the next value of the phi that it starts from.
-bool stepsCursor(const Instruction& gep) {
+/// Whether it is the next value of the phi that it starts from. One made in an earlier block may
+/// get there by way of other phis, as an interpreter's does through its cases.
+bool stepsCursor(const Instruction& gep, const Block* here) {
   const Instruction* phi = match(gep.operand(0), Op::Phi);
-  return phi != nullptr && std::ranges::contains(phi->operands(), &gep);
+  const auto isHandedOn = [](const Use& use) { return match(use.user, Op::Phi) != nullptr; };
+  return phi != nullptr && (std::ranges::contains(phi->operands(), &gep) ||
+                            (gep.block() != here && std::ranges::any_of(gep.uses(), isHandedOn)));
 }
 
 /// The `x` of a lone `0 - x` that nothing else needs, or null.
@@ -179,7 +182,7 @@ std::vector<Splitter::Reach> Splitter::reachesOf(const Value* pointer, unsigned 
       break;
     // Going through a cursor's old value would keep that alive beside the new one.
     if (reach.offsets.empty() && reach.constant >= 0 && reach.constant + size <= 256 &&
-        stepsCursor(*gep))
+        stepsCursor(*gep, current_))
       break;
     std::int64_t least = 0;
     std::int64_t most = 0;

@@ -6,6 +6,7 @@
 #include "ir/control_flow.h"
 #include "ir/fold.h"
 #include "transform/utils/clone.h"
+#include "transform/utils/counters.h"
 #include "transform/utils/edit.h"
 
 #include <algorithm>
@@ -24,9 +25,10 @@ constexpr Cost directCallSaving{8, 40};
 /// Walks the callee once, folding what the arguments decide.
 class Forecaster {
 public:
-  /// Constants are followed into further calls, `depth` deep.
-  Forecaster(const Function& callee, std::span<Value* const> arguments, unsigned depth)
-      : arguments_(arguments), callee_(callee), depth_(depth) {
+  /// For a copy of the callee, constants are followed into further calls, `depth` deep.
+  Forecaster(const Function& callee, std::span<Value* const> arguments, unsigned depth,
+             bool isInlining = false)
+      : arguments_(arguments), callee_(callee), depth_(depth), isInlining_(isInlining) {
     for (const Argument* argument : callee_.arguments())
       if (Value* given = arguments[argument->index()]; given->isConstant())
         constants_.set(argument, given);
@@ -81,6 +83,14 @@ private:
     if (isDear && (constants_.contains(instruction.operand(1)) ||
                    (op == Op::Mul && constants_.contains(instruction.operand(0)))))
       return {0, costOf(instruction).cycles / 2};
+    // The caller's loop will step such a product, or work it out once.
+    const auto isCallersCounter = [&](const Value* factor) {
+      const auto* argument = sourceOf(factor)->as<Argument>();
+      return argument != nullptr && isCounter(arguments_[argument->index()]);
+    };
+    if (isInlining_ && op == Op::Mul &&
+        std::ranges::any_of(instruction.operands(), isCallersCounter))
+      return costOf(instruction);
     return {};
   }
 
@@ -120,6 +130,7 @@ private:
   std::span<Value* const> arguments_;
   const Function& callee_;
   unsigned depth_;
+  bool isInlining_;
   CloneMap constants_;
   SideTable<Block, char> isLive_;
 };
@@ -127,7 +138,7 @@ private:
 } // namespace
 
 Forecast forecastInlining(const Instruction& call, const RunsPerCall& runsOf) {
-  const Forecast body = Forecaster(*call.directCallee(), call.arguments(), 0).run(runsOf);
+  const Forecast body = Forecaster(*call.directCallee(), call.arguments(), 0, true).run(runsOf);
   const Cost overhead = costOf(call);
   return {body.growth - overhead.bytes, body.cyclesSaved + static_cast<double>(overhead.cycles)};
 }

@@ -1,6 +1,7 @@
 #include "analysis/program_facts.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/saving.h"
+#include "transform/utils/counters.h"
 #include "transform/utils/data.h"
 
 #include <algorithm>
@@ -44,7 +45,7 @@ bool isSureToHappen(const facts::Access& access) {
 class TableFinder {
 public:
   TableFinder(const Profile& profile, AnalysisCache& analyses)
-      : profile_(profile), sums_(analyses) {}
+      : profile_(profile), sums_(analyses, SumFinder::Products::Kept) {}
 
   void add(Use use) {
     const Block* block = use.user->as<Instruction>()->block();

@@ -1,5 +1,6 @@
 #include "transform/layout/saving.h"
 
+#include "transform/utils/counters.h"
 #include "transform/utils/ssa_updater.h"
 
 #include <algorithm>
@@ -87,22 +88,6 @@ void tallyAccess(const Access& access, const Plan& plan, Tally& before, Tally& a
 }
 
 } // namespace
-
-const Value* sourceOf(const Value* value) {
-  const auto* step = value->as<Instruction>();
-  if (step != nullptr && (classOf(step->op()) == OpClass::Cast ||
-                          ((step->op() == Op::Add || step->op() == Op::Gep) &&
-                           std::ranges::all_of(step->operands().subspan(1), &Value::isConstant))))
-    return sourceOf(step->operand(0));
-  return value;
-}
-
-bool isCounter(const Value* value) {
-  const Instruction* phi = match(sourceOf(value), Op::Phi);
-  return phi != nullptr && std::ranges::any_of(phi->operands(), [&](const Value* input) {
-           return input != phi && sourceOf(input) == phi;
-         });
-}
 
 int cyclesToScale(std::int64_t scale, int bytes) {
   const auto factor = static_cast<std::uint64_t>(std::abs(scale));

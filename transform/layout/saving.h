@@ -6,11 +6,6 @@
 
 namespace brisk::layout {
 
-/// The value before it was widened or offset.
-const Value* sourceOf(const Value* value);
-/// Whether it moves in constant steps round a loop.
-bool isCounter(const Value* value);
-
 /// Cycles to multiply an integer of that many bytes by a constant, with shifts and adds.
 int cyclesToScale(std::int64_t scale, int bytes);
 

@@ -102,7 +102,8 @@ Sum SumFinder::expand(Value* value, const Block* block, unsigned depth) {
   };
   Sum sum;
   if (const std::optional<std::int64_t> factor = factorOf(*instruction)) {
-    sum.add(operand(0), *factor);
+    sum.add(products_ == Products::Kept ? leaf(instruction->operand(0), block) : operand(0),
+            *factor);
   } else if (instruction->op() == Op::Add || instruction->op() == Op::Sub) {
     sum = operand(0);
     sum.add(operand(1), instruction->op() == Op::Add ? 1 : -1);

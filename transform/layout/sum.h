@@ -42,7 +42,11 @@ struct Route {
 /// Takes values apart into sums. Valid until a function changes.
 class SumFinder {
 public:
-  explicit SumFinder(AnalysisCache& analyses) : analyses_(&analyses) {}
+  /// Whether `(a + b) * 40` has two terms, or one that keeps the range which `a + b` has.
+  enum class Products : std::uint8_t { Distributed, Kept };
+
+  explicit SumFinder(AnalysisCache& analyses, Products products = Products::Distributed)
+      : analyses_(&analyses), products_(products) {}
 
   /// An i16 as it is inside `block`, looking through arithmetic that provably does not overflow.
   Sum sumOf(Value* value, const Block* block);
@@ -55,6 +59,7 @@ private:
   Sum offsetOf(const Instruction& gep, const Block* block, bool mayBePastEnd);
 
   AnalysisCache* analyses_;
+  Products products_;
   /// Each request of the cache walks the function, so its answer is kept.
   SideTable<Global, std::shared_ptr<FunctionAnalyses>> known_;
 };

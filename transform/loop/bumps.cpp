@@ -142,11 +142,36 @@ long chainBumps(Function& function) {
   });
 }
 
+/// Where the way out of a loop wants a counter's old value, only the way round steps it.
+long moveBumpsPastExits(Function& function) {
+  const Dominators dominators(function);
+  const Loops loops(dominators);
+  std::vector<std::pair<Instruction*, Block*>> late;
+  for (const Loop& loop : loops.all())
+    for (Instruction* phi : loop.header()->phis()) {
+      const Block* latch = loop.latch();
+      auto* bump = latch != nullptr ? phi->incoming(latch)->as<Instruction>() : nullptr;
+      if (bump != nullptr && bump->block() == latch && latch->successors().size() > 1 &&
+          distanceMoved(*bump) && bump->operand(0) == phi && bump->hasOneUse() &&
+          loop::isUsedOutside(*phi, loop))
+        late.emplace_back(bump, loop.header());
+    }
+  std::map<const Block*, Block*> waysRound; // By header.
+  for (const auto& [bump, header] : late) {
+    Block*& way = waysRound[header];
+    if (way == nullptr)
+      way = bump->block()->splitEdgeTo(*header);
+    bump->moveBefore(*way->terminator());
+  }
+  return std::ssize(late);
+}
+
 } // namespace
 
 Changed delayBumps(Function& function, PassContext& context) {
   long moved = moveBumpsToJoins(function);
   moved += moveBumpsIntoArms(function);
+  moved += moveBumpsPastExits(function);
   return counted(context, "pointer bumps delayed", moved + chainBumps(function));
 }
 

@@ -370,10 +370,14 @@ Cost Expander::estimate(Expr expr, const Instruction& position, bool asPointer) 
   case Kind::ZeroExtend: return cost;
   case Kind::Product:
     return cost + Cost{3 + 8 * bytes, 30 + 40 * bytes * bytes} * (expr->operands.size() - 1);
-  case Kind::Quotient:
-    return cost + (exactLog2(expr->operands[1]->constant)
-                       ? scalingCost(bytes, expr->operands[1]->constant)
-                       : Cost{3 + 8 * bytes, 130 * bytes * bytes});
+  case Kind::Quotient: {
+    const Expr divisor = expr->operands[1];
+    // A loop with a variable stride, as in Shell's sort, is seldom long enough to repay a division.
+    const long caution = divisor->isConstant() ? 1 : 8;
+    return cost + (exactLog2(divisor->constant)
+                       ? scalingCost(bytes, divisor->constant)
+                       : Cost{3 + 8 * bytes, 130 * bytes * bytes * caution});
+  }
   default: return cost + additionCost(bytes) * 2;
   }
 }

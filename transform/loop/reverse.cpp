@@ -25,7 +25,7 @@ public:
 
   Changed run() {
     if (!loop_.children().empty() || !isRotated(loop_) || trips_.exits.size() != 1 ||
-        !trips_.constant() || *trips_.constant() >= 255 || isDelay(loop_) || !findAccesses() ||
+        !trips_.exact || !trips_.most || *trips_.most >= 255 || isDelay(loop_) || !findAccesses() ||
         !gains())
       return Changed::No;
     if (const auto obstacle = findObstacle()) {
@@ -119,7 +119,7 @@ private:
       Value* base = phi->type().isPointer() ? evolution_.baseOf(phi) : nullptr;
       replacements.emplace_back(phi, expander.expandRecurrence(backwards, base));
     }
-    countDown(expander, loop_, evolution_.constant(8, *trips_.constant() + 1));
+    countDown(expander, loop_, evolution_.resize(trips_.exact, 8) + 1);
     for (const auto& [phi, replacement] : replacements)
       phi->replaceWith(replacement);
   }

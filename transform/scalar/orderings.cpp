@@ -98,7 +98,9 @@ bool compareSources(Instruction& test, const Ranges& ranges) {
     return false;
   if (step->op() == Op::Sub)
     return isSignedComparison(test.op()) && undoDifference(test, *step, ranges);
-  return step->hasOneUse() && step->operand(1)->is<Number>() &&
+  // A byte is tested more cheaply than a word made from it, even if the word is needed too.
+  const bool pays = step->hasOneUse() || matchExtension(step->operand(0)) != nullptr;
+  return pays && step->operand(1)->is<Number>() &&
          (undoConstant(test, *step, ranges, false) || undoConstant(test, *step, ranges, true));
 }
 

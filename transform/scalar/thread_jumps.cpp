@@ -51,17 +51,22 @@ public:
                : nullptr;
   }
 
-  /// Whether the block only tests a truth value that the predecessor has just worked out, and
-  /// could have branched on itself.
-  [[nodiscard]] bool passesFlag() const {
-    Value* tested = block_.terminator()->operand(0);
-    if (const auto test = matchConstant(tested, Op::Ne) ? matchConstant(tested, Op::Ne)
-                                                        : matchConstant(tested, Op::Eq))
-      tested = test->value;
+  /// Whether the block only tests an outcome that the predecessor has just put into a number, and
+  /// could have branched on itself: a truth value, or a comparator's sign.
+  [[nodiscard]] bool passesOutcome() const {
+    const Value* tested = block_.terminator()->operand(0);
+    const auto* test = tested->as<Instruction>();
+    if (test != nullptr && isComparison(test->op()) && test->operand(1)->is<Number>())
+      tested = test->operand(0);
     const Value* input = translated(tested);
+    if (input == tested)
+      return false;
+    if (const Instruction* choice = match(input, Op::Select))
+      return choice->operand(1)->is<Number>() && choice->operand(2)->is<Number>();
+    if (const Instruction* difference = match(input, Op::Sub))
+      return tested->hasOneUse() && match(difference->operand(0), Op::ZExt) != nullptr;
     const Instruction* extension = match(input, Op::ZExt);
-    return input != tested &&
-           (extension != nullptr ? extension->operand(0) : input)->type().bits() == 1;
+    return (extension != nullptr ? extension->operand(0) : input)->type().bits() == 1;
   }
 
 private:
@@ -113,14 +118,14 @@ void copyFor(Block& block, std::span<Block* const> predecessors, Block* target) 
 
 Changed thread(Block& block, const Ranges& ranges, PassContext& context) {
   std::map<unsigned, std::pair<Block*, std::vector<Block*>>> byTarget;
-  std::vector<Block*> withFlags;
+  std::vector<Block*> withOutcomes;
   for (Block* from : block.predecessors()) {
     const EdgeView view(*from, block, ranges);
     if (Block* target = view.target()) {
       byTarget[target->id()].first = target;
       byTarget[target->id()].second.push_back(from);
-    } else if (view.passesFlag()) {
-      withFlags.push_back(from);
+    } else if (view.passesOutcome()) {
+      withOutcomes.push_back(from);
     }
   }
 
@@ -137,7 +142,7 @@ Changed thread(Block& block, const Ranges& ranges, PassContext& context) {
   };
   for (const auto& [id, group] : byTarget)
     separate(group.second, group.first);
-  for (Block* from : withFlags)
+  for (Block* from : withOutcomes)
     separate({&from, 1}, nullptr);
   return changed;
 }

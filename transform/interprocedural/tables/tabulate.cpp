@@ -1,6 +1,8 @@
 /// Chooses the slices whose tables save the most cycles for their bytes.
 #include "analysis/cost.h"
+#include "analysis/subscripts.h"
 #include "ir/segments.h"
+
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/tables/evaluator.h"
 #include "transform/interprocedural/tables/linearity.h"
@@ -71,6 +73,32 @@ Domain domainOf(const Range& range) {
           least};
 }
 
+bool isLinear(const Instruction* member) {
+  const Op op = member->op();
+  return op == Op::ZExt || op == Op::Add || op == Op::Sub ||
+         ((op == Op::Mul || op == Op::Shl) && member->operand(1)->isConstant());
+}
+
+bool onlyIndexesLargeArrays(const Value& offset) {
+  const auto isAccessedThrough = [](Use use) {
+    return use.index == 0 && (match(use.user, Op::Load) || match(use.user, Op::Store));
+  };
+  return std::ranges::all_of(offset.uses(), [&](Use use) {
+    const auto& user = *use.user->as<Instruction>();
+    if (user.op() != Op::Gep)
+      return user.op() == Op::Add && onlyIndexesLargeArrays(user);
+    const Value* base = user.operand(0);
+    return (base->is<Number>() || sizeOfObject(base).value_or(0) > mostEntries) &&
+           std::ranges::all_of(user.uses(), isAccessedThrough);
+  });
+}
+
+/// A table of rows' addresses, which comes later, has the base added already.
+bool findsRow(const Slice& slice) {
+  return slice.root->type().bits() == 16 && std::ranges::all_of(slice.members, isLinear) &&
+         onlyIndexesLargeArrays(*slice.root);
+}
+
 class Prospector {
 public:
   Prospector(FunctionAnalyses& known, const ProgramFacts& facts, const Profile& profile)
@@ -106,7 +134,8 @@ private:
     std::ranges::reverse(slices);
     for (const Slice& slice : slices) {
       const std::vector<Instruction*> freed = freedBy(slice);
-      if (!isTabulable(slice.root->type()) || !mayPay(slice, freed) || stepsWithLoop(slice))
+      if (!isTabulable(slice.root->type()) || !mayPay(slice, freed) || stepsWithLoop(slice) ||
+          findsRow(slice))
         break;
       const Domain domain = domainOf(rangeOfInput(slice));
       if (domain.span < mostEntries)
@@ -128,11 +157,6 @@ private:
     const auto isStep = [&](const Value* next) {
       const Instruction* sum = match(next, Op::Add);
       return sum != nullptr && sum->operand(0) == counter && sum->operand(1)->isConstant();
-    };
-    const auto isLinear = [](const Instruction* member) {
-      const Op op = member->op();
-      return op == Op::ZExt || op == Op::Add || op == Op::Sub ||
-             ((op == Op::Mul || op == Op::Shl) && member->operand(1)->isConstant());
     };
     return std::ranges::any_of(counter->operands(), isStep) &&
            std::ranges::all_of(slice.members, isLinear);

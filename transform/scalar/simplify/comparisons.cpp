@@ -119,6 +119,12 @@ Value* compareWithConstant(Op op, Value* a, Number& number, Builder& builder) {
       extension != nullptr && range.contains(number.toUnsigned()))
     return builder.binaryWith(extension->op() == Op::ZExt ? toUnsigned(op) : op,
                               extension->operand(0), number.value());
+  if (const Instruction* choice = match(a, Op::Select);
+      choice != nullptr && choice->operand(1)->is<Number>() && choice->operand(2)->is<Number>()) {
+    Value* ifTrue = builder.binary(op, choice->operand(1), &number);
+    return builder.select(choice->operand(0), ifTrue,
+                          builder.binary(op, choice->operand(2), &number));
+  }
   if (Value* direct = testThreeWay(op, a, number, builder))
     return direct;
   return isCommutative(op) ? equalityWithConstant(op, a, number, builder)
