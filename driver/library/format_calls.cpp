@@ -29,17 +29,6 @@ char kindOfArgument(const Value* argument) {
   return type.isPointer() ? 'p' : bits == 16 ? 'i' : bits == 32 ? 'l' : '?';
 }
 
-/// With its final zero.
-std::optional<std::vector<std::uint8_t>> constantString(const Value* pointer) {
-  return lengthOfText(pointer).transform([&](long length) {
-    const auto place = *asGlobalOffset(pointer);
-    return std::views::iota(0L, length + 1) | std::views::transform([&](long index) {
-             return asConstantData(place.global)->byteAt(place.offset + index);
-           }) |
-           std::ranges::to<std::vector<std::uint8_t>>();
-  });
-}
-
 /// Reads one call's format against its arguments. Whatever is unusual or wrong makes it give up.
 class FormatReader {
 public:
@@ -156,6 +145,16 @@ bool readsFormat(const Value* value) {
 }
 
 } // namespace
+
+std::optional<std::vector<std::uint8_t>> constantString(const Value* pointer) {
+  return lengthOfText(pointer).transform([&](long length) {
+    const auto place = *asGlobalOffset(pointer);
+    return std::views::iota(0L, length + 1) | std::views::transform([&](long index) {
+             return asConstantData(place.global)->byteAt(place.offset + index);
+           }) |
+           std::ranges::to<std::vector<std::uint8_t>>();
+  });
+}
 
 FormatCalls::FormatCalls(Module& module, const CharacterMap& characters,
                          const std::function<bool(const Global&)>& mayReplace) {

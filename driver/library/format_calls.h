@@ -9,6 +9,9 @@
 
 namespace brisk {
 
+/// The text that a pointer surely leads to, with its final zero.
+std::optional<std::vector<std::uint8_t>> constantString(const Value* pointer);
+
 class FormatCalls {
 public:
   /// Finds none unless it can cut them all, since one that stays would bring in cc65's printf too.

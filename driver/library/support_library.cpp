@@ -2,6 +2,7 @@
 
 #include "driver/library/format_calls.h"
 #include "driver/library/origin.h"
+#include "driver/library/wide_values.h"
 #include "ir/signature.h"
 
 #include <algorithm>
@@ -11,25 +12,6 @@
 
 namespace brisk {
 namespace {
-
-bool isWide(Type type) { return type.isFloat() || (type.isInteger() && type.bits() == 64); }
-bool pointsToWide(Type type) {
-  if (!type.isPointer())
-    return false;
-  return isWide(type.pointee().isArray() ? type.pointee().element() : type.pointee());
-}
-
-/// Whether any variadic call has such an argument, which may find its way to `vprintf` or `vscanf`.
-bool passesExtra(const Module& module, bool (*isSought)(Type)) {
-  const auto passes = [&](const Instruction* call) {
-    return call->op() == Op::Call && call->elementType.isVariadic() &&
-           std::ranges::any_of(call->arguments().subspan(call->elementType.parameters().size()),
-                               isSought, &Value::type);
-  };
-  return std::ranges::any_of(module.definedFunctions(), [&](const Function* function) {
-    return std::ranges::any_of(function->instructions(), passes);
-  });
-}
 
 bool isMissing(Origin origin) { return origin == Origin::Nothing; }
 bool isStock(Origin origin) { return origin == Origin::Stock; }
@@ -78,7 +60,7 @@ std::unique_ptr<Module> compilePart(const Part& part, const Settings& settings, 
   std::string text;
   for (const std::string_view file : part.sharedFiles)
     if (!file.empty())
-      text += fmt::format("{}#line 1\n", textOf(file));
+      text += textOf(file);
   return compileBuiltIn(std::string(part.file), text.append(textOf(part.file)), settings, session);
 }
 
@@ -91,6 +73,13 @@ void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
   };
   while (std::erase_if(globals, erase) != 0) {
   }
+}
+
+/// A declaration without a prototype, such as `double atof();`, tells only the result.
+bool mayDeclare(Type declared, Type defined) {
+  return signaturesAgree(declared, defined) ||
+         (declared.parameters().empty() && defined.result().isFloat() &&
+          declared.result().isFloat());
 }
 
 void merge(Module& library, const Part& part, Module& module, const ForeignCode& foreign) {
@@ -108,7 +97,7 @@ void merge(Module& library, const Part& part, Module& module, const ForeignCode&
         global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
                namesake->is<Function>() && part.mayReplace(originOf(*namesake, foreign)) &&
-               signaturesAgree(namesake->valueType(), global->valueType())) {
+               mayDeclare(namesake->valueType(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
     }
@@ -138,9 +127,9 @@ void addSupportLibrary(Module& module, const ForeignCode& foreign, const Setting
     if (isWanted(part, module))
       merge(*compilePart(part, settings, session), part, module, foreign);
   };
-  if (passesExtra(module, isWide))
+  if (mayPrintWideValues(module))
     add(widePrinting);
-  if (passesExtra(module, pointsToWide))
+  if (mayScanWideValues(module, characterMapOf(settings.code.platform->characters)))
     add(wideScanning);
   // Each part may call those after it.
   for (const Part& part : {wideNumbers, derivedMathematics, mathematics})

@@ -1,5 +1,6 @@
-/// Compares the arguments of `printf` and its kin with their format. On the 6502 an argument of the
-/// wrong size shifts all those after it, where a wider machine would often forgive it.
+/// Compares the arguments of `printf`, `scanf` and their kin with their format. On the 6502 an
+/// argument of the wrong size shifts all those after it, where a wider machine would often forgive
+/// it.
 #pragma once
 
 #include "frontend/check/checker.h"

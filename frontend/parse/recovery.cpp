@@ -58,9 +58,14 @@ void Scanner::reportUnexpected(Parser::symbol_kind_type found,
     c.error(token.location, "expected an expression, but '{}' is a type", token.text);
   else if (found == Kind::S_TYPE)
     reportUnknownName(c, {token.text, token.location}, false);
+  else if (found == Kind::S_YYUNDEF && (token.text == "\"" || token.text == "'"))
+    c.error(token.location, "this quote is not closed on its line");
   else if (found == Kind::S_YYUNDEF)
     c.error(token.location, "stray '{}' in the program{}", token.text, hintForStray(token.text));
-  else if (wanted == "';'" || (wanted == "a declaration" && expects(Kind::S_LBRACKET)))
+  else if (wanted == "a statement" && tokens_[previous_].text == ":" && found != Kind::S_YYEOF)
+    c.error(token.location, "a label needs a statement after it: put ';' before '{}'", token.text);
+  else if (wanted == "';'" || (wanted == "a declaration" && expects(Kind::S_LBRACKET)) ||
+           (wanted == "a name" && tokens_[previous_].text == "}" && token.startsLine))
     reportMissingSemicolon();
   else if (found == Kind::S_YYEOF)
     c.error(tokens_[previous_].location, "the file ends where {} is expected",

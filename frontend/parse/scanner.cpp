@@ -14,6 +14,9 @@ constexpr auto refusedKeywords = std::to_array<std::pair<std::string_view, std::
     {"_Imaginary", "complex numbers"},
     {"_Atomic", "atomics"},
     {"_Thread_local", "threads"},
+    {"_Generic", "generic selections"},
+    {"_Alignas", "alignments"},
+    {"_Alignof", "alignments"},
 });
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "frontend/preprocessor/condition.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <filesystem>
 #include <ranges>
@@ -169,6 +170,17 @@ std::optional<Header> DirectiveReader::find(const HeaderName& name, bool isNext)
   return findHeader(name.text, nearFolders, isNext ? files_.back().nextFolder : 0, state_.options);
 }
 
+/// Projects from Windows may count on its backslashes, and on its blindness to case.
+std::string DirectiveReader::hintForMissing(HeaderName name) const {
+  const auto hint = [&] { return fmt::format("; did you mean '{}'?", name.text); };
+  std::ranges::replace(name.text, '\\', '/');
+  if (find(name, false))
+    return hint();
+  std::ranges::transform(name.text, name.text.begin(),
+                         [](unsigned char c) { return std::tolower(c); });
+  return find(name, false) ? hint() : "";
+}
+
 void DirectiveReader::include(const Directive& directive) {
   const std::span operands = directive.operands;
   SourceLocation where = (operands.empty() ? directive.name : operands.front()).location;
@@ -185,7 +197,7 @@ void DirectiveReader::include(const Directive& directive) {
 
   auto header = find(*name, spells(directive.name, "include_next"));
   if (!header)
-    state_.abandon(where, "cannot find the header '{}'", name->text);
+    state_.abandon(where, "cannot find the header '{}'{}", name->text, hintForMissing(*name));
   if (!includedOnce_.empty() && includedOnce_.contains(identityOf(header->path)))
     return;
   if (files_.size() > maxIncludeDepth)

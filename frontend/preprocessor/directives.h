@@ -59,6 +59,7 @@ private:
 
   std::vector<Token> expandedOperands(const Directive& directive);
   [[nodiscard]] std::optional<Header> find(const HeaderName& name, bool isNext) const;
+  [[nodiscard]] std::string hintForMissing(HeaderName name) const;
 
   PreprocessorState& state_;
   std::vector<OpenFile> files_;

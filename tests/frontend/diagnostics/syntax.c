@@ -43,5 +43,14 @@ char wide = '\x100'; // error: an escape sequence here does not fit in a byte
 
 int pasted = 1 − 2; // error: stray '−' in the program; it is not ASCII
 
+char *open = "text; // error: this quote is not closed on its line
+int closed;
+
+struct unended { int x; } // error: expected ';' after '}'
+int following;
+
+void labelled(void) {
+  done: } // error: a label needs a statement after it: put ';' before '}'
+
 void unfinished(void) {
   second = 1; // error: the file ends where '}' is expected

@@ -106,6 +106,15 @@ void formats(void) {
   printf("%x %c %lld %.*f %y %ld %", intPointer, a, 1LL, 2, 1.5f);
 }
 
+int scanf(const char *format, ...);
+
+void scanned(unsigned char *byte, char (*word)[8]) {
+  scanf("%d", byte); // warning: '%d' takes a pointer to the 2-byte 'int', but this is 'unsigned char *'
+  scanf("%d", number); // warning: '%d' takes a pointer to the 2-byte 'int', but this is 'int'
+  scanf("%f", &wide); // warning: '%f' takes a pointer to the 4-byte 'double', but this is 'long *'
+  scanf("%*d %hhu %7[^]%d] %ln %c", byte, word, &wide, byte);
+}
+
 int *slips(int *given) {
   struct { int values[2]; } local;
   static int kept;
