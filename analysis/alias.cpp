@@ -20,7 +20,7 @@ const Number* constantOf(const Value* value, Op op) {
 Value* firstOperand(const Value* value) { return value->as<Instruction>()->operand(0); }
 
 /// Adds a term, in a form where equal sums have equal terms.
-void addTerm(std::vector<ScaledIndex>& terms, std::int64_t& constant, ScaledIndex term) {
+void addTerm(Terms& terms, std::int64_t& constant, ScaledIndex term) {
   for (;; term.index = firstOperand(term.index)) {
     if (const Number* addend = constantOf(term.index, Op::Add))
       constant += addend->toSigned() * term.scale;
@@ -31,12 +31,12 @@ void addTerm(std::vector<ScaledIndex>& terms, std::int64_t& constant, ScaledInde
     else
       break;
   }
-  if (const auto same = std::ranges::find(terms, term.index, &ScaledIndex::index);
+  if (auto* same = std::ranges::find(terms, term.index, &ScaledIndex::index);
       same != terms.end())
     same->scale += term.scale;
   else
     terms.push_back(term);
-  std::erase_if(terms, [](const ScaledIndex& each) { return each.scale == 0; });
+  terms.eraseIf([](const ScaledIndex& each) { return each.scale == 0; });
 }
 
 /// What must be added to `a` to reach `b`, which has the same base.

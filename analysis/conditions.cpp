@@ -11,11 +11,9 @@ namespace {
 
 constexpr unsigned deepestConjunction = 4;
 constexpr unsigned longestReversal = 3;
-/// Its outcome, and what it says of each side.
-constexpr std::size_t conditionsOfComparison = 3;
 
 void addConsequences(Value* test, bool holds, const Block& block, unsigned depth,
-                     std::vector<Condition>& conditions) {
+                     ConditionList& conditions) {
   conditions.push_back({Op::Eq, test, block.function().context().boolean(holds), &block});
   const auto* instruction = test->as<Instruction>();
   if (instruction == nullptr)
@@ -30,7 +28,7 @@ void addConsequences(Value* test, bool holds, const Block& block, unsigned depth
   }
 }
 
-std::vector<Condition> caseBounds(const Instruction& choice, const Block& to) {
+ConditionList caseBounds(const Instruction& choice, const Block& to) {
   std::vector<Number*> cases;
   for (unsigned index = 1; index < choice.operandCount(); ++index)
     if (choice.blocks()[index] == &to)
@@ -93,15 +91,14 @@ std::optional<bool> Condition::decides(Op comparison, const Value* a, const Valu
   return common == 0 || common == ordersOf(op) ? std::optional(common != 0) : std::nullopt;
 }
 
-std::vector<Condition> conditionsWhen(Value* test, bool holds, const Block& block) {
-  std::vector<Condition> conditions;
-  conditions.reserve(conditionsOfComparison);
+ConditionList conditionsWhen(Value* test, bool holds, const Block& block) {
+  ConditionList conditions;
   addConsequences(test, holds, block, 0, conditions);
-  std::erase_if(conditions, [](const Condition& each) { return each.subject->isConstant(); });
+  conditions.eraseIf([](const Condition& each) { return each.subject->isConstant(); });
   return conditions;
 }
 
-std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to) {
+ConditionList conditionsOnEdge(const Block& from, const Block& to) {
   const Instruction& exit = *from.terminator();
   if (exit.op() == Op::Branch && exit.blocks()[0] != exit.blocks()[1])
     return conditionsWhen(exit.operand(0), exit.blocks()[0] == &to, to);

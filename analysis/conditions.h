@@ -19,10 +19,13 @@ struct Condition {
   [[nodiscard]] std::optional<bool> decides(Op comparison, const Value* a, const Value* b) const;
 };
 
+/// A comparison gives three: its outcome, and what it says of each side.
+using ConditionList = SmallVector<Condition, 3>;
+
 /// What follows in `block` from an i1 being true or false. Each comparison is listed for both
 /// sides.
-std::vector<Condition> conditionsWhen(Value* test, bool holds, const Block& block);
-std::vector<Condition> conditionsOnEdge(const Block& from, const Block& to);
+ConditionList conditionsWhen(Value* test, bool holds, const Block& block);
+ConditionList conditionsOnEdge(const Block& from, const Block& to);
 
 /// The operand of an extension, or of an addition, left shift or `or` of a constant: a condition on
 /// `value` tells about that too. Null for anything else.

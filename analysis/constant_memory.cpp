@@ -34,7 +34,7 @@ std::int64_t lastOffsetFor(const Variable& variable, unsigned size) {
 
 const Variable* asConstantData(const Value* value) {
   const auto* variable = value->as<Variable>();
-  const bool isConstant = variable != nullptr && variable->isDefined() && variable->isReadOnly &&
+  const bool isConstant = variable != nullptr && variable->isDefined() && variable->isReadOnly() &&
                           !variable->isVolatile && !isNamedSegment(variable->segment) &&
                           variable->valueType().isSized();
   return isConstant ? variable : nullptr;

@@ -1,5 +1,7 @@
 #include "analysis/dominators.h"
 
+#include <ranges>
+
 namespace brisk {
 
 Dominators::Dominators(const Function& function)
@@ -13,10 +15,10 @@ std::vector<Block*> Dominators::preorder() const {
   std::vector<Block*> visited;
   std::vector<unsigned> pending{0};
   while (!pending.empty()) {
-    const std::vector<unsigned>& below = tree_.children(pending.back());
+    const NodeList& below = tree_.children(pending.back());
     visited.push_back(blocks_[pending.back()]);
     pending.pop_back();
-    pending.insert(pending.end(), below.rbegin(), below.rend());
+    pending.append_range(std::views::reverse(below));
   }
   return visited;
 }
@@ -43,7 +45,7 @@ bool Dominators::dominates(const Value* value, const Instruction* position) cons
   return false;
 }
 
-std::vector<Block*> Dominators::blocksOf(const std::vector<unsigned>& ids) const {
+std::vector<Block*> Dominators::blocksOf(std::span<const unsigned> ids) const {
   std::vector<Block*> found;
   found.reserve(ids.size());
   for (const unsigned id : ids)

@@ -30,7 +30,7 @@ public:
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const DominatorTree& tree() const { return tree_; }
-  [[nodiscard]] std::vector<Block*> blocksOf(const std::vector<unsigned>& ids) const;
+  [[nodiscard]] std::vector<Block*> blocksOf(std::span<const unsigned> ids) const;
 
 private:
   Graph graph_;

@@ -12,15 +12,11 @@ public:
   [[nodiscard]] Fingerprint result() const { return Fingerprint{hash_}; }
 
   void addBody(const Function& function) {
-    // An analysis knows what is newer than itself by an id beyond these.
-    add(function.blockCount(), function.valueCount());
     for (const Argument* argument : function.arguments())
       addDefinition(*argument);
-    for (const Block* block : function.blocks()) {
-      add(block->id());
-      for (const Instruction& instruction : *block)
-        addInstruction(instruction);
-    }
+    // Terminators show where the blocks end.
+    for (const Instruction* instruction : function.instructions())
+      addInstruction(*instruction);
   }
 
   void addGlobal(const Global& global) {
@@ -32,7 +28,7 @@ public:
       for (const Trait trait :
            {Trait::NoReturn, Trait::Runtime, Trait::Assembly, Trait::ReturnsTwice})
         add(function->has(trait) ? 1 : 0);
-      return addBody(*function);
+      return add(function->revision());
     }
     const auto& variable = *global.as<Variable>();
     add(variable.isDefined() ? 1 : 0, variable.isVolatile ? 1 : 0);
@@ -55,10 +51,10 @@ private:
 
   void addDefinition(const Value& value) {
     add(value.type().id(), value.id());
-    if (value.bounds) {
-      add(value.bounds->min);
-      add(value.bounds->max);
-      add(value.bounds->zeros);
+    if (const auto bounds = value.bounds()) {
+      add(bounds->min);
+      add(bounds->max);
+      add(bounds->zeros);
     }
   }
 
@@ -72,7 +68,7 @@ private:
       add(address->offset());
       addOperand(address->base());
     } else if (const auto* variable = operand->as<Variable>()) {
-      add(variable->type().id(), variable->isReadOnly ? 1 : 0);
+      add(variable->type().id(), variable->isReadOnly() ? 1 : 0);
     }
   }
 
@@ -80,7 +76,7 @@ private:
     std::uint32_t operation = std::to_underlying(instruction.op());
     for (const Flag flag : {Flag::Volatile, Flag::Private, Flag::Inside, Flag::Delay})
       operation = 2 * operation + (instruction.has(flag) ? 1 : 0);
-    add(operation, instruction.elementType ? instruction.elementType.id() : 0);
+    add(operation, instruction.elementType() ? instruction.elementType().id() : 0);
     addDefinition(instruction);
     for (const Value* operand : instruction.operands())
       addOperand(operand);

@@ -8,9 +8,9 @@ namespace brisk {
 
 enum class Fingerprint : std::uint64_t {};
 
-/// Covers the body, and what it can tell of the globals that it names.
+/// Covers the compacted body, and what it can tell of the globals that it names.
 Fingerprint fingerprintOf(const Function& function);
-/// Covers every body, declaration and initialiser.
+/// Covers every declaration and initialiser, and the revision of every body.
 Fingerprint fingerprintOf(const Module& module);
 
 } // namespace brisk

@@ -15,6 +15,8 @@ using namespace facts;
 
 namespace {
 
+constexpr unsigned usualStepLimit = 10000;
+
 bool mayRunInInterrupt(const Function* function) {
   return isAddressTaken(*function) ||
          (function->linkage == Linkage::Exported && !isMain(*function));
@@ -49,8 +51,8 @@ std::vector<std::vector<ObjectAccess>> accessesByObject(const Solver& solver) {
 } // namespace
 
 struct ProgramFacts::Solution {
-  explicit Solution(const Module& module)
-      : program(module), solver(program, module.context().stepLimit) {
+  Solution(const Module& module, unsigned stepLimit)
+      : program(module), solver(program, stepLimit) {
     program.mayHaveInterrupts = std::ranges::any_of(module.definedFunctions(), mayRunInInterrupt);
     seedPointerFlow(solver);
     solver.solve();
@@ -64,8 +66,10 @@ struct ProgramFacts::Solution {
   std::vector<std::vector<ObjectAccess>> accesses; ///< By object, once asked for.
 };
 
-ProgramFacts::ProgramFacts(const Module& module) : solution_(std::make_unique<Solution>(module)) {}
+ProgramFacts::ProgramFacts(const Module& module, std::optional<unsigned> stepLimit) : solution_(std::make_unique<Solution>(module, stepLimit.value_or(usualStepLimit))) {}
 ProgramFacts::~ProgramFacts() = default;
+
+const Module& ProgramFacts::module() const { return *solution_->program.module; }
 
 std::optional<std::vector<Function*>> ProgramFacts::callees(const Instruction& call) const {
   if (auto* named = call.callee()->as<Function>())

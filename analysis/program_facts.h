@@ -39,8 +39,11 @@ struct SharingReason {
 
 class ProgramFacts {
 public:
-  explicit ProgramFacts(const Module& module);
+  /// `stepLimit` is how often the solver may update one attribute before it gives up.
+  explicit ProgramFacts(const Module& module, std::optional<unsigned> stepLimit = {});
   ~ProgramFacts();
+
+  [[nodiscard]] const Module& module() const;
 
   /// Every function, defined or foreign, that the call may name; nothing when its target may be
   /// any address.

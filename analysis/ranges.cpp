@@ -86,8 +86,8 @@ struct Ranges::Solution {
     };
     if (const auto known = given && value.type().isScalar() ? given(&value) : std::nullopt)
       limitTo(*known);
-    if (value.bounds)
-      limitTo(Range::from(bitsOf(&value), *value.bounds));
+    if (value.bounds())
+      limitTo(Range::from(bitsOf(&value), *value.bounds()));
   }
 
   [[nodiscard]] Range limited(const Value& value, const Range& range) const {
@@ -353,7 +353,7 @@ struct Ranges::Solution {
     }
   }
 
-  Range assuming(const std::vector<Condition>& assumed, const Value* value, const Block* block) {
+  Range assuming(const ConditionList& assumed, const Value* value, const Block* block) {
     Range range = at(value, block, 1);
     const Value* source = reversibleSource(value);
     for (const Condition& condition : assumed) {

@@ -23,7 +23,7 @@ std::optional<Subscript> subscriptOf(Value* pointer) {
     if (!gep->has(Flag::Inside))
       continue;
     if (const AddressOffset own = offsetOf(*gep); own.terms.size() == 1)
-      return {{own.terms[0], own.constant, static_cast<std::int64_t>(gep->elementType.size())}};
+      return {{own.terms[0], own.constant, static_cast<std::int64_t>(gep->elementType().size())}};
   }
   const SplitAddress whole = splitAddress(pointer);
   const auto size = whole.terms.size() == 1 ? sizeOfObject(whole.base) : std::nullopt;
@@ -125,7 +125,7 @@ Limits limitsFrom(const Block& block, const SideTable<Block, Limits>& ahead) {
 
 std::optional<std::int64_t> sizeOfObject(const Value* base) {
   if (const Instruction* local = match(base, Op::Alloca))
-    return local->elementType.size();
+    return local->elementType().size();
   const auto* variable = base->as<Variable>();
   if (variable == nullptr || !variable->isDefined() || isNamedSegment(variable->segment))
     return std::nullopt;

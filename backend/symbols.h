@@ -79,7 +79,7 @@ private:
 std::string labelOf(const Global& global);
 /// Whether it starts out all zero and may change, and so belongs in BSS.
 inline bool isBlank(const Variable& variable) {
-  return variable.bytes().empty() && variable.relocations().empty() && !variable.isReadOnly;
+  return variable.bytes().empty() && variable.relocations().empty() && !variable.isReadOnly();
 }
 inline std::string segmentOf(const Function& function) {
   return function.segment.empty() ? "CODE" : function.segment;

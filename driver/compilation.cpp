@@ -45,7 +45,7 @@ void checkFrames(const Module& module, Diagnostics& diagnostics) {
     std::size_t size = 0;
     for (const Instruction* instruction : function->instructions())
       if (instruction->op() == Op::Alloca)
-        size += instruction->elementType.size();
+        size += instruction->elementType().size();
     if (size >= addressSpace)
       diagnostics.error(function->location,
                         "the local variables of '{}' take {} bytes, which is more than the 6502 "
@@ -59,6 +59,7 @@ void checkFrames(const Module& module, Diagnostics& diagnostics) {
 Compilation::Compilation(std::unique_ptr<Module> module, const Settings& settings, Session& session)
     : module_(std::move(module)), settings_(settings), session_(session),
       context_{settings.code.level.value_or(Level::O2), diagnostics_} {
+  context_.analyses.stepLimit = settings.stepLimit;
   if (settings.pipeline.verify)
     if (const auto fault = verify(*module_))
       throw InternalError("before the first pass: " + fault->message);

@@ -29,7 +29,7 @@ int inspect(std::unique_ptr<Module> module, const Settings& settings,
   Compilation compilation(std::move(module), settings, session);
   compilation.finish();
   for (const std::string& name : settings.printouts)
-    writeOutput("-", printout(name, compilation.module()));
+    writeOutput("-", printout(name, compilation.module(), settings.stepLimit));
   if (settings.emit == Emit::Ir)
     writeOutput(settings.output.empty() ? "-" : settings.output, printModule(compilation.module()));
   return settings.interprets ? run(compilation.module(), settings, programArguments, session) : 0;

@@ -8,6 +8,6 @@ namespace brisk {
 std::vector<std::string_view> printoutNames();
 
 /// `name` is one of `printoutNames`.
-std::string printout(std::string_view name, const Module& module);
+std::string printout(std::string_view name, const Module& module, std::optional<unsigned> stepLimit);
 
 } // namespace brisk

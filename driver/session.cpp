@@ -7,10 +7,7 @@
 namespace brisk {
 
 Session::Session(const Settings& settings)
-    : showsCommands_(settings.showsCommands), showsNotes_(settings.diagnostics.showsWarnings) {
-  if (settings.stepLimit)
-    context.stepLimit = *settings.stepLimit;
-}
+    : showsCommands_(settings.showsCommands), showsNotes_(settings.diagnostics.showsWarnings) {}
 
 void Session::report(const Diagnostics& diagnostics, const Settings& settings) {
   for (const Diagnostic& diagnostic : diagnostics.all())

@@ -34,16 +34,17 @@ AddressOffset offsetOf(Type elementType, std::span<Value* const> indices) {
 }
 
 AddressOffset offsetOf(const Instruction& gep) {
-  return offsetOf(gep.elementType, gep.operands().subspan(1));
+  return offsetOf(gep.elementType(), gep.operands().subspan(1));
 }
 
 SplitAddress splitAddress(Value* pointer) {
   SplitAddress split{pointer};
   while (const Instruction* gep = match(split.base, Op::Gep)) {
-    const AddressOffset offset = offsetOf(*gep);
+    AddressOffset offset = offsetOf(*gep);
     split.base = gep->operand(0);
     split.constant += offset.constant;
-    split.terms.insert(split.terms.begin(), offset.terms.begin(), offset.terms.end());
+    offset.terms.append_range(split.terms);
+    split.terms = std::move(offset.terms);
   }
   if (const auto* address = split.base->as<Address>()) {
     split.base = address->base();

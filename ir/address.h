@@ -11,10 +11,12 @@ struct ScaledIndex {
   std::int64_t scale;
 };
 
+using Terms = SmallVector<ScaledIndex, 2>;
+
 /// In bytes, modulo 2^16.
 struct AddressOffset {
   std::int64_t constant = 0;
-  std::vector<ScaledIndex> terms;
+  Terms terms;
   Type selected; ///< What the result points to. Null when the indices do not fit the type.
 };
 
@@ -25,7 +27,7 @@ AddressOffset offsetOf(const Instruction& gep);
 struct SplitAddress {
   Value* base;
   std::int64_t constant = 0;
-  std::vector<ScaledIndex> terms;
+  Terms terms;
 };
 
 SplitAddress splitAddress(Value* pointer);

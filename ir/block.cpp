@@ -20,8 +20,8 @@ std::vector<Instruction*> Block::phis() const {
   return found;
 }
 
-std::vector<Block*> Block::successors() const {
-  std::vector<Block*> distinct;
+SmallVector<Block*, 2> Block::successors() const {
+  SmallVector<Block*, 2> distinct;
   if (const Instruction* exit = terminator())
     for (Block* target : exit->blocks())
       if (!std::ranges::contains(distinct, target))

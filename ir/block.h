@@ -51,7 +51,7 @@ public:
 
   /// Each appears once, however many edges there are. Changing an edge invalidates the view.
   [[nodiscard]] std::span<Block* const> predecessors() const { return predecessors_; }
-  [[nodiscard]] std::vector<Block*> successors() const;
+  [[nodiscard]] SmallVector<Block*, 2> successors() const;
 
   /// Drops the phi inputs that come from `predecessor`.
   void removePhiInputs(const Block* predecessor) const;
@@ -75,8 +75,8 @@ private:
   bool isErased_ = false;
   Instruction* first_ = nullptr;
   Instruction* last_ = nullptr;
-  std::vector<Block*> predecessors_;
-  std::vector<unsigned> edgeCounts_; ///< From each predecessor.
+  SmallVector<Block*, 2> predecessors_;
+  SmallVector<unsigned, 2> edgeCounts_; ///< From each predecessor.
 };
 
 } // namespace brisk

@@ -55,7 +55,7 @@ Instruction* Builder::phi(Type type) {
 
 Instruction* Builder::local(Type elementType) {
   Instruction* created = add(Op::Alloca, context().types.pointer(elementType), {});
-  created->elementType = elementType;
+  created->setElementType(elementType);
   created->moveTo(*function().entry(), function().entry()->first());
   return created;
 }
@@ -76,7 +76,7 @@ Instruction* Builder::memSet(Value* to, Value* byte, Value* size) {
 
 Instruction* Builder::call(Type functionType, Value* callee, const std::vector<Value*>& arguments) {
   Instruction* created = add(Op::Call, functionType.result(), {callee});
-  created->elementType = functionType;
+  created->setElementType(functionType);
   for (Value* argument : arguments)
     created->addOperand(argument);
   return created;
@@ -122,7 +122,7 @@ Value* Builder::foldOrAdd(Op op, Type type, const std::vector<Value*>& operands,
   if (Value* folded = foldConstants(context(), op, type, operands, elementType))
     return folded;
   Instruction* created = add(op, type, operands);
-  created->elementType = elementType;
+  created->setElementType(elementType);
   return created;
 }
 

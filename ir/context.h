@@ -16,8 +16,6 @@ public:
 
   Sources sources;
   TypeGraph types;
-  /// How often the whole-program solver may update one attribute before it gives up.
-  unsigned stepLimit = 10000;
 
   /// Wraps `value` to the type. All fixed addresses have the type `i8*`.
   Number* number(Type type, const mpz_class& value);

@@ -20,7 +20,7 @@ std::vector<Argument*> Function::arguments() const {
 }
 
 Argument* Function::appendArgument(Type type) {
-  ++creations_;
+  ++revision_;
   arguments_.push_back(std::make_unique<Argument>(*this, type, arguments_.size()));
   arguments_.back()->id_ = valueCount_++;
   return arguments_.back().get();
@@ -34,6 +34,7 @@ Argument* Function::addArgument(Type type) {
 
 void Function::removeArgument(unsigned index) {
   assert(arguments_[index]->isUnused());
+  ++revision_;
   arguments_.erase(arguments_.begin() + index);
   for (; index < arguments_.size(); ++index)
     arguments_[index]->index_ = index;
@@ -51,12 +52,15 @@ std::vector<Block*> Function::blocks() const {
   std::vector<Block*> live;
   live.reserve(blocks_.size());
   for (const auto& block : blocks_)
-    if (!block->isErased())
+    if (isCompact() || !block->isErased())
       live.push_back(block.get());
   return live;
 }
 
 std::vector<Instruction*> Function::instructions() const {
+  // Following the links would wait for one cache miss after another.
+  if (isCompact())
+    return {std::from_range, instructions_ | std::views::transform(&std::unique_ptr<Instruction>::get)};
   std::vector<Instruction*> live;
   live.reserve(instructions_.size());
   for (const auto& block : blocks_)
@@ -66,7 +70,7 @@ std::vector<Instruction*> Function::instructions() const {
 }
 
 Block* Function::addBlock(std::string name) {
-  ++creations_;
+  ++revision_;
   Block* block = blocks_.emplace_back(std::make_unique<Block>(*this)).get();
   block->id_ = blocks_.size() - 1;
   block->name = std::move(name);
@@ -82,6 +86,7 @@ void Function::eraseBlock(Block& block) {
     instruction.erase();
   }
   block.isErased_ = true;
+  ++revision_;
 }
 
 void Function::eraseBody() {
@@ -89,11 +94,12 @@ void Function::eraseBody() {
     instruction->dropOperands();
   instructions_.clear();
   blocks_.clear();
+  ++revision_;
   compact();
 }
 
 Instruction* Function::create(Op op, Type type, std::span<Value* const> operands) {
-  ++creations_;
+  ++revision_;
   Instruction* created = instructions_.emplace_back(std::make_unique<Instruction>(op, type)).get();
   created->id_ = valueCount_++;
   for (Value* operand : operands)
@@ -105,8 +111,8 @@ Instruction* Function::duplicate(const Instruction& original) {
   Instruction* copy = create(original.op(), original.type(), original.operands());
   copy->setName(original.name());
   copy->copyFlagsFrom(original);
-  copy->bounds = original.bounds;
-  copy->elementType = original.elementType;
+  copy->setBounds(original.bounds());
+  copy->setElementType(original.elementType());
   copy->location = original.location;
   for (Block* block : original.blocks())
     copy->addBlock(block);
@@ -117,19 +123,14 @@ void Function::orderBlocks(std::span<const unsigned> ids) {
   std::vector<std::size_t> ranks(blocks_.size(), ids.size());
   for (std::size_t rank = 0; rank < ids.size(); ++rank)
     ranks[ids[rank]] = rank;
+  ++revision_;
   std::ranges::stable_sort(blocks_, {}, [&](const auto& block) { return ranks[block->id()]; });
 }
 
 void Function::compact() {
-  for (const auto& instruction : instructions_)
-    if (instruction->isErased())
-      instruction->dropOperands();
-  std::erase_if(instructions_, [](const auto& instruction) {
-    assert(!instruction->isErased() || instruction->isUnused());
-    return instruction->isErased();
-  });
+  if (isCompact())
+    return;
   std::erase_if(blocks_, [](const auto& block) { return block->isErased(); });
-
   valueCount_ = 0;
   for (const auto& argument : arguments_)
     argument->id_ = valueCount_++;
@@ -139,6 +140,17 @@ void Function::compact() {
     for (Instruction& instruction : *block)
       instruction.id_ = valueCount_++;
   }
+
+  std::vector<std::unique_ptr<Instruction>> ordered(valueCount_ - arguments_.size());
+  for (auto& instruction : instructions_) {
+    if (instruction->isErased())
+      instruction->dropOperands();
+    else
+      ordered[instruction->id() - arguments_.size()] = std::move(instruction);
+  }
+  assert(std::ranges::all_of(instructions_, [](const auto& left) { return !left || left->isUnused(); }));
+  instructions_ = std::move(ordered);
+  compactedAt_ = ++revision_;
 }
 
 } // namespace brisk

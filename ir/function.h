@@ -9,7 +9,7 @@ namespace brisk {
 
 class Context;
 
-class Argument : public Value {
+class Argument final : public Value {
 public:
   static bool accepts(ValueKind kind) { return kind == ValueKind::Argument; }
   Argument(Function& function, Type type, unsigned index)
@@ -72,9 +72,9 @@ public:
   /// Bounds on the ids given out.
   [[nodiscard]] unsigned blockCount() const { return blocks_.size(); }
   [[nodiscard]] unsigned valueCount() const { return valueCount_; }
-  /// How many arguments, blocks and instructions it has ever been given, erased ones included.
-  /// While that stands still, no object has been replaced by another at its address.
-  [[nodiscard]] unsigned creations() const { return creations_; }
+  /// Grows with each edit of the body, and of the type or constancy of a global that it uses.
+  /// Names and locations do not count. While it stands still, every analysis stays true.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   Block* addBlock(std::string name = {});
   /// Erases the block's instructions and its inputs to phis. Remaining uses become `undef`.
@@ -97,12 +97,16 @@ public:
   std::string assembly;
 
 private:
+  friend class Value;
   static unsigned maskOf(Trait trait) { return 1U << static_cast<unsigned>(trait); }
   Argument* appendArgument(Type type);
+  /// If so, nothing is erased and `instructions_` is in order.
+  [[nodiscard]] bool isCompact() const { return compactedAt_ == revision_; }
 
   unsigned traits_ = 0;
   unsigned valueCount_ = 0;
-  unsigned creations_ = 0;
+  std::uint64_t revision_ = 0;
+  std::uint64_t compactedAt_ = 0;
   std::vector<std::unique_ptr<Argument>> arguments_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<std::unique_ptr<Instruction>> instructions_;

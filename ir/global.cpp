@@ -1,6 +1,7 @@
 #include "ir/global.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace brisk {
 
@@ -34,6 +35,11 @@ void Variable::define(std::vector<std::uint8_t> bytes) {
   bytes_ = std::move(bytes);
   relocations_.clear();
   dropOperands();
+}
+
+void Variable::setReadOnly(bool on) {
+  if (std::exchange(isReadOnly_, on) != on)
+    noteEdit();
 }
 
 void Variable::addRelocation(Relocation relocation, Value* address) {

@@ -21,6 +21,8 @@ public:
     return kind == ValueKind::Variable || kind == ValueKind::Function;
   }
 
+  virtual ~Global() = default;
+
   [[nodiscard]] Module& module() const { return *module_; }
   /// The type of the variable or function itself.
   [[nodiscard]] Type valueType() const { return type().pointee(); }
@@ -80,12 +82,15 @@ public:
   void addRelocation(Relocation relocation, Value* address);
   [[nodiscard]] std::span<const Relocation> relocations() const { return relocations_; }
 
-  bool isReadOnly = false;
+  [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
+  void setReadOnly(bool on = true);
+
   bool isVolatile = false;
   std::string typeTree; ///< What its bytes are known to hold, as analysis/type_tree spells it.
 
 private:
   bool isDefined_ = false;
+  bool isReadOnly_ = false;
   std::vector<std::uint8_t> bytes_;
   std::vector<Relocation> relocations_;
 };

@@ -2,12 +2,15 @@
 /// graph all take their orders, dominators and cycles from here.
 #pragma once
 
+#include "ir/small_vector.h"
+
 #include <vector>
 
 namespace brisk {
 
+using NodeList = SmallVector<unsigned, 4>;
 /// The successors of each node. Node 0 is the entry, where that matters.
-using Graph = std::vector<std::vector<unsigned>>;
+using Graph = std::vector<NodeList>;
 
 inline constexpr unsigned noNode = ~0U;
 
@@ -30,7 +33,7 @@ public:
   }
   /// `noNode` for the entry and for unreachable nodes.
   [[nodiscard]] unsigned parent(unsigned node) const { return parent_[node]; }
-  [[nodiscard]] const std::vector<unsigned>& children(unsigned node) const {
+  [[nodiscard]] const NodeList& children(unsigned node) const {
     return children_[node];
   }
   /// A node dominates itself. False if either is unreachable.

@@ -4,6 +4,7 @@
 #include "ir/signature.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace brisk {
 
@@ -18,6 +19,21 @@ bool Instruction::hasSideEffects() const {
   }
 }
 
+void Instruction::setOp(Op op) {
+  if (std::exchange(op_, op) != op)
+    noteEdit();
+}
+
+void Instruction::setFlags(unsigned flags) {
+  if (std::exchange(flags_, flags) != flags)
+    noteEdit();
+}
+
+void Instruction::setElementType(Type type) {
+  if (std::exchange(elementType_, type) != type)
+    noteEdit();
+}
+
 Function& Instruction::function() const { return block_->function(); }
 
 void Instruction::moveTo(Block& block, Instruction* position) {
@@ -25,6 +41,7 @@ void Instruction::moveTo(Block& block, Instruction* position) {
     return;
   detach();
   block_ = &block;
+  noteEdit();
   next_ = position;
   previous_ = position != nullptr ? position->previous_ : block.last_;
   (previous_ != nullptr ? previous_->next_ : block.first_) = this;
@@ -38,6 +55,7 @@ void Instruction::moveTo(Block& block, Instruction* position) {
 void Instruction::detach() {
   if (block_ == nullptr)
     return;
+  noteEdit();
   if (makesEdges())
     for (Block* target : blocks_)
       target->removeEdgeFrom(block_);
@@ -59,6 +77,7 @@ void Instruction::replaceWith(Value* replacement) {
 }
 
 void Instruction::addBlock(Block* block) {
+  noteEdit();
   blocks_.push_back(block);
   if (makesEdges())
     block->addEdgeFrom(block_);
@@ -70,6 +89,7 @@ void Instruction::setBlock(unsigned index, Block* block) {
     blocks_[index]->removeEdgeFrom(block_);
   }
   blocks_[index] = block;
+  noteEdit();
 }
 
 void Instruction::replaceBlock(const Block* from, Block* to) {
@@ -105,7 +125,7 @@ void Instruction::setIncoming(Block* predecessor, Value* value) {
 
 Function* Instruction::directCallee() const {
   auto* function = op_ == Op::Call ? callee()->as<Function>() : nullptr;
-  const bool fits = function != nullptr && signaturesAgree(function->valueType(), elementType);
+  const bool fits = function != nullptr && signaturesAgree(function->valueType(), elementType_);
   return fits ? function : nullptr;
 }
 

@@ -27,23 +27,26 @@ enum class Flag : std::uint8_t {
   OnStack,
 };
 
-class Instruction : public User {
+class Instruction final : public User {
 public:
   static bool accepts(ValueKind kind) { return kind == ValueKind::Instruction; }
   Instruction(Op op, Type type) : User(ValueKind::Instruction, type), op_(op) {}
 
   [[nodiscard]] Op op() const { return op_; }
   /// For another operation with the same kind of operands.
-  void setOp(Op op) { op_ = op; }
+  void setOp(Op op);
   [[nodiscard]] bool isTerminator() const { return classOf(op_) == OpClass::Terminator; }
   /// Whether it must run even when its result is unused. Every call is taken to.
   [[nodiscard]] bool hasSideEffects() const;
 
   [[nodiscard]] bool has(Flag flag) const { return (flags_ & maskOf(flag)) != 0; }
   void set(Flag flag, bool on = true) {
-    flags_ = on ? flags_ | maskOf(flag) : flags_ & ~maskOf(flag);
+    setFlags(on ? flags_ | maskOf(flag) : flags_ & ~maskOf(flag));
   }
-  void copyFlagsFrom(const Instruction& other) { flags_ = other.flags_; }
+  void copyFlagsFrom(const Instruction& other) { setFlags(other.flags_); }
+  /// Of an alloca, a getelementptr or a call.
+  [[nodiscard]] Type elementType() const { return elementType_; }
+  void setElementType(Type type);
 
   /// Null once erased. An erased instruction stays readable until `Function::compact`.
   [[nodiscard]] Block* block() const { return block_; }
@@ -80,21 +83,23 @@ public:
   /// The function that a call names, when the call's operands and result fit its type.
   [[nodiscard]] Function* directCallee() const;
 
-  Type elementType; ///< Of an alloca, a getelementptr or a call.
-  SourceLocation location;
-
 private:
   friend class Block;
   static unsigned maskOf(Flag flag) { return 1U << static_cast<unsigned>(flag); }
   [[nodiscard]] bool makesEdges() const { return block_ != nullptr && isTerminator(); }
+  void setFlags(unsigned flags);
   void detach();
 
   Op op_;
   std::uint16_t flags_ = 0;
-  Block* block_ = nullptr;
-  Instruction* previous_ = nullptr;
   Instruction* next_ = nullptr;
-  std::vector<Block*> blocks_;
+  Instruction* previous_ = nullptr;
+  Block* block_ = nullptr;
+  Type elementType_;
+  SmallVector<Block*, 2> blocks_;
+
+public:
+  SourceLocation location; ///< Last, so that what every walk reads lies together.
 };
 
 /// The value as an instruction with that opcode, or null.

@@ -1,5 +1,9 @@
 #include "ir/value.h"
 
+#include "ir/function.h"
+
+#include <utility>
+
 namespace brisk {
 
 namespace {
@@ -9,6 +13,43 @@ bool recordsUses(const Value* value) { return value->kind() > ValueKind::Undefin
 
 } // namespace
 
+void Value::setType(Type type) {
+  if (std::exchange(type_, type) != type)
+    noteEdit();
+}
+
+const std::string& Value::name() const {
+  static const std::string none;
+  return name_ ? *name_ : none;
+}
+
+void Value::setName(std::string name) {
+  if (name_)
+    *name_ = std::move(name);
+  else if (!name.empty())
+    name_ = std::make_unique<std::string>(std::move(name));
+}
+
+void Value::setBounds(std::optional<Bounds> bounds) {
+  if (bounds == this->bounds())
+    return;
+  bounds_ = bounds ? std::make_unique<Bounds>(*bounds) : nullptr;
+  noteEdit();
+}
+
+void Value::noteEdit() const {
+  if (const auto* instruction = as<Instruction>()) {
+    if (!instruction->isErased())
+      ++instruction->block()->function().revision_;
+  } else if (const auto* argument = as<Argument>()) {
+    ++argument->function().revision_;
+  } else {
+    for (const Use use : uses_)
+      if (!use.user->is<Global>())
+        use.user->noteEdit();
+  }
+}
+
 void Value::replaceAllUsesWith(Value* replacement) {
   assert(replacement != this);
   while (!uses_.empty())
@@ -16,18 +57,24 @@ void Value::replaceAllUsesWith(Value* replacement) {
 }
 
 void User::setOperand(unsigned index, Value* value) {
+  if (is<Instruction>() && value != operands_[index])
+    noteEdit();
   unlink(index);
   operands_[index] = value;
   link(index);
 }
 
 void User::addOperand(Value* value) {
+  if (is<Instruction>())
+    noteEdit();
   operands_.push_back(value);
   useSlots_.push_back(0);
   link(operands_.size() - 1);
 }
 
 void User::removeOperand(unsigned index) {
+  if (is<Instruction>())
+    noteEdit();
   for (; index + 1 < operands_.size(); ++index)
     setOperand(index, operands_[index + 1]);
   unlink(index);
@@ -43,7 +90,7 @@ void User::dropOperands() {
 void User::link(unsigned index) {
   if (!recordsUses(operands_[index]))
     return;
-  std::vector<Use>& uses = operands_[index]->uses_;
+  auto& uses = operands_[index]->uses_;
   useSlots_[index] = uses.size();
   uses.push_back({this, index});
 }
@@ -51,7 +98,7 @@ void User::link(unsigned index) {
 void User::unlink(unsigned index) {
   if (!recordsUses(operands_[index]))
     return;
-  std::vector<Use>& uses = operands_[index]->uses_;
+  auto& uses = operands_[index]->uses_;
   const Use last = uses.back();
   const unsigned slot = useSlots_[index];
   uses[slot] = last;

@@ -1,10 +1,12 @@
 /// SSA values and their use lists. Setting an operand keeps both ends in step, in constant time.
 #pragma once
 
+#include "ir/small_vector.h"
 #include "ir/type.h"
 
 #include <cassert>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,19 +46,24 @@ class Value {
 public:
   Value(const Value&) = delete;
   Value& operator=(const Value&) = delete;
-  virtual ~Value() = default;
 
   [[nodiscard]] ValueKind kind() const { return kind_; }
   [[nodiscard]] Type type() const { return type_; }
-  void setType(Type type) { type_ = type; }
+  void setType(Type type);
   [[nodiscard]] bool isConstant() const { return kind_ <= ValueKind::Function; }
   /// Arguments and instructions are numbered densely within their function, globals within
   /// their module. Order by this, never by host address.
   [[nodiscard]] unsigned id() const { return id_; }
 
   /// The name in the source, if any. Only the names of globals are unique.
-  [[nodiscard]] const std::string& name() const { return name_; }
-  void setName(std::string name) { name_ = std::move(name); }
+  [[nodiscard]] const std::string& name() const;
+  void setName(std::string name);
+
+  /// Only of an argument, a load or a call. Whoever changes what the value means clears it.
+  [[nodiscard]] std::optional<Bounds> bounds() const {
+    return bounds_ ? std::optional(*bounds_) : std::nullopt;
+  }
+  void setBounds(std::optional<Bounds> bounds);
 
   /// Changing an operand invalidates this view. Numbers and `undef` do not record their uses.
   [[nodiscard]] std::span<const Use> uses() const { return uses_; }
@@ -78,11 +85,12 @@ public:
     return is<T>() ? static_cast<const T*>(this) : nullptr;
   }
 
-  /// Only of an argument, a load or a call. Whoever changes what the value means clears it.
-  std::optional<Bounds> bounds;
-
 protected:
   Value(ValueKind kind, Type type) : kind_(kind), type_(type) {}
+  ~Value() = default;
+
+  /// Advances the revision of each function that can see this value.
+  void noteEdit() const;
 
 private:
   friend class User;
@@ -92,8 +100,10 @@ private:
   ValueKind kind_;
   unsigned id_ = 0;
   Type type_;
-  std::string name_;
-  std::vector<Use> uses_;
+  SmallVector<Use, 1> uses_;
+  // Few values have these, and the size of an instruction sets the speed of every walk.
+  std::unique_ptr<std::string> name_;
+  std::unique_ptr<Bounds> bounds_;
 };
 
 /// A value with operands. Its owner drops them before destroying it.
@@ -110,13 +120,14 @@ public:
 
 protected:
   using Value::Value;
+  ~User() = default;
 
 private:
   void link(unsigned index);
   void unlink(unsigned index);
 
-  std::vector<Value*> operands_;
-  std::vector<unsigned> useSlots_; ///< Where each operand's use list mentions this user.
+  SmallVector<unsigned, 4> useSlots_; ///< Where each operand's use list mentions this user.
+  SmallVector<Value*, 3> operands_;
 };
 
 /// Facts about the values or blocks of one function, or the globals of one module, by id.

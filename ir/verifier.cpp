@@ -78,7 +78,7 @@ Problem checkReferences(const Instruction& instruction) {
 }
 
 Problem checkCall(const Instruction& call) {
-  const Type type = call.elementType;
+  const Type type = call.elementType();
   if (!isCallable(type))
     return "it needs the type of a function that takes and gives scalars";
   const auto parameters = type.parameters();
@@ -141,7 +141,7 @@ Problem checkCast(const Instruction& cast) {
 /// What the operand rules cannot state.
 Problem checkOperation(const Instruction& instruction) {
   const Function& function = instruction.function();
-  const Type element = instruction.elementType;
+  const Type element = instruction.elementType();
   switch (instruction.op()) {
   case Op::Phi: return checkPhi(instruction);
   case Op::Call: return checkCall(instruction);
@@ -159,13 +159,13 @@ Problem checkOperation(const Instruction& instruction) {
 }
 
 Problem checkBounds(const Value& value) {
-  if (!value.bounds)
+  if (!value.bounds())
     return {};
   const bool mayHaveBounds =
       value.is<Argument>() || match(&value, Op::Load) != nullptr || match(&value, Op::Call);
   if (!mayHaveBounds || !value.type().isInteger())
     return "only integer arguments, loads and calls have bounds";
-  return value.bounds->min <= value.bounds->max ? "" : "its bounds are empty";
+  return value.bounds()->min <= value.bounds()->max ? "" : "its bounds are empty";
 }
 
 Problem checkInstruction(const Instruction& instruction) {

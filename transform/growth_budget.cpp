@@ -9,8 +9,8 @@ namespace brisk {
 
 namespace {
 
-long footprintOf(const Module& module) {
-  long bytes = sizeOf(module);
+long footprintOf(const Module& module, AnalysisCache& analyses) {
+  long bytes = analyses.sizeOf(module);
   for (const Variable* variable : module.variables())
     if (variable->hasInitialiser())
       bytes += static_cast<long>(variable->valueType().size());
@@ -66,20 +66,20 @@ long allowanceForSpeed(const Module& module) {
 
 GrowthBudget::GrowthBudget(const Module& module, PassContext& context, long plainSize,
                            std::optional<long> granted)
-    : module_(module) {
+    : module_(module), analyses_(context.analyses) {
   if (granted) {
     if (*granted > 0)
-      limit_ = footprintOf(module) + *granted;
+      limit_ = footprintOf(module, analyses_) + *granted;
   } else if (context.level == Level::O2) {
-    limit_ = footprintOf(module) +
+    limit_ = footprintOf(module, analyses_) +
              allowanceUnderCc65(module, plainSize, context.analyses.factsOf(module));
   } else if (context.level == Level::O3) {
-    limit_ = footprintOf(module) + allowanceForSpeed(module);
+    limit_ = footprintOf(module, analyses_) + allowanceForSpeed(module);
   }
 }
 
 long GrowthBudget::remaining() const {
-  return limit_ ? std::max(*limit_ - footprintOf(module_), 0L) : 0;
+  return limit_ ? std::max(*limit_ - footprintOf(module_, analyses_), 0L) : 0;
 }
 
 } // namespace brisk

@@ -20,6 +20,7 @@ public:
 
 private:
   const Module& module_;
+  AnalysisCache& analyses_;
   std::optional<long> limit_; ///< On code and initialised data. None when nothing may grow.
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 namespace brisk {
 
@@ -106,7 +107,8 @@ void PassRunner::record(Function& function) {
   if (const auto fault = options_.verify ? verify(function) : std::nullopt)
     throw InternalError(fault->message);
   History& history = histories_[&function];
-  history.fingerprint = fingerprintOf(function);
+  if (std::exchange(history.revision, function.revision()) != function.revision())
+    history.fingerprint = fingerprintOf(function);
   history.settledAt.resize(passes_.size());
 }
 

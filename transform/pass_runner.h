@@ -2,6 +2,7 @@
 /// function pass again on a function that it has already left as it was.
 #pragma once
 
+#include "analysis/fingerprint.h"
 #include "transform/pipeline.h"
 
 #include <variant>
@@ -34,7 +35,8 @@ public:
 
 private:
   struct History {
-    Fingerprint fingerprint{};
+    std::uint64_t revision = 0;
+    Fingerprint fingerprint{}; ///< Of the body at that revision.
     /// For each pass, the fingerprint of the last body that it left alone.
     std::vector<Fingerprint> settledAt;
   };

@@ -307,7 +307,7 @@ std::vector<PassTime> optimise(Module& module, PassContext& context,
   const GrowthBudget budget(module, context, plainSize, options.growthLimit);
   context.growthBudget = budget.remaining();
   context.count("estimated bytes: unoptimised", plainSize);
-  context.count("estimated bytes: tidied", sizeOf(module));
+  context.count("estimated bytes: tidied", context.analyses.sizeOf(module));
   context.count("estimated bytes: free for growth", context.growthBudget);
   for (const std::string_view name : names)
     if (runner.run(name) == Changed::Yes)

@@ -5,7 +5,6 @@
 #include "analysis/attributes/values/exposure.h"
 #include "analysis/attributes/values/liveness.h"
 #include "analysis/attributes/values/wanted_bytes.h"
-#include "analysis/program_facts.h"
 
 namespace brisk {
 
@@ -24,13 +23,11 @@ const facts::Solver& solveAll(ProgramFacts& facts) {
 
 } // namespace
 
-std::string printAttributes(const Module& module) {
-  ProgramFacts facts(module);
+std::string printAttributes(ProgramFacts& facts) {
   return solveAll(facts).print();
 }
 
-std::string printAttributeGraph(const Module& module) {
-  ProgramFacts facts(module);
+std::string printAttributeGraph(ProgramFacts& facts) {
   return solveAll(facts).printGraph();
 }
 

@@ -1,13 +1,13 @@
 /// Every attribute of the program, solved and written out.
 #pragma once
 
-#include "ir/module.h"
+#include "analysis/program_facts.h"
 
 namespace brisk {
 
-std::string printAttributes(const Module& module);
+std::string printAttributes(ProgramFacts& facts);
 /// The dependences between them, for Graphviz. Required ones are bold; an attribute that tells
 /// another has a dashed edge to it.
-std::string printAttributeGraph(const Module& module);
+std::string printAttributeGraph(ProgramFacts& facts);
 
 } // namespace brisk

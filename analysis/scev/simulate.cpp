@@ -54,7 +54,7 @@ public:
     return known_[value] = instruction->op() == Op::Load
                                ? foldLoad(*instruction, operands[0])
                                : foldConstants(context, instruction->op(), value->type(), operands,
-                                               instruction->elementType);
+                                               instruction->elementType());
   }
 
   void advance() {

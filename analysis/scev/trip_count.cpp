@@ -312,7 +312,7 @@ std::optional<mpz_class> Evolution::mostWithinObject(const Instruction& access, 
   const bool isInMember = member != nullptr && member->has(Flag::Inside);
   Value* object = isInMember ? member->operand(0) : baseOf(access.pointer());
   const auto size =
-      isInMember ? std::optional<std::int64_t>(member->elementType.size()) : sizeOfObject(object);
+      isInMember ? std::optional<std::int64_t>(member->elementType().size()) : sizeOfObject(object);
   if (!size || std::cmp_less(*size, access.accessType().size()) || *size > largestWalked)
     return std::nullopt;
   Expr walk = addressOf(access) - (isInMember ? of(object, access.block()) : leaf(object));

@@ -266,8 +266,8 @@ std::optional<TypeConflict> TypeInference::conflictIn(const Value* object) const
   return solution_->memory.conflictIn(*solution_->facts.objects().find(object));
 }
 
-std::string printTypeTrees(const Module& module) {
-  const ProgramFacts facts(module);
+std::string printTypeTrees(ProgramFacts& facts) {
+  const Module& module = facts.module();
   const TypeInference inference(module, facts);
   const auto describe = [&](const Value* object) {
     const std::optional<TypeConflict> conflict = inference.conflictIn(object);

@@ -39,6 +39,6 @@ private:
 };
 
 /// What `--print=type-trees` shows.
-std::string printTypeTrees(const Module& module);
+std::string printTypeTrees(ProgramFacts& facts);
 
 } // namespace brisk

@@ -12,7 +12,7 @@ const Library::Item& Library::table(const std::string& name,
   TypeGraph& types = module_.context().types;
   Variable* variable = module_.addVariable(name, types.array(types.integer(8), content.size()));
   variable->define(content);
-  variable->isReadOnly = true;
+  variable->setReadOnly();
   return item = {variable, static_cast<double>(content.size())};
 }
 

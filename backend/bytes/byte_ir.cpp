@@ -104,7 +104,7 @@ Graph ByteFunction::controlFlow() const {
   Graph graph;
   graph.reserve(blocks.size());
   for (const ByteBlock& block : blocks)
-    graph.push_back(block.successors());
+    graph.emplace_back(std::from_range, block.successors());
   return graph;
 }
 

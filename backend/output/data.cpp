@@ -11,7 +11,7 @@ std::string segmentOf(const Variable& variable) {
     return variable.segment;
   if (variable.isZeroPage())
     return "ZEROPAGE";
-  if (variable.isReadOnly)
+  if (variable.isReadOnly())
     return "RODATA";
   return isBlank(variable) ? "BSS" : "DATA";
 }

@@ -86,7 +86,7 @@ void CallPlan::placeDepthChecks(const std::vector<Function*>& functions, const G
     if (unchecked[plan.component] == mostUnchecked)
       continue;
     std::set<unsigned> reached;
-    for (std::vector<unsigned> work = calls[candidate]; !work.empty();) {
+    for (NodeList work = calls[candidate]; !work.empty();) {
       const unsigned node = work.back();
       work.pop_back();
       const FunctionPlan& other = plans_[functions[node]];

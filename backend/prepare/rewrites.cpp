@@ -17,7 +17,7 @@ bool addsOnlyAByte(const Instruction& gep, const AddressOffset& offset) {
   if (offset.terms.size() != 1 || offset.constant < 0 || offset.constant >= offset.terms[0].scale)
     return false;
   if (gep.has(Flag::Inside))
-    return gep.elementType.size() < 256;
+    return gep.elementType().size() < 256;
   const auto* variable = gep.operand(0)->as<Variable>();
   return variable != nullptr && variable->isDefined() && variable->valueType().size() < 256;
 }

@@ -63,12 +63,12 @@ void Splitter::placeLocals() {
   for (const Instruction& local : *source_.entry())
     if (local.op() == Op::Alloca && local.has(Flag::OnStack)) {
       stackLocals_[&local] = 0;
-      stackFrameSize_ = local.elementType.size();
+      stackFrameSize_ = local.elementType().size();
     }
   for (const Instruction& local : *source_.entry()) {
     if (local.op() != Op::Alloca || local.isUnused() || local.has(Flag::OnStack))
       continue;
-    const auto size = static_cast<unsigned>(std::max<std::uint64_t>(local.elementType.size(), 1));
+    const auto size = static_cast<unsigned>(std::max<std::uint64_t>(local.elementType().size(), 1));
     if (plan_.isRecursive || plan_.region == Region::Reentrant) {
       stackLocals_[&local] = stackFrameSize_;
       stackFrameSize_ += size;
@@ -196,7 +196,7 @@ std::vector<Splitter::Reach> Splitter::reachesOf(const Value* pointer, unsigned 
     if (gep->has(Flag::Inside) && !offset.terms.empty()) {
       const bool staysInside = reach.offsets.empty() && reach.constant == 0;
       const auto limit =
-          static_cast<std::int64_t>(gep->elementType.size() - (staysInside ? size : 0));
+          static_cast<std::int64_t>(gep->elementType().size() - (staysInside ? size : 0));
       const bool isExact = least >= INT16_MIN && most <= INT16_MAX;
       least = std::max<std::int64_t>(isExact ? least : INT16_MIN, -offset.constant);
       most = std::min<std::int64_t>(isExact ? most : UINT16_MAX, limit - offset.constant);

@@ -148,7 +148,7 @@ Bytes Splitter::callRuntime(const Instruction& instruction, const Bytes& argumen
 }
 
 Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
-  const Type type = instruction.elementType;
+  const Type type = instruction.elementType();
   // Some arguments are addresses on the stack, so none is pushed until all are known.
   std::vector<Bytes> arguments;
   for (const Value* argument : instruction.arguments())

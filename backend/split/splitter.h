@@ -33,7 +33,7 @@ private:
   /// What a getelementptr adds to its pointer, computed where it stands.
   struct Offset {
     int constant = 0;
-    std::vector<ScaledIndex> terms;
+    Terms terms;
     Bytes whole{0, 0}; ///< The sum of the terms.
     NodeId low = 0;    ///< The same where only a byte of it matters.
   };

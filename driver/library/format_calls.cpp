@@ -165,7 +165,7 @@ FormatCalls::FormatCalls(Module& module, const CharacterMap& characters,
       if (uses == 0)
         continue;
       const bool isPlain = uses == 1 && call->op() == Op::Call && readsFormat(call->callee()) &&
-                           call->elementType.isVariadic() && kindOfArgument(call) == 'i' &&
+                           call->elementType().isVariadic() && kindOfArgument(call) == 'i' &&
                            mayReplace(*call->callee()->as<Global>());
       const Formatter* formatter = isPlain ? formatterNamed(call->callee()->name()) : nullptr;
       FormatReader reader(*call, characters);
@@ -185,7 +185,7 @@ void FormatCalls::cut(Module& library) {
     if (text == nullptr) {
       text = library.addVariable("format", types.array(types.integer(8), call.pieces.size()));
       text->define(call.pieces);
-      text->isReadOnly = true;
+      text->setReadOnly();
     }
     call.steps.front().arguments.push_back(text);
 

@@ -20,7 +20,7 @@ bool isWide(const Value* value) {
 }
 
 bool isVariadicCall(const Instruction& instruction) {
-  return instruction.op() == Op::Call && instruction.elementType.isVariadic();
+  return instruction.op() == Op::Call && instruction.elementType().isVariadic();
 }
 
 /// Whether it is `scanf`, or one of its kin such as `vfscanf`.
@@ -30,9 +30,9 @@ bool isScanner(const Value* value) {
 }
 
 std::optional<std::vector<std::uint8_t>> constantFormatOf(const Instruction& use) {
-  if (!isVariadicCall(use) || !isScanner(use.callee()) || use.elementType.parameters().empty())
+  if (!isVariadicCall(use) || !isScanner(use.callee()) || use.elementType().parameters().empty())
     return std::nullopt;
-  return constantString(use.arguments()[use.elementType.parameters().size() - 1]);
+  return constantString(use.arguments()[use.elementType().parameters().size() - 1]);
 }
 
 bool hasWideConversion(std::span<const std::uint8_t> format, const CharacterMap& characters) {
@@ -57,7 +57,7 @@ bool hasWideConversion(std::span<const std::uint8_t> format, const CharacterMap&
 bool mayPrintWideValues(const Module& module) {
   return anyInstruction(module, [](const Instruction* call) {
     return isVariadicCall(*call) &&
-           std::ranges::any_of(call->arguments().subspan(call->elementType.parameters().size()),
+           std::ranges::any_of(call->arguments().subspan(call->elementType().parameters().size()),
                                isWide);
   });
 }

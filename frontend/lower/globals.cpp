@@ -52,7 +52,7 @@ void Globals::fill(Variable& variable, const Initializer& initializer) {
 Variable& Globals::addTemplate(const Symbol& object, const Initializer& constants,
                                const Function& user) {
   Variable& variable = *module_.addVariable(nameOf(object) + ".initial", types(object.type));
-  variable.isReadOnly = true;
+  variable.setReadOnly();
   variable.location = object.where;
   // Code in a bank can count on seeing that bank.
   variable.segment = user.segment;
@@ -89,7 +89,7 @@ Variable& Globals::addObject(const Symbol& symbol) {
   if (symbol.kind == SymbolKind::Automatic)
     variable.define();
   else
-    variable.isReadOnly = symbol.type.qualifiers().isConst && !variable.isVolatile;
+    variable.setReadOnly(symbol.type.qualifiers().isConst && !variable.isVolatile);
   return variable;
 }
 
@@ -100,7 +100,7 @@ Variable& Globals::addText(const Symbol& symbol, const StringLiteral& text) {
   Variable*& variable = symbol.isWritableText ? unshared : texts_[{symbol.segment, bytes}];
   if (variable == nullptr) {
     variable = module_.addVariable(nameOf(symbol), types(symbol.type));
-    variable->isReadOnly = !symbol.isWritableText;
+    variable->setReadOnly(!symbol.isWritableText);
     variable->define(std::move(bytes));
   }
   return *variable;

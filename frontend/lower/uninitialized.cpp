@@ -21,7 +21,7 @@ struct LocalUses {
 bool isHarmless(const Instruction& load, const Instruction& local) {
   const auto stores = [](const Use& use) { return match(use.user, Op::Store) != nullptr; };
   return load.isUnused() || load.has(Flag::Volatile) ||
-         (!local.elementType.isScalar() && std::ranges::any_of(load.pointer()->uses(), stores));
+         (!local.elementType().isScalar() && std::ranges::any_of(load.pointer()->uses(), stores));
 }
 
 LocalUses usesOf(const Instruction& local) {

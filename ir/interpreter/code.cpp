@@ -52,7 +52,7 @@ private:
       return index < operands.size() ? slotOf(operands[index]) : constant(0);
     };
     Step step{.op = instruction.op(),
-              .isWatched = instruction.bounds || instruction.has(Flag::Volatile),
+              .isWatched = instruction.bounds() || instruction.has(Flag::Volatile),
               .result = instruction.id(),
               .a = slot(0),
               .b = slot(1),
@@ -75,7 +75,7 @@ private:
     case Op::Gep: return addAddress(step);
     case Op::Alloca:
       step.amount = code_.frameSize;
-      code_.frameSize += std::max<std::uint64_t>(instruction.elementType.size(), 1);
+      code_.frameSize += std::max<std::uint64_t>(instruction.elementType().size(), 1);
       break;
     case Op::Call:
       step.b = code_.argumentLists.size();

@@ -16,9 +16,9 @@ namespace {
 constexpr std::size_t mostSlots = 1 << 24, mostCallbacks = 100;
 
 void checkBounds(const Value& value, Bits bits) {
-  if (!value.bounds)
+  if (!value.bounds())
     return;
-  const auto [min, max, zeros] = *value.bounds;
+  const auto [min, max, zeros] = *value.bounds();
   if (((bits - min) & maskOf(value.type())) > Bits(max) - min || (bits & zeros) != 0)
     throw Stop{fmt::format("the value {} is outside its bounds({}, {}, zeros {:#x})", bits, min,
                            max, zeros)};
@@ -112,7 +112,7 @@ void Machine::perform(const Step& call) {
   // cc65 pushes every argument of a variadic call, from left to right, each at its own size.
   const Pointer callerStack = memory.stackPointer;
   Pointer extras = callerStack;
-  if (const Type type = call.source->elementType; type.isVariadic()) {
+  if (const Type type = call.source->elementType(); type.isVariadic()) {
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
       const unsigned size = call.source->arguments()[index]->type().size();
       memory.store(memory.push(size), size, arguments_[index]);

@@ -12,7 +12,7 @@ Type usualOperandType(const Instruction& instruction, unsigned index, TypeGraph&
 }
 
 Type usualResultType(const Instruction& instruction, TypeGraph& types) {
-  const Type element = instruction.elementType;
+  const Type element = instruction.elementType();
   if (element && instruction.op() == Op::Call)
     return element.isFunction() ? element.result() : Type();
   if (element && instruction.op() == Op::Alloca)

@@ -76,16 +76,16 @@ private:
     Instruction& instruction =
         *function_.create(*op, leadsWithResult ? statement.leadingType : Type(), {});
     instruction.location = statement.op.where;
-    instruction.bounds = statement.notes.bounds;
+    instruction.setBounds(statement.notes.bounds);
     if (!leadsWithResult)
-      instruction.elementType = statement.leadingType;
+      instruction.setElementType(statement.leadingType);
     for (const Name& word : statement.words)
       instruction.set(meaningOf(word, flagWords));
     for (const Operand& operand : statement.operands)
       add(instruction, operand);
 
-    if (op == Op::Call && !instruction.elementType.isFunction())
-      instruction.elementType = usualCallType(instruction, statement.leadingType, types_);
+    if (op == Op::Call && !instruction.elementType().isFunction())
+      instruction.setElementType(usualCallType(instruction, statement.leadingType, types_));
     if (statement.resultType)
       instruction.setType(statement.resultType);
     else if (!leadsWithResult)

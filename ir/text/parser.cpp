@@ -27,7 +27,7 @@ Function* declareFunction(Symbol& symbol, Module& module) {
       module.addFunction(symbol.name.text, module.context().types.function(symbol.type, types,
                                                                            isVariadic, convention));
   for (Argument* argument : function->arguments())
-    argument->bounds = parameters[argument->index()].bounds;
+    argument->setBounds(parameters[argument->index()].bounds);
   for (const Name& word : symbol.words)
     function->set(meaningOf(word, traitWords));
   for (const auto& [word, text] : symbol.notes.strings)
@@ -39,7 +39,7 @@ Variable* declareVariable(Symbol& symbol, Module& module) {
   const auto space =
       takeWord(symbol.words, "zeropage") ? AddressSpace::ZeroPage : AddressSpace::General;
   Variable* variable = module.addVariable(symbol.name.text, symbol.type, space);
-  variable->isReadOnly = symbol.isReadOnly;
+  variable->setReadOnly(symbol.isReadOnly);
   for (const Name& word : symbol.words)
     variable->*meaningOf(word, variableWords) = true;
   for (const auto& [word, text] : symbol.notes.strings)

@@ -65,9 +65,9 @@ std::string stringsOf(const auto& global, const auto& words) {
 }
 
 std::string boundsOf(const Value& value) {
-  if (!value.bounds)
+  if (!value.bounds())
     return {};
-  const auto [min, max, zeros] = *value.bounds;
+  const auto [min, max, zeros] = *value.bounds();
   return fmt::format(" bounds({}, {}{})", min, max,
                      zeros != 0 ? fmt::format(", zeros {:#x}", zeros) : "");
 }
@@ -156,7 +156,7 @@ public:
       text += ' ' + types_.spell(instruction.type());
     } else if (op == Op::Load || op == Op::Alloca || op == Op::Gep) {
       items.insert(items.begin(),
-                   types_.spell(op == Op::Load ? instruction.type() : instruction.elementType));
+                   types_.spell(op == Op::Load ? instruction.type() : instruction.elementType()));
     }
     if (!items.empty())
       text += fmt::format(" {}", fmt::join(items, ", "));
@@ -192,14 +192,14 @@ private:
       if (variable.*word.meaning)
         text += fmt::format(" {}", word.text);
     text += variable.isZeroPage() ? " zeropage" : "";
-    text += (variable.isReadOnly ? " constant " : " global ") + types_.spell(variable.valueType());
+    text += (variable.isReadOnly() ? " constant " : " global ") + types_.spell(variable.valueType());
     if (variable.isDefined())
       text += ' ' + initialiserOf(variable) + relocationsOf(variable);
     return text + stringsOf(variable, variableStrings) + location(variable.location) + '\n';
   }
 
   std::string callType(const Instruction& call) {
-    const Type type = call.elementType;
+    const Type type = call.elementType();
     const bool isUsual =
         type && type.isFunction() && type == usualCallType(call, type.result(), context_.types);
     return types_.spell(isUsual ? type.result() : type);

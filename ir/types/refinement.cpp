@@ -49,7 +49,7 @@ std::vector<unsigned> bisimilarityOf(const std::vector<TableNode*>& nodes, const
   Graph graph;
   for (const TableNode* node : nodes) {
     std::vector<std::uint64_t> labels;
-    std::vector<unsigned>& successors = graph.emplace_back();
+    NodeList& successors = graph.emplace_back();
     for (const Type& part : node->parts)
       if (labels.emplace_back(labelOf(part, &a, &b)) == innerPart)
         successors.push_back(indexOf.at(part.id()));

@@ -1,4 +1,5 @@
 #include "analysis/cache.h"
+#include "analysis/fingerprint.h"
 #include "analysis/function_analyses.h"
 #include "analysis/program_facts.h"
 #include "tests/support/ir_text.h"
@@ -26,6 +27,7 @@ entry:
 } // namespace
 
 TEST_CASE_METHOD(Cached, "analyses are kept until the function changes", "[cache]") {
+  main.compact();
   const auto first = analyses.of(main);
   CHECK(first->ranges().of(&low).unsignedMax() == 7);
   main.compact();
@@ -33,7 +35,7 @@ TEST_CASE_METHOD(Cached, "analyses are kept until the function changes", "[cache
 
   low.setOperand(1, context.integer(8, 15));
   CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 15);
-  main.argument(0)->bounds = Bounds{0, 3};
+  main.argument(0)->setBounds(Bounds{0, 3});
   CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 3);
 }
 

@@ -11,10 +11,9 @@ using namespace brisk;
 namespace {
 
 struct Analysed {
-  explicit Analysed(const std::string& text, unsigned stepLimit = 10000) {
-    context.stepLimit = stepLimit;
+  explicit Analysed(const std::string& text, std::optional<unsigned> stepLimit = {}) {
     module = parseText(context, "version 1\n" + text);
-    facts.emplace(*module);
+    facts.emplace(*module, stepLimit);
   }
 
   [[nodiscard]] Function& function(const char* name) const {

@@ -30,7 +30,7 @@ public:
       arrays_.push_back(addData("array", types_.array(types_.integer(bits), arrayLength)));
       globals_.push_back({addData("global", types_.integer(bits)), bits, chance(2)});
     }
-    arrays_.back()->isReadOnly = true;
+    arrays_.back()->setReadOnly();
     for (unsigned count = below(4); count != 0; --count)
       helpers_.push_back(
           addFunction("helper", {types_.integer(width()), types_.integer(width())}, 2));

@@ -113,7 +113,7 @@ private:
     if (instruction.op() == Op::Load)
       return foldLoad(instruction, operands[0]);
     return foldConstants(callee_.context(), instruction.op(), instruction.type(), operands,
-                         instruction.elementType);
+                         instruction.elementType());
   }
 
   [[nodiscard]] Cost savingOnAccess(const Instruction& access) const {

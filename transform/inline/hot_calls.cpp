@@ -86,13 +86,13 @@ Changed inlineBest(Module& module, long allowance, double eagerness, PassContext
 }
 
 Changed inlineInRounds(Module& module, double eagerness, PassContext& context) {
-  const long before = sizeOf(module);
+  const long before = context.analyses.sizeOf(module);
   const long limit = before + context.growthBudget / 2;
   unsigned rounds = 0;
   while (rounds < mostRounds &&
-         inlineBest(module, limit - sizeOf(module), eagerness, context) == Changed::Yes)
+         inlineBest(module, limit - context.analyses.sizeOf(module), eagerness, context) == Changed::Yes)
     ++rounds;
-  context.growthBudget -= sizeOf(module) - before;
+  context.growthBudget -= context.analyses.sizeOf(module) - before;
   return rounds == 0 ? Changed::No : Changed::Yes;
 }
 

@@ -15,7 +15,7 @@ constexpr std::uint64_t largestMergedFrame = 40;
 std::uint64_t frameSizeOf(const Function& function) {
   std::uint64_t bytes = 0;
   for (const Instruction& instruction : *function.entry())
-    bytes += instruction.op() == Op::Alloca ? instruction.elementType.size() : 0;
+    bytes += instruction.op() == Op::Alloca ? instruction.elementType().size() : 0;
   return bytes;
 }
 

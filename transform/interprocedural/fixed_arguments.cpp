@@ -43,7 +43,7 @@ void moveToVariable(Argument& argument) {
     const Use use = argument.uses().back();
     Builder builder(siteOfUse(use));
     Instruction* load = loadPrivate(builder, argument.type(), variable);
-    load->bounds = argument.bounds;
+    load->setBounds(argument.bounds());
     use.user->setOperand(use.index, load);
   }
   removeParameter(argument);

@@ -75,9 +75,9 @@ Changed apply(const Finding& finding, PassContext& context) {
     changed |= pruneSwitches(finding);
 
   const unsigned bits = finding.range.bits();
-  const Range before = value.bounds ? Range::from(bits, *value.bounds) : Range::full(bits);
-  if (const auto bounds = finding.range.meet(before).toBounds(); bounds && bounds != value.bounds) {
-    value.bounds = bounds;
+  const Range before = value.bounds() ? Range::from(bits, *value.bounds()) : Range::full(bits);
+  if (const auto bounds = finding.range.meet(before).toBounds(); bounds && bounds != value.bounds()) {
+    value.setBounds(bounds);
     context.count("values bounded");
     changed = Changed::Yes;
   }
@@ -98,11 +98,11 @@ Changed endBlockAfter(Instruction& call) {
 Changed markUnwrittenVariables(Module& module, const ProgramFacts& facts, PassContext& context) {
   auto changed = Changed::No;
   for (Variable* variable : module.variables()) {
-    if (variable->isReadOnly || facts.isShared(variable) || !variable->segment.empty() ||
+    if (variable->isReadOnly() || facts.isShared(variable) || !variable->segment.empty() ||
         !variable->hasInitialiser() ||
         std::ranges::any_of(facts.accessesTo(variable), &ObjectAccess::writes))
       continue;
-    variable->isReadOnly = true;
+    variable->setReadOnly();
     context.count("variables found constant");
     changed = Changed::Yes;
   }

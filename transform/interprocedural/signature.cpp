@@ -14,7 +14,7 @@ void retypeCalls(Function& function) {
   function.setResultType(function.valueType().result());
   // They do not fit it yet, so `callsOf` would miss them.
   for (const Use use : function.uses())
-    use.user->as<Instruction>()->elementType = function.valueType();
+    use.user->as<Instruction>()->setElementType(function.valueType());
 }
 
 void removeParameter(Argument& argument) {

@@ -146,7 +146,7 @@ void redirectCalls(const Version& version) {
       if (version.bindings[index]->isConstant())
         call->removeOperand(1 + index);
     call->setOperand(0, version.copy);
-    call->elementType = version.copy->valueType();
+    call->setElementType(version.copy->valueType());
   }
 }
 
@@ -172,15 +172,15 @@ Changed specialiseBest(Module& module, long allowance, PassContext& context) {
 } // namespace
 
 Changed specialiseFunctions(Module& module, PassContext& context) {
-  const long before = sizeOf(module);
+  const long before = context.analyses.sizeOf(module);
   const long limit = before + context.growthBudget / 2;
   unsigned rounds = 0;
   for (; rounds < mostRounds; ++rounds) {
-    if (specialiseBest(module, limit - sizeOf(module), context) == Changed::No)
+    if (specialiseBest(module, limit - context.analyses.sizeOf(module), context) == Changed::No)
       break;
     removeDeadGlobals(module, context);
   }
-  context.growthBudget -= sizeOf(module) - before;
+  context.growthBudget -= context.analyses.sizeOf(module) - before;
   return rounds == 0 ? Changed::No : Changed::Yes;
 }
 

@@ -35,7 +35,7 @@ Changed makeLocalsStatic(Module& module, PassContext& context) {
       continue;
     const Function& owner = local->function();
     // It no longer shares its memory with other frames, as those of main never did.
-    const long growth = facts::isMain(owner) ? 0 : static_cast<long>(local->elementType.size());
+    const long growth = facts::isMain(owner) ? 0 : static_cast<long>(local->elementType().size());
     if (facts.isRecursive(owner) || facts.contexts(owner).interrupt ||
         growth > context.growthBudget)
       continue;

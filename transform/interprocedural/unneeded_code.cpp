@@ -53,7 +53,7 @@ Changed removeUnusedResult(Function& function, PassContext& context) {
       block->last()->dropOperands();
   for (Instruction* call : calls) {
     call->setType(nothing);
-    call->bounds.reset();
+    call->setBounds(std::nullopt);
   }
   function.setResultType(nothing);
   retypeCalls(function);

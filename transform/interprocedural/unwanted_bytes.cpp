@@ -42,8 +42,8 @@ void findCuts(Instruction& user, facts::Solver& solver, std::vector<Cut>& cuts) 
 void forgetBoundsOfParts(const Function& function, facts::Solver& solver) {
   const DemandedBits wanted = facts::wantedBitsIn(solver, function);
   const auto forget = [&](Value* value) {
-    if (value->bounds && wanted.of(value) != lowBits(value->type().bits()))
-      value->bounds.reset();
+    if (value->bounds() && wanted.of(value) != lowBits(value->type().bits()))
+      value->setBounds(std::nullopt);
   };
   std::ranges::for_each(function.arguments(), forget);
   std::ranges::for_each(function.instructions(), forget);

@@ -41,11 +41,11 @@ struct Significance {
 };
 
 Significance significanceOf(const Instruction& load) {
-  for (int size = 1; load.bounds && size < std::min<int>(load.type().size(), 8); ++size) {
+  for (int size = 1; load.bounds() && size < std::min<int>(load.type().size(), 8); ++size) {
     const std::int64_t limit = std::int64_t{1} << (8 * size);
-    if (load.bounds->min >= 0 && load.bounds->max < limit)
+    if (load.bounds()->min >= 0 && load.bounds()->max < limit)
       return {size};
-    if (load.bounds->min >= -limit / 2 && load.bounds->max < limit / 2)
+    if (load.bounds()->min >= -limit / 2 && load.bounds()->max < limit / 2)
       return {size, true};
   }
   return {static_cast<int>(load.type().size())};
@@ -61,8 +61,8 @@ Value* splitLoad(Instruction& load, const Place& place) {
     width = from.piece(size - offset);
     Instruction* part = from.load(builder, builder.integerType(8 * width));
     const bool isTop = offset + width == size;
-    if (isTop && load.bounds && offset < 8)
-      part->bounds = {load.bounds->min >> (8 * offset), load.bounds->max >> (8 * offset)};
+    if (isTop && load.bounds() && offset < 8)
+      part->setBounds(Bounds{load.bounds()->min >> (8 * offset), load.bounds()->max >> (8 * offset)});
     Value* piece = builder.resize(part, bits, isSigned && isTop);
     whole = offset == 0
                 ? piece

@@ -110,7 +110,7 @@ Variable* Columns::makeVariable(const Band& band, const Column& column) {
       module_.addVariable(fmt::format("{}.at{}", name, band.begin + column.first),
                           entries == 1 ? entry : context.types.array(entry, entries));
   variable->location = locationOf(largest);
-  variable->isReadOnly = std::ranges::all_of(objects, isConstant);
+  variable->setReadOnly(std::ranges::all_of(objects, isConstant));
   initialise(*variable, band, column);
   return variables_.emplace_back(variable);
 }
@@ -130,7 +130,7 @@ void Columns::initialise(Variable& variable, const Band& band, const Column& col
       if (references_.contains(from))
         references.emplace(to, references_.at(from));
     }
-  if (references.empty() && !variable.isReadOnly &&
+  if (references.empty() && !variable.isReadOnly() &&
       std::ranges::count(bytes, 0) == std::ssize(bytes))
     bytes.clear();
   variable.define(std::move(bytes));

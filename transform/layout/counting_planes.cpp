@@ -7,7 +7,7 @@ namespace {
 
 /// How much each byte of a constant table exceeds the one before, if that is always 0 or always 1.
 std::optional<int> slopeOf(const Variable& table) {
-  if (!table.isReadOnly || table.isVolatile || !table.isDefined() || !table.relocations().empty())
+  if (!table.isReadOnly() || table.isVolatile || !table.isDefined() || !table.relocations().empty())
     return std::nullopt;
   const int slope = static_cast<std::uint8_t>(table.byteAt(1) - table.byteAt(0));
   for (std::size_t i = 1; i < table.valueType().size(); ++i)

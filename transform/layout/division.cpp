@@ -52,7 +52,7 @@ void Division::makePieces() {
     Variable* piece = whole_->module().addVariable(fmt::format("{}.from{}", whole_->name(), start),
                                                    typeBetween(start, end));
     piece->location = whole_->location;
-    piece->isReadOnly = whole_->isReadOnly;
+    piece->setReadOnly(whole_->isReadOnly());
     std::vector<std::uint8_t> bytes;
     for (int offset = start; offset < std::min<int>(end, whole_->bytes().size()); ++offset)
       bytes.push_back(whole_->byteAt(offset));

@@ -75,13 +75,13 @@ void replaceRelocations(Variable& variable, const std::map<unsigned, std::uint16
 }
 
 void retypeCall(Instruction& call) {
-  const Type old = call.elementType;
+  const Type old = call.elementType();
   std::vector parameters(std::from_range, old.parameters());
   for (std::size_t i = 0; i < parameters.size(); ++i)
     if (!parameters[i].agreesWith(call.arguments()[i]->type()))
       parameters[i] = call.arguments()[i]->type();
-  call.elementType = call.function().context().types.function(call.type(), parameters,
-                                                              old.isVariadic(), old.convention());
+  call.setElementType(call.function().context().types.function(call.type(), parameters,
+                                                              old.isVariadic(), old.convention()));
 }
 
 } // namespace
@@ -91,7 +91,7 @@ void IndexWriter::respell(const Region& region, const Spelling& spelling) {
     const Type type = module_.context().types.integer(spelling.bitsOf(number));
     for (Value* value : region.holders[number].values) {
       value->setType(type);
-      value->bounds.reset();
+      value->setBounds(std::nullopt);
       if (const auto* argument = value->as<Argument>())
         argument->function().setResultType(argument->function().valueType().result());
     }

@@ -170,7 +170,7 @@ private:
   /// Whether the call is of the library, and only reads or writes plain bytes through its pointers.
   bool addLoans(Instruction& call) {
     using facts::Content;
-    const std::vector<facts::Access> loans = facts::accessesOf(call);
+    const facts::Accesses loans = facts::accessesOf(call);
     if (loans.empty() || (call.type().isPointer() && !call.isUnused()) ||
         std::ranges::any_of(loans, [](const facts::Access& loan) {
           return loan.content != Content::Text && loan.content != Content::Integer;

@@ -103,11 +103,11 @@ inline Type innermostElement(Type type) {
 /// Of a variable or an alloca.
 inline Type typeOfObject(const Value* object) {
   const auto* alloca = object->as<Instruction>();
-  return alloca != nullptr ? alloca->elementType : object->as<Global>()->valueType();
+  return alloca != nullptr ? alloca->elementType() : object->as<Global>()->valueType();
 }
 
 inline bool isConstant(const Value* object) {
-  return object->is<Variable>() && object->as<Variable>()->isReadOnly;
+  return object->is<Variable>() && object->as<Variable>()->isReadOnly();
 }
 
 inline SourceLocation locationOf(const Value* value) {

@@ -108,7 +108,7 @@ Variable* makeTable(const Table& table, Module& module) {
   auto* object = table.base->as<Variable>();
   Variable* variable = module.addVariable((object != nullptr ? object->name() : "fixed") + ".rows",
                                           context.types.array(context.bytePointer(), table.rows));
-  variable->isReadOnly = true;
+  variable->setReadOnly();
   std::vector<std::uint8_t> bytes;
   for (std::int64_t row = 0; object == nullptr && row < table.rows; ++row) {
     const std::uint64_t address = table.base->as<Number>()->toUnsigned() + row * table.scale;

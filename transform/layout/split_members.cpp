@@ -32,7 +32,7 @@ Changed makeLocalsVariables(Module& module, PassContext& context) {
     return changed;
   for (Instruction& local : *main->as<Function>()->entry())
     if (local.op() == Op::Alloca && !local.has(Flag::OnStack) &&
-        holdsAggregates(local.elementType)) {
+        holdsAggregates(local.elementType())) {
       makeStatic(local, local.name().empty() ? "local" : local.name());
       changed = Changed::Yes;
     }
@@ -150,7 +150,7 @@ private:
     const int constant = static_cast<std::int16_t>(offset.constant);
     const bool isElement = isArrayOfStructs(type) && target.offsets == facts::Offsets::at(0) &&
                            target.period > 1 &&
-                           (!gep.elementType.isScalar() || gep.elementType.size() == 1);
+                           (!gep.elementType().isScalar() || gep.elementType().size() == 1);
     if (target.offsets.low + constant < (isElement ? -size : 0))
       return refuse(target.origin, 0);
     if (target.origin.isLast() && mayStepBack(gep, offset))
@@ -159,20 +159,20 @@ private:
       if (target.offsets.high + constant >= (isElement ? size : target.period))
         mayRunOn(target);
     } else if (gep.has(Flag::Inside)) {
-      if (std::cmp_greater(target.offsets.high + gep.elementType.size(),
+      if (std::cmp_greater(target.offsets.high + gep.elementType().size(),
                            isElement ? size : target.period))
         mayRunOn(target);
-    } else if (gep.elementType.isArray() && gep.operand(1)->isConstant()) {
+    } else if (gep.elementType().isArray() && gep.operand(1)->isConstant()) {
       // A row may be walked flat, but only through the array that holds it.
-      const bool stepsByElements = isElement && isArrayOfStructs(gep.elementType) &&
+      const bool stepsByElements = isElement && isArrayOfStructs(gep.elementType()) &&
                                    std::ranges::all_of(offset.terms, [&](const ScaledIndex& term) {
                                      return term.scale == target.period;
                                    });
       if (!stepsByElements &&
-          (!type.isArray() || std::cmp_greater(gep.elementType.size(), target.period)))
+          (!type.isArray() || std::cmp_greater(gep.elementType().size(), target.period)))
         mayRunOn(target);
-    } else if (!isElement || !gep.elementType.isStruct() ||
-               std::cmp_not_equal(gep.elementType.size(), target.period)) {
+    } else if (!isElement || !gep.elementType().isStruct() ||
+               std::cmp_not_equal(gep.elementType().size(), target.period)) {
       mayRunOn(target);
     }
   }

@@ -130,7 +130,7 @@ Sum SumFinder::offsetOf(const Instruction& gep, const Block* block, bool mayBePa
   }
   if (isConfined && !sum.terms.empty()) {
     Term& term = sum.terms.front();
-    const std::int64_t last = gep.elementType.size() - (mayBePastEnd ? 0 : 1);
+    const std::int64_t last = gep.elementType().size() - (mayBePastEnd ? 0 : 1);
     const std::int64_t min = std::max(term.min, ceilingDivide(-sum.constant, term.scale));
     const std::int64_t max = std::min(term.max, floorDivide(last - sum.constant, term.scale));
     if (min < max)

@@ -23,7 +23,7 @@ constexpr Cost copyOfByte{5, 7}; ///< Between a variable and zero page.
 
 bool isScalarLocal(const Value* pointer) {
   const Instruction* local = match(pointer, Op::Alloca);
-  return local != nullptr && local->elementType.isScalar();
+  return local != nullptr && local->elementType().isScalar();
 }
 
 class Invariants {
@@ -260,7 +260,7 @@ private:
       return;
     }
     if (!isCertain(instruction)) {
-      instruction.bounds.reset();
+      instruction.setBounds(std::nullopt);
       instruction.set(Flag::Inside, false);
     }
     instruction.moveBefore(entry_);

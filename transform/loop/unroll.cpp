@@ -83,7 +83,7 @@ private:
       return foldLoad(instruction, operands[0]);
     return operands.empty() ? nullptr
                             : foldConstants(nest_.function.context(), instruction.op(),
-                                            instruction.type(), operands, instruction.elementType);
+                                            instruction.type(), operands, instruction.elementType());
   }
 
   /// Whether the value becomes an invariant plus a constant.

@@ -52,7 +52,7 @@ std::vector<Value*> pointersEntering(const Loop& loop) {
 
 /// Other passes do better with a pointer to one place, or to an element of an array of structs.
 bool isWorthStaging(const facts::Pointees& pointees) {
-  const std::vector<facts::Pointee>& targets = pointees.targets;
+  const auto& targets = pointees.targets;
   return !pointees.mayBeOutside && !targets.empty() &&
          (targets.size() > 1 || !targets[0].offsets.isSingle()) &&
          std::ranges::none_of(targets, [](const facts::Pointee& target) {

@@ -16,7 +16,7 @@ namespace brisk {
 namespace {
 
 bool isUnconfinedSubscript(const Instruction& gep) {
-  return gep.op() == Op::Gep && !gep.has(Flag::Inside) && gep.elementType.isArray() &&
+  return gep.op() == Op::Gep && !gep.has(Flag::Inside) && gep.elementType().isArray() &&
          gep.operandCount() == 3 && isZero(gep.operand(1)) && !gep.operand(2)->isConstant();
 }
 
@@ -38,7 +38,7 @@ bool endsItsObjects(const Instruction& gep, const ProgramFacts& facts) {
            const auto& [object, offsets] = start;
            return object->isOnePeriod && offsets.isSingle() && offsets.low != 0 &&
                   sizeOfObject(object->value) ==
-                      offsets.low + static_cast<std::int64_t>(gep.elementType.size());
+                      offsets.low + static_cast<std::int64_t>(gep.elementType().size());
          });
 }
 

@@ -35,7 +35,7 @@ std::vector<std::uintptr_t> spellingOf(const Function& function) {
   for (const Instruction* instruction : function.instructions()) {
     words.insert(words.end(), {static_cast<unsigned>(instruction->op()), instruction->id(),
                                instruction->type().id(),
-                               instruction->elementType ? instruction->elementType.id() + 1 : 0,
+                               instruction->elementType() ? instruction->elementType().id() + 1 : 0,
                                instruction->operandCount(), instruction->block()->id()});
     for (const Flag flag : {Flag::Volatile, Flag::Private, Flag::Delay, Flag::OnStack})
       words.push_back(instruction->has(flag) ? 1 : 0);
@@ -50,8 +50,8 @@ std::vector<std::uintptr_t> spellingOf(const Function& function) {
 
 void absorb(Function& kept, Function& dropped) {
   for (Argument* argument : kept.arguments())
-    if (argument->bounds != dropped.argument(argument->index())->bounds)
-      argument->bounds.reset();
+    if (argument->bounds() != dropped.argument(argument->index())->bounds())
+      argument->setBounds(std::nullopt);
   const std::vector<Instruction*> twins = dropped.instructions();
   auto twin = twins.begin();
   for (Instruction* instruction : kept.instructions())
@@ -59,7 +59,7 @@ void absorb(Function& kept, Function& dropped) {
   dropped.replaceWith(kept);
 }
 
-std::vector<Global*> mergeFunctions(const Module& module) {
+std::vector<Global*> mergeFunctions(const Module& module, AnalysisCache& analyses) {
   std::map<std::vector<std::uintptr_t>, Function*> bySpelling;
   std::vector<std::pair<Function*, Function*>> pairs;
   for (Function* function : module.definedFunctions())
@@ -70,7 +70,7 @@ std::vector<Global*> mergeFunctions(const Module& module) {
   if (pairs.empty())
     return {};
   // A function that serves an interrupt too would have to be re-entrant.
-  const ProgramFacts facts(module);
+  const ProgramFacts& facts = analyses.factsOf(module);
   std::erase_if(pairs, [&](const auto& pair) {
     return facts.contexts(*pair.first).interrupt || facts.contexts(*pair.second).interrupt;
   });
@@ -131,7 +131,7 @@ Changed eraseMerged(Module& module, const std::vector<Global*>& merged, PassCont
 Changed mergeEqualFunctions(Module& module, PassContext& context) {
   auto changed = Changed::No;
   // Merging callees may make their callers equal.
-  while (eraseMerged(module, mergeFunctions(module), context) == Changed::Yes)
+  while (eraseMerged(module, mergeFunctions(module, context.analyses), context) == Changed::Yes)
     changed = Changed::Yes;
   return changed;
 }

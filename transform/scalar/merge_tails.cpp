@@ -17,7 +17,7 @@ constexpr std::size_t mostPartners = 24;
 
 bool haveSameShape(const Instruction& a, const Instruction& b) {
   return a.op() == b.op() && a.op() != Op::Phi && a.op() != Op::Alloca &&
-         a.type().agreesWith(b.type()) && a.elementType == b.elementType &&
+         a.type().agreesWith(b.type()) && a.elementType() == b.elementType() &&
          std::ranges::equal(a.blocks(), b.blocks()) &&
          a.has(Flag::Volatile) == b.has(Flag::Volatile) &&
          std::ranges::equal(a.operands(), b.operands(), [](const Value* x, const Value* y) {

@@ -31,7 +31,7 @@ bool computeAlike(const Instruction& a, const Instruction& b) {
   if (a.op() == Op::Phi)
     return b.op() == Op::Phi && haveSameInputs(a, b);
   if (a.op() == b.op() && std::ranges::equal(a.operands(), b.operands()))
-    return a.op() != Op::Gep || a.elementType == b.elementType;
+    return a.op() != Op::Gep || a.elementType() == b.elementType();
   const bool isMirrored =
       isComparison(a.op()) ? b.op() == swapped(a.op()) : a.op() == b.op() && isCommutative(a.op());
   return isMirrored && a.operand(0) == b.operand(1) && a.operand(1) == b.operand(0);

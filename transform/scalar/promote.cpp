@@ -47,7 +47,7 @@ std::optional<std::int64_t> sizeAccessed(const Instruction& user, unsigned opera
 
 /// Nothing if the address escapes, is indexed by a variable or leaves the local.
 std::optional<std::vector<Access>> accessesOf(Instruction& local) {
-  const auto size = static_cast<std::int64_t>(local.elementType.size());
+  const auto size = static_cast<std::int64_t>(local.elementType().size());
   std::vector<Access> accesses;
   std::vector<std::pair<const Instruction*, std::int64_t>> pointers{{&local, 0}};
   while (!pointers.empty()) {
@@ -100,7 +100,7 @@ std::vector<Slice> slicesOf(const Instruction& local, const std::vector<Access>&
         type = access.instruction->accessType();
     } else {
       for (std::int64_t offset = access.begin; offset < access.end; ++offset)
-        if (memberAt(local.elementType, offset))
+        if (memberAt(local.elementType(), offset))
           cuts.insert(offset);
     }
   }
@@ -109,7 +109,7 @@ std::vector<Slice> slicesOf(const Instruction& local, const std::vector<Access>&
     const std::int64_t size = *std::next(cut) - *cut;
     Type type = accessTypes[{*cut, *cut + size}];
     if (!type)
-      type = memberAt(local.elementType, *cut);
+      type = memberAt(local.elementType(), *cut);
     if (!type || static_cast<std::int64_t>(type.size()) != size)
       type = local.function().context().types.integer(8 * size);
     slices.push_back({*cut, *cut + size, type});
@@ -208,7 +208,7 @@ bool isPlainScalar(const Instruction& local) {
   return std::ranges::all_of(local.uses(), [&](Use use) {
     const auto* user = use.user->as<Instruction>();
     return (user->op() == Op::Load || user->op() == Op::Store) && use.index == 0 &&
-           !user->has(Flag::Volatile) && user->accessType().agreesWith(local.elementType);
+           !user->has(Flag::Volatile) && user->accessType().agreesWith(local.elementType());
   });
 }
 
@@ -220,7 +220,7 @@ void promote(Instruction& local) {
   std::ranges::sort(accesses, {}, &Instruction::id);
 
   // A stored value may itself be a load of this local, so the loads go last.
-  SsaUpdater updater(local.elementType, local.name());
+  SsaUpdater updater(local.elementType(), local.name());
   std::vector<std::pair<Instruction*, Value*>> loads;
   const Instruction* lastStore = nullptr;
   for (Instruction* access : accesses) {
@@ -246,7 +246,7 @@ void promote(Instruction& local) {
 }
 
 Changed split(Instruction& local) {
-  if (local.elementType.size() > largestLocal)
+  if (local.elementType().size() > largestLocal)
     return Changed::No;
   const auto accesses = accessesOf(local);
   if (!accesses || accesses->empty())

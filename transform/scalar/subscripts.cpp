@@ -40,7 +40,7 @@ std::optional<Extent> accessedOffsets(const Instruction& pointer) {
 std::optional<Extent> roomFor(Instruction& gep) {
   const AddressOffset own = offsetOf(gep);
   if (gep.has(Flag::Inside))
-    return Extent{-own.constant, static_cast<std::int64_t>(gep.elementType.size()) - own.constant};
+    return Extent{-own.constant, static_cast<std::int64_t>(gep.elementType().size()) - own.constant};
   const SplitAddress whole = splitAddress(&gep);
   const auto size = whole.terms.size() == 1 ? sizeOfObject(whole.base) : std::nullopt;
   const auto accessed = size ? accessedOffsets(gep) : std::nullopt;
@@ -58,7 +58,7 @@ Changed boundSubscripts(Function& function, PassContext& context) {
   std::erase_if(wide, [](const Instruction* gep) {
     if (gep->op() != Op::Gep)
       return true;
-    const std::vector<ScaledIndex> terms = offsetOf(*gep).terms;
+    const Terms terms = offsetOf(*gep).terms;
     return terms.size() != 1 || terms[0].scale == 0 || match(terms[0].index, Op::ZExt) != nullptr;
   });
   if (wide.empty())

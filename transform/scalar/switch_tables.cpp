@@ -54,7 +54,7 @@ std::optional<Arm> armOf(Number* label, Block& block) {
     arm.shape.insert(arm.shape.end(),
                      {static_cast<unsigned>(instruction.op()), instruction.operandCount(),
                       instruction.type().id(),
-                      instruction.elementType ? instruction.elementType.id() + 1 : 0,
+                      instruction.elementType() ? instruction.elementType().id() + 1 : 0,
                       instruction.has(Flag::Volatile)});
     for (unsigned index = 0; index < instruction.operandCount(); ++index)
       addOperand(instruction, index);
@@ -103,7 +103,7 @@ Variable* makeTable(const std::vector<Arm>& arms, std::size_t column, Module& mo
       bytes[(arm.label->toUnsigned() - first) * type.size() + byte] =
           numberAt(arm, column)->toUnsigned() >> (8 * byte);
   Variable* table = module.addVariable("cases", module.context().types.array(type, entries));
-  table->isReadOnly = true;
+  table->setReadOnly();
   table->define(std::move(bytes));
   return table;
 }

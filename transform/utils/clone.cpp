@@ -75,7 +75,7 @@ Function* cloneFunction(const Function& original, const std::string& name, Clone
       continue;
     Argument* kept = copy->addArgument(argument->type());
     kept->setName(argument->name());
-    kept->bounds = argument->bounds;
+    kept->setBounds(argument->bounds());
     map.set(argument, kept);
   }
   cloneBlocks(original.blocks(), *copy, map);

@@ -14,12 +14,12 @@ Variable* addConstantBytes(Module& module, const std::string& name,
   TypeGraph& types = module.context().types;
   Variable* variable = module.addVariable(name, types.array(types.integer(8), bytes.size()));
   variable->define(std::move(bytes));
-  variable->isReadOnly = true;
+  variable->setReadOnly();
   return variable;
 }
 
 void makeStatic(Instruction& local, const std::string& name) {
-  local.replaceWith(addStorage(local.function().module(), name, local.elementType, local.location));
+  local.replaceWith(addStorage(local.function().module(), name, local.elementType(), local.location));
 }
 
 } // namespace brisk

@@ -34,8 +34,8 @@ Changed eraseIfDead(Value* value) {
 void keepCommonFacts(Instruction& kept, const Instruction& dropped) {
   for (const Flag flag : {Flag::Private, Flag::Increment, Flag::Inside})
     kept.set(flag, kept.has(flag) && dropped.has(flag));
-  if (kept.bounds != dropped.bounds)
-    kept.bounds.reset();
+  if (kept.bounds() != dropped.bounds())
+    kept.setBounds(std::nullopt);
 }
 
 void jumpStraightTo(Block& block, Block* target) {

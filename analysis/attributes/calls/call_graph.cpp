@@ -117,7 +117,7 @@ void CallGraph::findCycles(const std::vector<Function*>& functions) {
     graph[exitNode].push_back(nodeOf[function]);
 
   for (const Function* function : functions) {
-    std::vector<unsigned>& edges = graph[nodeOf[function]];
+    NodeList& edges = graph[nodeOf[function]];
     for (Instruction* call : function->instructions()) {
       if (call->op() != Op::Call)
         continue;

@@ -106,7 +106,7 @@ Callees calleesAmong(const Pointees& targets) {
 
 bool entersAsDeclared(const Instruction& call, const Function& callee) {
   return callee.isDefined() && !callee.has(Trait::Assembly) &&
-         signaturesAgree(call.elementType, callee.valueType());
+         signaturesAgree(call.elementType(), callee.valueType());
 }
 
 bool isAddressTaken(const Function& function) {

@@ -159,7 +159,7 @@ static_assert(std::ranges::is_sorted(library, {}, &LibraryFunction::name));
 std::optional<std::string> conversionsOf(const Value* format) {
   const std::optional<GlobalOffset> address = asGlobalOffset(format);
   const auto* text = address ? address->global->as<Variable>() : nullptr;
-  if (text == nullptr || !text->isReadOnly || !text->isDefined() || address->offset < 0)
+  if (text == nullptr || !text->isReadOnly() || !text->isDefined() || address->offset < 0)
     return std::nullopt;
   // A letter that is missing here counts as a conversion, which is safe: it takes the same
   // argument.

@@ -65,7 +65,7 @@ Pointees askPointeesEntering(Solver& solver, const Instruction& call, const Func
     return askPointees(solver, argument);
 
   Pointees receivers = askPointees(solver, object);
-  std::erase_if(receivers.targets, [&](const Pointee& receiver) {
+  receivers.targets.eraseIf([&](const Pointee& receiver) {
     Pointees reached{{receiver}};
     for (const Instruction* load : std::views::reverse(loads))
       reached = loadPointer(solver, followOffsets(reached, load->pointer(), Purpose::Dereference));

@@ -54,7 +54,7 @@ struct MayReturn : Deduction<Possibility> {
     std::vector<unsigned> exits;
     for (const Block* block : function.blocks()) {
       if (!isPassable(block))
-        graph[block->id()].clear();
+        graph[block->id()] = {};
       else if (block->last()->op() == Op::Return)
         exits.push_back(block->id());
     }

@@ -53,8 +53,8 @@ std::optional<Access> accessThroughArgument(Instruction& call, const LibraryFunc
   }
 }
 
-std::vector<Access> accessesOfCall(Instruction& call) {
-  std::vector<Access> accesses;
+Accesses accessesOfCall(Instruction& call) {
+  Accesses accesses;
   if (const LibraryFunction* library = libraryCallee(call))
     for (unsigned index = 0; index < call.arguments().size(); ++index)
       if (const std::optional<Access> access = accessThroughArgument(call, *library, index))
@@ -70,7 +70,7 @@ int sizeFrom(const Value* size) {
   return isUsable ? static_cast<int>(number->toUnsigned()) : anySize;
 }
 
-std::vector<Access> accessesOf(const Instruction& instruction) {
+Accesses accessesOf(const Instruction& instruction) {
   // The analysis only reads the instruction, but passes change it through the result.
   auto& site = const_cast<Instruction&>(instruction);
   switch (site.op()) {

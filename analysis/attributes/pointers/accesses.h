@@ -28,8 +28,10 @@ struct Access {
   Value* source = nullptr;
 };
 
+using Accesses = SmallVector<Access, 2>;
+
 /// Empty for calls other than of the library.
-std::vector<Access> accessesOf(const Instruction& instruction);
+Accesses accessesOf(const Instruction& instruction);
 
 /// The value of a constant size, or `anySize`.
 int sizeFrom(const Value* size);

@@ -37,7 +37,7 @@ Objects::Objects(const Module& module) {
   for (const Function* function : module.definedFunctions()) {
     for (Instruction* instruction : function->instructions()) {
       if (instruction->op() == Op::Alloca)
-        add(*instruction, instruction->elementType);
+        add(*instruction, instruction->elementType());
       else if (const LibraryFunction* library = libraryCallee(*instruction))
         if (library->result == Returns::NewBlock)
           add(*instruction, periodOfBlock(*instruction), false);

@@ -26,8 +26,8 @@ struct Displacement {
 const Instruction* rowSubscriptOf(const Instruction& gep) {
   const Instruction* outer = match(gep.operand(0), Op::Gep);
   const auto* first = gep.operand(1)->as<Number>();
-  if (outer == nullptr || !gep.elementType.isArray() || first == nullptr || !first->isZero() ||
-      offsetOf(*outer).selected != gep.elementType)
+  if (outer == nullptr || !gep.elementType().isArray() || first == nullptr || !first->isZero() ||
+      offsetOf(*outer).selected != gep.elementType())
     return nullptr;
   return outer->has(Flag::Inside) || rowSubscriptOf(*outer) != nullptr ? outer : nullptr;
 }
@@ -39,7 +39,7 @@ Displacement displacementOf(const Instruction*& last, bool mayBePastEnd) {
   while (const Instruction* row = last->has(Flag::Inside) ? nullptr : rowSubscriptOf(*last)) {
     const AddressOffset more = offsetOf(*row);
     offset.constant += more.constant;
-    offset.terms.insert(offset.terms.end(), more.terms.begin(), more.terms.end());
+    offset.terms.append_range(more.terms);
     last = row;
   }
   const Instruction& gep = *last;
@@ -49,7 +49,7 @@ Displacement displacementOf(const Instruction*& last, bool mayBePastEnd) {
     stride = std::gcd(stride, static_cast<int>(term.scale));
   if (stride == 0 || constant < 0 || !gep.has(Flag::Inside))
     return {Offsets::at(constant), stride};
-  const int limit = static_cast<int>(gep.elementType.size()) - (mayBePastEnd ? 0 : 1);
+  const int limit = static_cast<int>(gep.elementType().size()) - (mayBePastEnd ? 0 : 1);
   return {Offsets::upTo(constant % stride, limit, stride)};
 }
 
@@ -155,7 +155,7 @@ Pointees followOffsets(Pointees base, const Value* pointer, Purpose purpose) {
   if (isUsedAsAddress && baseOf(pointer)->is<Number>())
     return Pointees::outside();
   bool mayBePastEnd = purpose == Purpose::Value;
-  std::vector<Displacement> steps;
+  SmallVector<Displacement, 2> steps;
   while (const Instruction* gep = match(pointer, Op::Gep)) {
     steps.push_back(displacementOf(gep, mayBePastEnd));
     pointer = gep->operand(0);

@@ -14,7 +14,7 @@ struct Pointee {
 };
 
 struct Pointees {
-  std::vector<Pointee> targets; ///< In order of their objects' numbers.
+  SmallVector<Pointee, 1> targets; ///< In order of their objects' numbers.
   bool mayBeNull = false;
   /// Besides the targets, it may hold the address of any shared object, or of none.
   bool mayBeOutside = false;

@@ -50,7 +50,7 @@ Pointees returnedBy(Solver& solver, const Instruction& call) {
 Pointees withoutNeedlessTargets(Pointees pointees) {
   constexpr std::size_t mostKept = 4;
   if (pointees.mayBeOutside && pointees.targets.size() > mostKept)
-    std::erase_if(pointees.targets, [](const Pointee& each) { return each.object->isSeenShared; });
+    pointees.targets.eraseIf([](const Pointee& each) { return each.object->isSeenShared; });
   return pointees;
 }
 

@@ -79,7 +79,7 @@ private:
     if (op == Op::Load)
       return load(instruction, operands[0]);
     Value* folded =
-        foldConstants(context, op, instruction.type(), operands, instruction.elementType);
+        foldConstants(context, op, instruction.type(), operands, instruction.elementType());
     // Dividing by zero gives some value.
     const bool isByZero = isDivision(op) && isZero(operands[1]);
     return isByZero ? context.number(instruction.type(), 0) : folded;

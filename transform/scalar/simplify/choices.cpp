@@ -29,7 +29,7 @@ Value* computeAfterJoin(const Instruction& phi, Builder& builder) {
   const auto* first = phi.operand(0)->as<Instruction>();
   const auto isAlike = [&](const Value* input) {
     const Instruction* other = match(input, first->op());
-    return other != nullptr && other->hasOneUse() && other->elementType == first->elementType &&
+    return other != nullptr && other->hasOneUse() && other->elementType() == first->elementType() &&
            other->has(Flag::Inside) == first->has(Flag::Inside) &&
            std::ranges::equal(other->operands(), first->operands());
   };

@@ -137,7 +137,7 @@ bool isInsideObject(const SplitAddress& address) {
   if (const auto* global = address.base->as<Global>(); global != nullptr && global->isDefined())
     type = global->valueType();
   else if (const Instruction* local = match(address.base, Op::Alloca))
-    type = local->elementType;
+    type = local->elementType();
   if (!type || !address.terms.empty())
     return false;
   return address.constant == 0 || (address.constant > 0 && type.isSized() &&

@@ -47,7 +47,7 @@ Value* foldIntoSelect(Instruction& instruction, Builder& builder) {
   const auto foldWith = [&](Value* arm) {
     operands[0] = arm;
     return foldConstants(builder.context(), instruction.op(), instruction.type(), operands,
-                         instruction.elementType);
+                         instruction.elementType());
   };
   Value* ifTrue = foldWith(select->operand(1));
   Value* ifFalse = foldWith(select->operand(2));
@@ -58,7 +58,7 @@ Value* foldIntoSelect(Instruction& instruction, Builder& builder) {
 
 Value* applyGeneralRules(Instruction& instruction, Builder& builder) {
   if (Value* folded = foldConstants(builder.context(), instruction.op(), instruction.type(),
-                                    instruction.operands(), instruction.elementType))
+                                    instruction.operands(), instruction.elementType()))
     return folded;
   if (Value* settled = settleUndefined(instruction, builder))
     return settled;
