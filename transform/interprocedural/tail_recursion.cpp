@@ -140,6 +140,13 @@ Changed loopTailRecursion(Function& function, PassContext& context) {
     if (tail && (tail->combination == nullptr || tail->combination->op() == accumulation))
       tails.push_back(*tail);
   }
+  // Each call that stays must save and restore the running total.
+  const auto calls =
+      std::ranges::count(function.instructions(), &function, &Instruction::directCallee);
+  if (calls > 2 * std::ssize(tails) + 1 && accumulation) {
+    std::erase_if(tails, [](const TailCall& tail) { return tail.combination != nullptr; });
+    accumulation.reset();
+  }
   if (tails.empty())
     return Changed::No;
 

@@ -3,6 +3,7 @@
 #include "analysis/alias.h"
 #include "transform/loop/expander.h"
 #include "transform/loop/passes.h"
+#include "transform/loop/regroup.h"
 
 #include <fmt/core.h>
 
@@ -341,7 +342,10 @@ Changed hoistInvariants(Module& module, PassContext& context) {
   auto changed = Changed::No;
   for (Function* function : module.definedFunctions()) {
     changed |= visitLoops(*function, context, Order::OuterFirst, [&](Nest& nest, const Loop& loop) {
-      return Invariants(nest, loop, facts).hoist();
+      Changed moved = Invariants(nest, loop, facts).hoist();
+      if (context.level != Level::Oz)
+        moved |= regroupSums(nest, loop);
+      return moved;
     });
     changed |= visitLoops(*function, context, Order::OuterFirst, [&](Nest& nest, const Loop& loop) {
       return Invariants(nest, loop, facts).promote();
