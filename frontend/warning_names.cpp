@@ -11,16 +11,42 @@
 namespace brisk {
 
 std::span<const std::string_view> warningNames() {
-  static constexpr auto names = std::to_array<std::string_view>(
-      {"array-bounds",      "cc65-bit-field",       "cc65-charmap",      "cc65-laxity",
-       "cc65-promotion",    "const-comparison",     "const-overflow",    "delay-loop",
-       "directive",         "discarded-qualifiers", "division-by-zero",  "empty-body",
-       "empty-declaration", "extra-tokens",         "flexible-array",    "format",
-       "implicit-function", "implicit-int",         "int-conversion",    "macro-redefined",
-       "multichar",         "parentheses",          "pointer-sign",      "pointer-types",
-       "pragma-message",    "return-address",       "return-type",       "shift-count",
-       "tentative-array",   "uninitialized",        "unknown-attribute", "unknown-pragma",
-       "unused-comparison", "unused-func",          "unused-var"});
+  static constexpr auto names = std::to_array<std::string_view>({"array-bounds",
+                                                                 "cc65-bit-field",
+                                                                 "cc65-charmap",
+                                                                 "cc65-laxity",
+                                                                 "cc65-promotion",
+                                                                 "const-comparison",
+                                                                 "const-overflow",
+                                                                 "delay-loop",
+                                                                 "directive",
+                                                                 "discarded-qualifiers",
+                                                                 "division-by-zero",
+                                                                 "empty-body",
+                                                                 "empty-declaration",
+                                                                 "extra-tokens",
+                                                                 "flexible-array",
+                                                                 "format",
+                                                                 "implicit-function",
+                                                                 "implicit-int",
+                                                                 "int-conversion",
+                                                                 "macro-redefined",
+                                                                 "main",
+                                                                 "multichar",
+                                                                 "parentheses",
+                                                                 "pointer-sign",
+                                                                 "pointer-types",
+                                                                 "pragma-message",
+                                                                 "return-address",
+                                                                 "return-type",
+                                                                 "shift-count",
+                                                                 "tentative-array",
+                                                                 "uninitialized",
+                                                                 "unknown-attribute",
+                                                                 "unknown-pragma",
+                                                                 "unused-comparison",
+                                                                 "unused-func",
+                                                                 "unused-var"});
   return names;
 }
 

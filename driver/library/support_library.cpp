@@ -76,10 +76,10 @@ void eraseUnreferenced(Module& module, std::vector<Global*> globals) {
 }
 
 /// A declaration without a prototype, such as `double atof();`, tells only the result.
-bool mayDeclare(Type declared, Type defined) {
-  return signaturesAgree(declared, defined) ||
-         (declared.parameters().empty() && defined.result().isFloat() &&
-          declared.result().isFloat());
+bool mayDeclare(const Function& declared, Type defined) {
+  if (declared.has(Trait::Unprototyped))
+    return !defined.isVariadic() && declared.valueType().result().agreesWith(defined.result());
+  return signaturesAgree(declared.valueType(), defined);
 }
 
 void merge(Module& library, const Part& part, Module& module, const ForeignCode& foreign) {
@@ -97,7 +97,7 @@ void merge(Module& library, const Part& part, Module& module, const ForeignCode&
         global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
                namesake->is<Function>() && part.mayReplace(originOf(*namesake, foreign)) &&
-               mayDeclare(namesake->valueType(), global->valueType())) {
+               mayDeclare(*namesake->as<Function>(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
     }

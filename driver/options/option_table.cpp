@@ -177,7 +177,7 @@ std::vector<Option> makeTable() {
      set<&S::zeroPage, &ZeroPageOptions::borrows>(false)},
 
     section("Optimisation"),
-    {"-O", "[LEVEL]", "2 fast (default, and cc65's -O, -Oirs); 3 fastest; z smallest; 0 none",
+    {"-O", "[LEVEL]", "2 fast (default, and -Oirs); 3 fastest; z smallest; 0 none",
      setLevel},
     {"--growth", "BYTES", "how much inlining, unrolling and tables may add",
      [](S& s, Value bytes) { s.pipeline.growthLimit = number(bytes); }},
@@ -205,7 +205,7 @@ std::vector<Option> makeTable() {
     {"--bss-name", "SEGMENT", "", store<&S::language, &L::bssSegment>},
 
     section("Messages and side files"),
-    {"-W", "NAMES", "turn warnings on, or off with - or no- before the name; error makes them fail",
+    {"-W", "NAMES", "turn warnings on, or off with no-NAME; error makes them fail",
      switchWarnings},
     {"-w", "", "show no warnings", set<&S::diagnostics, &DiagnosticOptions::showsWarnings>(false)},
     {"--warnings-as-errors", "", "",

@@ -98,6 +98,9 @@ Symbol& declareSymbol(Checker& c, const Specifiers& specifiers, const Declarator
     return declareWithoutLinkage(c, SymbolKind::Typedef, name, type);
   if (type.isFunction() && name.text == "main" && storage != Storage::Static)
     type = typeOfMain(c, type, name);
+  else if (name.text == "main" && c.scopes.isAtFileScope() && storage != Storage::Static &&
+           type.isValid())
+    c.warn("main", name.where, "'main' is not a function, so the program would run its bytes");
   if (c.scopes.isAtFileScope() || type.isFunction() || storage == Storage::Extern)
     return declareWithLinkage(c, name, type, storage);
   const SymbolKind kind = storage == Storage::Static ? SymbolKind::Static : SymbolKind::Automatic;

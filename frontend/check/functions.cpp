@@ -122,6 +122,11 @@ void beginBody(Checker& c) {
       c.error(parameter->where, "a parameter cannot be '{}', whose size is not known",
               spell(std::exchange(parameter->type, {})));
   }
+  // The start-up code pushes two arguments, whatever `main` expects.
+  if (const std::size_t count = function.definition.parameters.size();
+      function.symbol->name == "main" && count != 0 && count != 2)
+    c.warn("main", function.symbol->where,
+           "'main' must have two parameters or none: with {}, they get wrong values", count);
   CType& result = function.definition.signature.result;
   if (result.isValid() && !result.isVoid() && !result.isComplete())
     c.error(function.symbol->where, "the result has the incomplete type '{}'",

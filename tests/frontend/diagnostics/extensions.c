@@ -26,3 +26,5 @@ void assembly(int local) {
   &__AX__; // error: a value that is not an object has no address
   goto *local; // error: 'goto *' needs a label's address, not 'int'
 }
+
+static __inline int gnuSpellings(int *__restrict a, __volatile__ int *__restrict__ b) { return *a + *b; }

@@ -1,0 +1,3 @@
+int main(int count, char **arguments, char **environment) { // warning: 'main' must have two parameters or none
+  return count + !arguments + !environment;
+}

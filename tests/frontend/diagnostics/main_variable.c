@@ -1,0 +1,1 @@
+int main = 3; // warning: 'main' is not a function
