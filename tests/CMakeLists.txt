@@ -43,8 +43,11 @@ endfunction()
 
 # Whole programs, compiled at each level and run under sim65.
 set(run_programs tests/run_programs.py --compiler ${compiler} --jobs 1)
+# The `benchmarks` test does this for the programs that it measures.
+file(GLOB samples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/samples/*)
+list(TRANSFORM samples REPLACE "/samples/bench$" /samples/bench/library)
 foreach(level 0 2 3 z)
-  add_script(samples-O${level} ${run_programs} samples --levels ${level})
+  add_script(samples-O${level} ${run_programs} ${samples} --levels ${level})
   add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
 add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-t sim65c02")
