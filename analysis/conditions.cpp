@@ -140,16 +140,18 @@ Conditions::Conditions(const Dominators& dominators) : dominators_(dominators) {
 void Conditions::file(const Condition& condition) {
   const Value* value = condition.subject;
   for (unsigned step = 0; value != nullptr && step < longestReversal; ++step) {
-    std::vector<Filed>& list = filed_[value];
-    list.push_back({condition, nearest(list, condition.block)});
+    if (listOf_[value] == noNode) {
+      listOf_[value] = lists_.size();
+      lists_.emplace_back();
+    }
+    List& list = lists_[listOf_[value]];
+    list.push_back({condition, nearest(list, condition.block), preorder_[condition.block]});
     value = reversibleSource(value);
   }
 }
 
-unsigned Conditions::nearest(const std::vector<Filed>& list, const Block* block) const {
-  const auto after = std::ranges::upper_bound(list, preorder_[block], {}, [&](const Filed& filed) {
-    return preorder_[filed.condition.block];
-  });
+unsigned Conditions::nearest(const List& list, const Block* block) const {
+  const Filed* after = std::ranges::upper_bound(list, preorder_[block], {}, &Filed::preorder);
   unsigned index = after == list.begin() ? noNode : after - list.begin() - 1;
   while (index != noNode && !dominators_.dominates(list[index].condition.block, block))
     index = list[index].enclosing;

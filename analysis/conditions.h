@@ -42,9 +42,9 @@ public:
   /// is `value` or comes from it by `reversibleSource`.
   template <class Visit>
   void forEach(const Value* value, const Block* block, Visit visit) const {
-    if (value->isConstant() || filed_[value].empty())
+    if (value->isConstant() || listOf_[value] == noNode)
       return;
-    const std::vector<Filed>& list = filed_[value];
+    const List& list = lists_[listOf_[value]];
     std::array<unsigned, nearestUsed> chain{};
     unsigned count = 0;
     for (unsigned index = nearest(list, block); index != noNode && count < nearestUsed;
@@ -61,14 +61,17 @@ private:
   struct Filed {
     Condition condition;
     unsigned enclosing; ///< The nearest earlier one that holds wherever this does.
+    unsigned preorder;  ///< Of its block, in the dominator tree.
   };
+  using List = SmallVector<Filed, 2>; ///< In preorder.
 
   void file(const Condition& condition);
-  [[nodiscard]] unsigned nearest(const std::vector<Filed>& list, const Block* block) const;
+  [[nodiscard]] unsigned nearest(const List& list, const Block* block) const;
 
   const Dominators& dominators_;
   SideTable<Block, unsigned> preorder_{noNode};
-  SideTable<Value, std::vector<Filed>> filed_; ///< In preorder of the dominator tree.
+  SideTable<Value, unsigned> listOf_{noNode};
+  std::vector<List> lists_;
 };
 
 } // namespace brisk

@@ -27,9 +27,8 @@ void seedEffects(Solver& solver) {
   for (const Function* function : solver.program().calls->bottomUp()) {
     seedNoAlias(solver, *function);
     solver.seed<MemoryEffects>(Position::function(*function));
-    for (const Instruction* instruction : function->instructions())
-      if (instruction->op() == Op::Call)
-        solver.seed<MemoryEffects>(Position::site(*instruction));
+    for (const Instruction* call : solver.program().callsIn[function])
+      solver.seed<MemoryEffects>(Position::site(*call));
   }
 }
 
@@ -51,8 +50,7 @@ std::vector<std::vector<ObjectAccess>> accessesByObject(const Solver& solver) {
 } // namespace
 
 struct ProgramFacts::Solution {
-  Solution(const Module& module, unsigned stepLimit)
-      : program(module), solver(program, stepLimit) {
+  Solution(const Module& module, unsigned stepLimit) : program(module), solver(program, stepLimit) {
     program.mayHaveInterrupts = std::ranges::any_of(module.definedFunctions(), mayRunInInterrupt);
     seedPointerFlow(solver);
     solver.solve();
@@ -66,7 +64,8 @@ struct ProgramFacts::Solution {
   std::vector<std::vector<ObjectAccess>> accesses; ///< By object, once asked for.
 };
 
-ProgramFacts::ProgramFacts(const Module& module, std::optional<unsigned> stepLimit) : solution_(std::make_unique<Solution>(module, stepLimit.value_or(usualStepLimit))) {}
+ProgramFacts::ProgramFacts(const Module& module, std::optional<unsigned> stepLimit)
+    : solution_(std::make_unique<Solution>(module, stepLimit.value_or(usualStepLimit))) {}
 ProgramFacts::~ProgramFacts() = default;
 
 const Module& ProgramFacts::module() const { return *solution_->program.module; }

@@ -26,6 +26,8 @@ std::optional<Meaning> meaningToKeep(const Module& module, const Session& sessio
 PipelineOptions pipelineFor(const Module& original, const Settings& settings,
                             const Session& session) {
   PipelineOptions options = settings.pipeline;
+  if (settings.printedPasses.empty() && !settings.checksMeaning)
+    return options;
   options.afterPass = [&wanted = settings.printedPasses,
                        meaning = settings.checksMeaning
                                      ? meaningToKeep(original, session)

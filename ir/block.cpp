@@ -22,10 +22,15 @@ std::vector<Instruction*> Block::phis() const {
 
 SmallVector<Block*, 2> Block::successors() const {
   SmallVector<Block*, 2> distinct;
-  if (const Instruction* exit = terminator())
-    for (Block* target : exit->blocks())
-      if (!std::ranges::contains(distinct, target))
-        distinct.push_back(target);
+  const Instruction* exit = terminator();
+  if (exit == nullptr)
+    return distinct;
+  // Most cases of a large switch have a block to themselves, which spares them the search.
+  const bool isSwitch = exit->op() == Op::Switch;
+  for (Block* target : exit->blocks())
+    if ((isSwitch && target->edgeCounts_.size() == 1 && target->edgeCounts_[0] == 1) ||
+        !std::ranges::contains(distinct, target))
+      distinct.push_back(target);
   return distinct;
 }
 

@@ -72,12 +72,20 @@ DominatorTree::DominatorTree(const Graph& graph)
   std::vector<unsigned> position(graph.size());
   for (unsigned index = 0; index < order_.size(); ++index)
     position[order_[index]] = index;
-  const auto intersect = [&](unsigned a, unsigned b) {
-    while (a != b) {
-      unsigned& later = position[a] > position[b] ? a : b;
-      later = parent_[later];
+  // The nodes known to lie below a node's dominator are marked, so that many deep predecessors do
+  // not each climb the whole way.
+  std::vector<unsigned> marks(graph.size());
+  unsigned mark = 0;
+  const auto intersect = [&](unsigned dominator, unsigned from) {
+    for (marks[dominator] = mark; marks[from] != mark; marks[dominator] = mark) {
+      if (position[from] > position[dominator]) {
+        marks[from] = mark;
+        from = parent_[from];
+      } else {
+        dominator = parent_[dominator];
+      }
     }
-    return a;
+    return dominator;
   };
 
   const Graph predecessors = reversed(graph);
@@ -85,6 +93,7 @@ DominatorTree::DominatorTree(const Graph& graph)
     changed = false;
     for (const unsigned node : order_) {
       unsigned dominator = noNode;
+      ++mark;
       for (const unsigned from : predecessors[node])
         if (node != 0 && (from == 0 || parent_[from] != noNode))
           dominator = dominator == noNode ? from : intersect(dominator, from);

@@ -8,12 +8,12 @@
 
 namespace brisk {
 
-Changed repeat(const PassGroup& group, const std::function<Changed(std::string_view)>& run) {
+Changed repeat(const PassGroup& group, const std::function<Changed(std::size_t)>& run) {
   auto changed = Changed::No;
   std::size_t idle = 0;
   const std::size_t size = group.members.size();
   for (std::size_t step = 0; step < group.rounds * size && idle < size; ++step) {
-    const Changed now = run(group.members[step % size]);
+    const Changed now = run(step % size);
     idle = now == Changed::Yes ? 0 : idle + 1;
     changed |= now;
   }
@@ -30,21 +30,21 @@ PassRunner::PassRunner(std::span<const Pass> passes, Module& module, PassContext
 }
 
 Changed PassRunner::run(std::string_view name) {
-  const auto pass = std::ranges::find(passes_, name, &Pass::name);
-  if (pass == passes_.end())
-    throw InternalError(fmt::format("there is no pass named '{}'", name));
-  if (std::ranges::contains(options_.skipped, name))
+  const std::size_t index = indexOf(name);
+  const Pass& pass = passes_[index];
+  if (isSkipped(name))
     return Changed::No;
-  if (const auto* group = std::get_if<PassGroup>(&pass->action))
-    return repeat(*group, [&](std::string_view member) { return run(member); });
+  if (const auto* group = std::get_if<PassGroup>(&pass.action))
+    return runGroup(*group);
 
-  const std::size_t index = pass - passes_.begin();
-  const auto* onFunction = std::get_if<FunctionPass>(&pass->action);
-  const Changed changed = onFunction != nullptr
-                              ? runOnFunctions(index, *onFunction)
-                              : runOnModule(index, std::get<ModulePass>(pass->action));
+  auto changed = Changed::No;
+  if (const auto* onModule = std::get_if<ModulePass>(&pass.action))
+    changed = runOnModule(index, *onModule);
+  else
+    for (Function* function : module_.definedFunctions())
+      changed |= runOnFunction(index, *function);
   if (changed == Changed::Yes && options_.afterPass)
-    options_.afterPass(pass->name, module_);
+    options_.afterPass(pass.name, module_);
   return changed;
 }
 
@@ -54,23 +54,51 @@ std::vector<PassTime> PassRunner::times() const {
   return used;
 }
 
-Changed PassRunner::runOnFunctions(std::size_t index, FunctionPass pass) {
+std::size_t PassRunner::indexOf(std::string_view name) const {
+  const auto pass = std::ranges::find(passes_, name, &Pass::name);
+  if (pass == passes_.end())
+    throw InternalError(fmt::format("there is no pass named '{}'", name));
+  return pass - passes_.begin();
+}
+
+bool PassRunner::isSkipped(std::string_view name) const {
+  return std::ranges::contains(options_.skipped, name);
+}
+
+/// Finishing each function before the next gives the same result, and keeps it in the processor's
+/// cache. Whoever watches the passes sees them go over the whole module in turn.
+Changed PassRunner::runGroup(const PassGroup& group) {
+  std::vector<std::size_t> members;
+  for (const std::string_view name : group.members)
+    members.push_back(indexOf(name));
+  const auto isLocal = [&](std::size_t index) {
+    return std::holds_alternative<FunctionPass>(passes_[index].action);
+  };
+  if (options_.afterPass || !std::ranges::all_of(members, isLocal))
+    return repeat(group, [&](std::size_t member) { return run(group.members[member]); });
+
   auto changed = Changed::No;
-  for (Function* function : module_.definedFunctions()) {
-    if (histories_[function].settledAt.empty())
-      record(*function);
-    if (histories_[function].settledAt[index] == histories_[function].fingerprint)
-      continue;
-    changed |= measured(index, function, [&] {
-      const Changed now = pass(*function, context_);
-      if (now == Changed::Yes)
-        record(*function);
-      else
-        histories_[function].settledAt[index] = histories_[function].fingerprint;
-      return now;
+  for (Function* function : module_.definedFunctions())
+    changed |= repeat(group, [&](std::size_t member) {
+      return isSkipped(group.members[member]) ? Changed::No
+                                              : runOnFunction(members[member], *function);
     });
-  }
   return changed;
+}
+
+Changed PassRunner::runOnFunction(std::size_t index, Function& function) {
+  if (histories_[&function].settledAt.empty())
+    record(function);
+  if (histories_[&function].settledAt[index] == histories_[&function].fingerprint)
+    return Changed::No;
+  return measured(index, &function, [&] {
+    const Changed changed = std::get<FunctionPass>(passes_[index].action)(function, context_);
+    if (changed == Changed::Yes)
+      record(function);
+    else
+      histories_[&function].settledAt[index] = histories_[&function].fingerprint;
+    return changed;
+  });
 }
 
 Changed PassRunner::runOnModule(std::size_t index, ModulePass pass) {

@@ -18,7 +18,8 @@ struct PassGroup {
   unsigned rounds;
 };
 
-Changed repeat(const PassGroup& group, const std::function<Changed(std::string_view)>& run);
+/// `run` is given a position in `members`.
+Changed repeat(const PassGroup& group, const std::function<Changed(std::size_t)>& run);
 
 struct Pass {
   std::string_view name;
@@ -41,7 +42,10 @@ private:
     std::vector<Fingerprint> settledAt;
   };
 
-  Changed runOnFunctions(std::size_t index, FunctionPass pass);
+  [[nodiscard]] std::size_t indexOf(std::string_view name) const;
+  [[nodiscard]] bool isSkipped(std::string_view name) const;
+  Changed runGroup(const PassGroup& group);
+  Changed runOnFunction(std::size_t index, Function& function);
   Changed runOnModule(std::size_t index, ModulePass pass);
   /// `subject` is null for a pass over the module.
   Changed measured(std::size_t index, const Function* subject,

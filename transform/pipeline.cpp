@@ -317,8 +317,9 @@ std::vector<PassTime> optimise(Module& module, PassContext& context,
 
 Changed cleanUp(Function& function, PassContext& context) {
   function.compact();
-  return repeat({cleanUpPasses, cleanUpRounds}, [&](std::string_view name) {
-    const Changed changed = std::get<FunctionPass>(passNamed(name)->action)(function, context);
+  return repeat({cleanUpPasses, cleanUpRounds}, [&](std::size_t member) {
+    const auto pass = std::get<FunctionPass>(passNamed(cleanUpPasses[member])->action);
+    const Changed changed = pass(function, context);
     if (changed == Changed::Yes)
       function.compact();
     return changed;

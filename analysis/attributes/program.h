@@ -8,9 +8,11 @@
 namespace brisk::facts {
 
 struct Program {
-  explicit Program(const Module& module) : module(&module), objects(module) {}
+  explicit Program(const Module& module);
 
   const Module* module;
+  /// The calls in each function, in order.
+  SideTable<Global, std::vector<Instruction*>> callsIn;
   Objects objects;
   /// Whether any function can run in an interrupt, to judge by linkage and uses alone.
   bool mayHaveInterrupts = true;

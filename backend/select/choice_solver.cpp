@@ -1,5 +1,7 @@
 #include "backend/select/choice_solver.h"
 
+#include "ir/small_vector.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -80,8 +82,19 @@ void ChoiceSolver::requeue(unsigned variable) {
   double& work = variables_[variable].work;
   queue_.erase({work, variable});
   work = variables_[variable].optionCount;
-  for (const unsigned neighbour : neighboursOf(variable))
-    work *= variables_[neighbour].optionCount;
+  // Counting stops here, or each case of a switch would go through all the others.
+  constexpr double hopeless = 1e15;
+  SmallVector<unsigned, 8> counted{variable};
+  for (const unsigned table : variables_[variable].tables) {
+    for (const unsigned other : tables_[table].variables) {
+      if (variables_[other].optionCount > 1 && !std::ranges::contains(counted, other)) {
+        counted.push_back(other);
+        work *= variables_[other].optionCount;
+      }
+    }
+    if (work > hopeless)
+      break;
+  }
   queue_.emplace(work, variable);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace brisk::c {
 
@@ -44,10 +45,32 @@ LocalUses usesOf(const Instruction& local) {
   return found;
 }
 
+/// Whether some path from the entry has a load first. Going backwards covers only the blocks where
+/// the local is live, which in a long function are few.
+bool mayBeReadFirst(const LocalUses& uses) {
+  std::vector<const Block*> pending;
+  std::set<unsigned> seen;
+  for (const auto& [id, first] : uses.firstInBlock)
+    if (first->op() == Op::Load)
+      pending.push_back(first->block());
+  while (!pending.empty()) {
+    const Block* block = pending.back();
+    pending.pop_back();
+    if (block == block->function().entry())
+      return true;
+    for (const Block* from : block->predecessors())
+      if (!uses.firstInBlock.contains(from->id()) && seen.insert(from->id()).second)
+        pending.push_back(from);
+  }
+  return false;
+}
+
 /// A load that comes first on some path from the entry, if no write leads to it, or if a write
 /// comes first on no path.
 const Instruction* uninitializedRead(const Instruction& local) {
   const LocalUses uses = usesOf(local);
+  if (!mayBeReadFirst(uses))
+    return nullptr;
   std::vector<const Instruction*> reads;
   bool meetsWrite = false;
   explore({local.block()}, [&](const Block& block) {

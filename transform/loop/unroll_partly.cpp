@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_set>
 
 namespace brisk {
 
@@ -59,7 +60,7 @@ void foldPeriodicLookups(Nest& nest, const Loop& loop, unsigned period) {
 /// The cycles of each iteration that go once the counter's low bits are known in each copy: masks
 /// and shifts of it, and the variable shifts that those steer.
 double cyclesInLowBits(Nest& nest, const Loop& loop, unsigned factor) {
-  SideTable<Value, char> isKnown;
+  std::unordered_set<const Value*> known;
   double cycles = 0;
   for (const Instruction* load : periodicLookups(nest, loop, factor))
     cycles += 6 * nest.runs(load->block());
@@ -68,16 +69,16 @@ double cyclesInLowBits(Nest& nest, const Loop& loop, unsigned factor) {
     if (!isPure(op) || op == Op::Phi || op == Op::Gep)
       continue;
     const auto* number = instruction->operands().back()->as<Number>();
-    const auto isFixed = [&](Value* each) { return each->isConstant() || isKnown[each] != 0; };
+    const auto isFixed = [&](Value* each) { return each->isConstant() || known.contains(each); };
     const bool takesBits =
         number != nullptr &&
         ((op == Op::And && number->value() < (factor & -factor)) ||
          (op == Op::LShr && number->value() < 8 && factor % (1U << number->toUnsigned()) == 0));
     const bool goes = takesBits && startsKnown(nest, loop, instruction->operand(0));
     if ((goes && op == Op::And) || std::ranges::all_of(instruction->operands(), isFixed))
-      isKnown[instruction] = 1;
-    if (goes || isKnown[instruction] != 0 ||
-        (classOf(op) == OpClass::Shift && isKnown[instruction->operand(1)] != 0))
+      known.insert(instruction);
+    if (goes || known.contains(instruction) ||
+        (classOf(op) == OpClass::Shift && known.contains(instruction->operand(1))))
       cycles += costOf(*instruction).cycles * nest.runs(instruction->block());
   }
   return cycles;

@@ -4,6 +4,7 @@
 #include "transform/utils/edit.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace brisk {
@@ -62,7 +63,7 @@ public:
   /// Blocks must come in preorder of the dominator tree: then what fails to dominate one block
   /// will dominate no later one.
   Value* findOrAdd(Instruction& instruction) {
-    std::vector<Instruction*>& alike = byHash_[hashOf(instruction)];
+    auto& alike = byHash_[hashOf(instruction)];
     while (!alike.empty() && !dominators_.dominates(alike.back()->block(), instruction.block()))
       alike.pop_back();
     for (Instruction* earlier : alike) {
@@ -77,7 +78,8 @@ public:
 
 private:
   const Dominators& dominators_;
-  std::unordered_map<std::size_t, std::vector<Instruction*>> byHash_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::size_t, SmallVector<Instruction*, 1>> byHash_{&memory_};
 };
 
 } // namespace

@@ -15,18 +15,18 @@ Value* SsaUpdater::atStart(Block* block) {
   }
   for (Entry* merge : merges) {
     Instruction* first = merge->block->first();
-    merge->value = (first != nullptr ? Builder(*first) : Builder(*merge->block)).phi(type_);
-    merge->value->setName(name_);
+    merge->start.value = (first != nullptr ? Builder(*first) : Builder(*merge->block)).phi(type_);
+    merge->start.value->setName(name_);
   }
   for (const Entry* merge : merges)
     for (Block* predecessor : merge->block->predecessors())
-      merge->value->as<Instruction>()->addPair(atEnd(predecessor), predecessor);
-  return representative(&entries_.at(block))->value;
+      merge->start.value->as<Instruction>()->addPair(atEnd(predecessor), predecessor);
+  return representative(&entryOf(block))->start.value;
 }
 
 Value* SsaUpdater::atEnd(Block* block) {
-  const auto defined = definitions_.find(block);
-  return defined != definitions_.end() ? defined->second : atStart(block);
+  Value* defined = entryOf(block).definition;
+  return defined != nullptr ? defined : atStart(block);
 }
 
 void SsaUpdater::rewrite(Use use) {
@@ -35,13 +35,22 @@ void SsaUpdater::rewrite(Use use) {
                        match(use.user, Op::Phi) != nullptr ? atEnd(block) : atStart(block));
 }
 
+SsaUpdater::Entry& SsaUpdater::entryOf(const Block* block) {
+  unsigned& number = numbers_[block];
+  if (number == 0) {
+    entries_.emplace_back();
+    number = entries_.size();
+  }
+  return entries_[number - 1];
+}
+
 /// The blocks not seen before whose starting value `block` depends on, predecessors first.
 std::vector<SsaUpdater::Entry*> SsaUpdater::discover(Block* block) {
   std::vector<Entry*> found;
   std::vector<std::pair<Entry*, std::size_t>> path;
   const auto enter = [&](Block* next) {
-    if (const auto [entry, isNew] = entries_.try_emplace(next, Entry{next}); isNew)
-      path.emplace_back(&entry->second, 0);
+    if (Entry& entry = entryOf(next); std::exchange(entry.block, next) == nullptr)
+      path.emplace_back(&entry, 0);
   };
   enter(block);
   while (!path.empty()) {
@@ -51,7 +60,7 @@ std::vector<SsaUpdater::Entry*> SsaUpdater::discover(Block* block) {
       found.push_back(entry);
       path.pop_back();
     } else if (Block* previous = entry->block->predecessors()[index];
-               !definitions_.contains(previous)) {
+               entryOf(previous).definition == nullptr) {
       enter(previous);
     }
   }
@@ -60,30 +69,30 @@ std::vector<SsaUpdater::Entry*> SsaUpdater::discover(Block* block) {
 
 SsaUpdater::Entry* SsaUpdater::representative(Entry* entry) {
   Entry* root = entry;
-  while (root->sameAs != nullptr)
-    root = root->sameAs;
+  while (root->start.sameAs != nullptr)
+    root = root->start.sameAs;
   while (entry != root)
-    entry = std::exchange(entry->sameAs, root);
+    entry = std::exchange(entry->start.sameAs, root);
   return root;
 }
 
 bool SsaUpdater::tryToAvoidPhi(Entry& entry) {
-  std::optional<Entry> only;
+  std::optional<Start> only;
   for (const Block* predecessor : entry.block->predecessors()) {
-    Entry source{entry.block};
-    if (const auto defined = definitions_.find(predecessor); defined != definitions_.end())
-      source.value = defined->second;
-    else if (Entry* root = representative(&entries_.at(predecessor)); root->value != nullptr)
-      source.value = root->value;
+    Start source;
+    if (Entry& earlier = entryOf(predecessor); earlier.definition != nullptr)
+      source.value = earlier.definition;
+    else if (Entry* root = representative(&earlier); root->start.value != nullptr)
+      source.value = root->start.value;
     else
       source.sameAs = root;
     if (source.sameAs == &entry)
       continue;
-    if (only && (only->value != source.value || only->sameAs != source.sameAs))
+    if (only && *only != source)
       return false;
     only = source;
   }
-  entry = only.value_or(Entry{entry.block, entry.block->function().context().undefined(type_)});
+  entry.start = only.value_or(Start{entry.block->function().context().undefined(type_)});
   return true;
 }
 

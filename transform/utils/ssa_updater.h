@@ -4,7 +4,7 @@
 
 #include "ir/function.h"
 
-#include <unordered_map>
+#include <deque>
 #include <utility>
 
 namespace brisk {
@@ -15,7 +15,7 @@ public:
   explicit SsaUpdater(Type type, std::string name = {}) : type_(type), name_(std::move(name)) {}
 
   /// The variable holds `value` when `block` ends.
-  void define(const Block* block, Value* value) { definitions_[block] = value; }
+  void define(const Block* block, Value* value) { entryOf(block).definition = value; }
 
   /// It is `undef` where no definition reaches.
   Value* atStart(Block* block);
@@ -25,21 +25,29 @@ public:
   void rewrite(Use use);
 
 private:
+  struct Entry;
   /// What a block starts with: a known value, the same as another block, or else a phi.
-  struct Entry {
-    Block* block = nullptr;
+  struct Start {
     Value* value = nullptr;
     Entry* sameAs = nullptr;
+
+    bool operator==(const Start&) const = default;
+  };
+  struct Entry {
+    Value* definition = nullptr;
+    Block* block = nullptr; ///< Once it is discovered.
+    Start start;
   };
 
+  Entry& entryOf(const Block* block);
   std::vector<Entry*> discover(Block* block);
   static Entry* representative(Entry* entry);
   bool tryToAvoidPhi(Entry& entry);
 
   Type type_;
   std::string name_;
-  std::unordered_map<const Block*, Value*> definitions_;
-  std::unordered_map<const Block*, Entry> entries_;
+  SideTable<Block, unsigned> numbers_; ///< In `entries_`, from 1.
+  std::deque<Entry> entries_;
 };
 
 /// Where a use needs its value: the user's block, or for a phi the end of that predecessor.

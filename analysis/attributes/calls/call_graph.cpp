@@ -91,7 +91,7 @@ std::vector<Function*> CallGraph::enteredBy(const Instruction& call) const {
 void CallGraph::findLibraryUses(const std::vector<Function*>& functions) {
   CallTargets handlers;
   for (const Function* function : functions) {
-    for (const Instruction* instruction : function->instructions()) {
+    for (const Instruction* instruction : solver_->program().callsIn[function]) {
       hasJumpTargets_ |= returnsTwice(*instruction);
       const LibraryFunction* library = libraryCallee(*instruction);
       if (library == nullptr)
@@ -118,9 +118,7 @@ void CallGraph::findCycles(const std::vector<Function*>& functions) {
 
   for (const Function* function : functions) {
     NodeList& edges = graph[nodeOf[function]];
-    for (Instruction* call : function->instructions()) {
-      if (call->op() != Op::Call)
-        continue;
+    for (Instruction* call : solver_->program().callsIn[function]) {
       const CallTargets targets = targetsOf(*call);
       for (const Function* callee : targets.entered) {
         edges.push_back(nodeOf[callee]);

@@ -43,23 +43,21 @@ struct MayReturn : Deduction<Possibility> {
 
   void update(Solver& solver) override {
     const auto ask = [&](const Position& callee) { return solver.ask<MayReturn>(callee); };
-    const auto isPassable = [&](const Block* block) {
-      for (const Instruction& call : *block)
-        if (call.op() == Op::Call && neverReturns(solver, call, ask))
-          return false;
-      return true;
-    };
+    if (assumed().isPossible)
+      return;
     const auto& function = position().as<Function>();
     Graph graph = controlFlowOf(function);
-    std::vector<unsigned> exits;
-    for (const Block* block : function.blocks()) {
-      if (!isPassable(block))
-        graph[block->id()] = {};
-      else if (block->last()->op() == Op::Return)
-        exits.push_back(block->id());
+    std::vector<char> returns(function.blockCount());
+    for (const Block* block : function.blocks())
+      returns[block->id()] = block->last()->op() == Op::Return ? 1 : 0;
+    for (const Instruction* call : solver.program().callsIn[&function]) {
+      if (neverReturns(solver, *call, ask)) {
+        graph[call->block()->id()] = {};
+        returns[call->block()->id()] = 0;
+      }
     }
-    const std::vector<unsigned> reached = reversePostorder(graph);
-    weaken(solver, {std::ranges::find_first_of(reached, exits) != reached.end()});
+    weaken(solver, {std::ranges::any_of(reversePostorder(graph),
+                                        [&](unsigned block) { return returns[block] != 0; })});
   }
 
   [[nodiscard]] std::string describe(const Program& /*program*/) const override {
@@ -71,12 +69,11 @@ struct MayReturn : Deduction<Possibility> {
 
 void MayNotReturn::update(Solver& solver) {
   const auto& function = position().as<Function>();
-  const auto mayStopThere = [&](const Instruction* instruction) {
-    return instruction->op() == Op::Call &&
-           !askWillReturn(solver, *instruction, Dependence::Required);
+  const auto mayStopThere = [&](const Instruction* call) {
+    return !askWillReturn(solver, *call, Dependence::Required);
   };
   weaken(solver, {solver.program().calls->isRecursive(function) ||
-                  std::ranges::any_of(function.instructions(), mayStopThere) ||
+                  std::ranges::any_of(solver.program().callsIn[&function], mayStopThere) ||
                   hasUnboundedCycle(function)});
 }
 

@@ -13,12 +13,18 @@ std::size_t Solver::KeyHash::operator()(const Key& key) const {
          position.index;
 }
 
-Attribute& Solver::adopt(std::unique_ptr<Attribute> attribute, std::string_view name) {
-  attribute->name_ = name;
-  attribute->number_ = attributes_.size();
-  attribute->initialise(*program_);
-  enqueue(*attribute);
-  return *attributes_.emplace_back(std::move(attribute));
+Solver::~Solver() {
+  for (Attribute* attribute : attributes_)
+    std::destroy_at(attribute);
+}
+
+Attribute& Solver::adopt(Attribute& attribute, std::string_view name) {
+  attribute.name_ = name;
+  attribute.number_ = attributes_.size();
+  attributes_.push_back(&attribute);
+  attribute.initialise(*program_);
+  enqueue(attribute);
+  return attribute;
 }
 
 void Solver::enqueue(Attribute& attribute) {
@@ -46,7 +52,7 @@ void Solver::recordContribution(Attribute& told) {
 }
 
 void Solver::announceChange(Attribute& changed) {
-  std::vector<Attribute*> pending{&changed};
+  SmallVector<Attribute*, 4> pending{&changed};
   while (!pending.empty()) {
     Attribute& source = *pending.back();
     pending.pop_back();
@@ -84,7 +90,7 @@ void Solver::solve() {
 
 std::string Solver::print() const {
   std::map<std::string, std::set<std::string>> byPosition;
-  for (const auto& attribute : attributes_)
+  for (const Attribute* attribute : attributes_)
     if (const std::string state = attribute->describe(*program_); !state.empty())
       byPosition[describe(attribute->position())].insert(
           fmt::format("  {}: {}\n", attribute->name_, state));
@@ -100,7 +106,7 @@ std::string Solver::print() const {
 std::string Solver::printGraph() const {
   std::string text = "digraph attributes {\n  node [shape=box];\n";
   std::map<std::pair<unsigned, unsigned>, std::string_view> edgeStyles;
-  for (const auto& attribute : attributes_) {
+  for (const Attribute* attribute : attributes_) {
     text += fmt::format("  a{} [label=\"{}\\n{}\\n{}\"];\n", attribute->number_, attribute->name_,
                         describe(attribute->position()), attribute->describe(*program_));
     for (const auto& [dependent, dependence] : attribute->dependents_)
@@ -117,7 +123,7 @@ std::string Solver::printGraph() const {
 std::map<std::string, long> Solver::statistics() const {
   std::map<std::string_view, long> kinds;
   long updates = 0;
-  for (const auto& attribute : attributes_) {
+  for (const Attribute* attribute : attributes_) {
     ++kinds[attribute->name_];
     updates += attribute->updates_;
   }

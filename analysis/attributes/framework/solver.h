@@ -14,6 +14,7 @@
 #include "analysis/attributes/framework/position.h"
 
 #include <deque>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace brisk::facts {
@@ -60,7 +61,7 @@ private:
   bool isQueued_ = false;
   bool isSettled_ = false;
   /// All that ever asked. Those from `firstWaiting_` on have not heard of the latest change.
-  std::vector<Dependent> dependents_;
+  SmallVector<Dependent, 1> dependents_;
   std::size_t firstWaiting_ = 0;
 };
 
@@ -91,6 +92,7 @@ private:
 class Solver {
 public:
   Solver(const Program& program, unsigned stepLimit) : program_(&program), stepLimit_(stepLimit) {}
+  ~Solver();
 
   [[nodiscard]] const Program& program() const { return *program_; }
 
@@ -99,13 +101,13 @@ public:
   A& seed(const Position& position) {
     Attribute*& slot = byKey_[{&A::name, position}];
     if (slot == nullptr)
-      slot = &adopt(std::make_unique<A>(position), A::name);
+      slot = &launch<A>(position);
     return static_cast<A&>(*slot);
   }
   /// Adds one that only tells others, and so never has to be found.
   template <class A>
-  void launch(const Position& position) {
-    adopt(std::make_unique<A>(position), A::name);
+  Attribute& launch(const Position& position) {
+    return adopt(*std::pmr::polymorphic_allocator<>(&memory_).new_object<A>(position), A::name);
   }
 
   /// The current assumption. The attribute being updated will run again if it changes.
@@ -161,16 +163,18 @@ private:
     std::size_t operator()(const Key& key) const;
   };
 
-  Attribute& adopt(std::unique_ptr<Attribute> attribute, std::string_view name);
+  Attribute& adopt(Attribute& attribute, std::string_view name);
   void enqueue(Attribute& attribute);
   void recordDependence(Attribute& asked, Dependence dependence);
   void recordContribution(Attribute& told);
 
   const Program* program_;
   unsigned stepLimit_;
-  std::vector<std::unique_ptr<Attribute>> attributes_;
+  /// Attributes are mostly updated in order of creation, so they lie in that order.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::vector<Attribute*> attributes_;
   std::size_t settledCount_ = 0;
-  std::unordered_map<Key, Attribute*, KeyHash> byKey_; ///< Never iterated.
+  std::pmr::unordered_map<Key, Attribute*, KeyHash> byKey_{&memory_}; ///< Never iterated.
   std::deque<Attribute*> queue_;
   Attribute* current_ = nullptr;
   std::vector<std::pair<unsigned, unsigned>> contributions_;

@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace brisk::facts {
 
 namespace {
@@ -101,9 +103,12 @@ private:
       if (each->isConstant()) {
         constants.join({{each}});
       } else if (const Instruction* phi = match(each, Op::Phi)) {
-        for (Block* from : phi->blocks())
-          if (ranges().isReached(from) && ranges().isTaken(from, phi->block()))
-            follow(phi->incoming(from));
+        for (const auto [input, from] : std::views::zip(phi->operands(), phi->blocks())) {
+          if (ranges().isTaken(from, phi->block()))
+            follow(input);
+          if (reaching.size() > mostMergesFollowed)
+            return Constants::worst();
+        }
       } else if (const Instruction* select = match(each, Op::Select)) {
         std::ranges::for_each(select->operands().subspan(1), follow);
       } else {

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <ranges>
 
 namespace brisk::facts {
@@ -146,13 +145,12 @@ BitSet exposedBy(Solver& solver, const Instruction& call) {
 
 BitSet visitLiveness(Solver& solver, const Function& function, const BitSet& atExit,
                      const LivenessVisitor& visit) {
-  std::vector<Block*> blocks = Dominators(function).order();
-  std::ranges::reverse(blocks);
+  const Dominators dominators(function);
   std::vector<BitSet> liveIn(function.blockCount());
   const auto sweep = [&](const LivenessVisitor& each) {
     bool mustRepeat = false;
     SideTable<Block, char> isAwaited;
-    for (const Block* block : blocks) {
+    for (const Block* block : std::views::reverse(dominators.order())) {
       BitSet live = block->last()->op() == Op::Return ? atExit : BitSet{};
       for (const Block* successor : block->successors()) {
         live.join(liveIn[successor->id()]);

@@ -6,6 +6,7 @@
 #include "ir/address.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::tables {
 
@@ -39,17 +40,19 @@ Slicer::Slicer(FunctionAnalyses& known, const ProgramFacts& facts)
 }
 
 std::vector<Block*> Slicer::blocksDeciding(const Block* block) const {
+  // So many branches never fit in a slice, whatever the rest are.
+  constexpr std::size_t tooMany = mostMembers + 2;
   const Block* top = dominators_.parent(block);
   const auto isEntry = [&](const Block* from) { return !dominators_.dominates(block, from); };
   const bool hasOneEntry = std::ranges::count_if(block->predecessors(), isEntry) == 1;
   std::vector<Block*> deciding;
   const auto addPredecessorsOf = [&](const Block* later) {
-    for (Block* from : later->predecessors())
+    for (Block* from : later->predecessors() | std::views::take(tooMany + 1))
       if ((!hasOneEntry || from != top) && !std::ranges::contains(deciding, from))
         deciding.push_back(from);
   };
   addPredecessorsOf(block);
-  for (std::size_t next = 0; next < deciding.size() && next <= mostMembers; ++next)
+  for (std::size_t next = 0; next < deciding.size() && deciding.size() < tooMany; ++next)
     if (deciding[next] != top)
       addPredecessorsOf(deciding[next]);
   return deciding;
@@ -65,6 +68,8 @@ bool Slicer::canJoin(const Instruction& instruction) const {
            (instruction.directCallee()->isDefined() || callsStrlen(instruction)) &&
            facts_->effects(instruction) == facts::Effects{};
   case Op::Phi:
+    if (instruction.operandCount() > mostMembers + 1)
+      return false; // The slice would need the end of each predecessor but one.
     // A cycle with two entries is no `Loop`, so what it carries round would go unnoticed.
     return std::ranges::all_of(instruction.block()->predecessors(), [&](const Block* from) {
       return positionOf(from->last()) < positionOf(&instruction) ||
@@ -102,7 +107,8 @@ std::vector<Slice> Slicer::grow(Slice slice) const {
     needBranches(loops_.loopOf(slice.root->block())->blocks());
 
   std::vector<Slice> found;
-  while (!needed.empty() && slice.members.size() < mostMembers) {
+  while (!needed.empty() &&
+         slice.members.size() + std::max(needed.size() - 1, 1UZ) <= mostMembers) {
     auto* latest = needed.extract(std::prev(needed.end())).mapped()->as<Instruction>();
     if (latest == nullptr || !canJoin(*latest))
       break;
