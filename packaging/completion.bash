@@ -8,7 +8,12 @@ _brisk65() {
   -t | --target) words=$("$1" --list-targets) ;;
   --passes | --skip | --print-after) words=$("$1" --list-passes) ;;
   -W) words=$("$1" --list-warnings) ;;
-  *) [[ $current == -* ]] && words=$("$1" --help | grep -oP '(?<![\w-])--?[A-Za-z][\w-]*') ;;
+  *)
+    case $current in
+    -Wno-*) words=$("$1" --list-warnings | sed 's/^/-Wno-/') ;;
+    -*) words=$("$1" --help | grep -oP '(?<![\w-])--?[A-Za-z][\w-]*') ;;
+    esac
+    ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "${words:-}" -- "$current")
 }

@@ -12,9 +12,10 @@ EXPECTATIONS = {
     "brisk65-cl65 -t sim6502 -o hello share/doc/brisk65/samples/hello.c && sim65 hello": "Hello from the 6502!",
     # The machine that runs it may have an older libstdc++, and none of the build's folders.
     "! readelf --dynamic bin/brisk65 | grep -e 'libstdc++' -e PATH && readelf --dynamic bin/brisk65": "libgmp",
-    "cat share/man/man1/brisk65.1": r"\-\-profile",
+    "cat share/man/man1/brisk65.1": ".TP\n.B \\-\\-profile \nrun the program",
     ". share/bash-completion/completions/brisk65; _brisk65 brisk65 --rem x; echo $COMPREPLY": "--remarks",
     ". share/bash-completion/completions/brisk65; _brisk65 brisk65 ne -t; echo $COMPREPLY": "nes",
+    ". share/bash-completion/completions/brisk65; _brisk65 brisk65 -Wno-for x; echo $COMPREPLY": "-Wno-format",
 }
 
 
