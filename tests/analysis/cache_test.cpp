@@ -4,6 +4,10 @@
 #include "analysis/program_facts.h"
 #include "tests/support/ir_text.h"
 
+#include <array>
+#include <functional>
+#include <ranges>
+
 using namespace brisk;
 
 namespace {
@@ -37,6 +41,39 @@ TEST_CASE_METHOD(Cached, "analyses are kept until the function changes", "[cache
   CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 15);
   main.argument(0)->setBounds(Bounds{0, 3});
   CHECK(analyses.of(main)->ranges().of(&low).unsignedMax() == 3);
+}
+
+TEST_CASE_METHOD(Cached, "every kind of edit advances the revision", "[cache]") {
+  Variable& level = *module->find("level")->as<Variable>();
+  Instruction& store = *low.next();
+  const Type word = context.types.integer(16);
+  const std::vector<std::function<void()>> edits{
+      [&] { low.setOp(Op::Or); },
+      [&] { low.setType(word); },
+      [&] { low.setElementType(word); },
+      [&] { low.setBounds(Bounds{1, 2}); },
+      [&] { low.addOperand(main.argument(0)); },
+      [&] { low.removeOperand(2); },
+      [&] { low.addBlock(main.entry()); },
+      [&] { store.set(Flag::Private); },
+      [&] { store.moveBefore(low); },
+      [&] { level.setReadOnly(); },
+      [&] { store.setOperand(0, level.at(1)); },
+      [&] { level.setType(context.types.pointer(word)); },
+      [&] { store.erase(); },
+      [&] { main.argument(0)->setType(word); },
+      [&] { main.addArgument(word); },
+      [&] { main.removeArgument(1); },
+      [&] { main.addBlock(); },
+      [&] { main.orderBlocks(std::array{1U, 0U}); },
+      [&] { main.compact(); },
+      [&] { main.eraseBody(); }};
+  for (const auto& [number, edit] : std::views::enumerate(edits)) {
+    const std::uint64_t before = main.revision();
+    edit();
+    CAPTURE(number);
+    CHECK(main.revision() > before);
+  }
 }
 
 TEST_CASE_METHOD(Cached, "a copy in an instruction's place is a change", "[cache]") {

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include <algorithm>
 #include <random>
 
 using namespace brisk::facts;
@@ -15,7 +16,9 @@ std::vector<int> membersOf(const Offsets& offsets) {
   return members;
 }
 
-bool has(const Offsets& offsets, int member) { return offsets.contains(Offsets::at(member)); }
+bool has(const Offsets& offsets, int member) {
+  return std::ranges::contains(membersOf(offsets), member);
+}
 
 struct Dice {
   int upTo(int most) { return static_cast<int>(engine() % (most + 1)); }
@@ -35,13 +38,27 @@ TEST_CASE("operations on offsets cover every member", "[attributes]") {
     const Offsets a = dice.within(period);
     const Offsets b = dice.within(period);
     const Offsets difference = (a + -b).modulo(period);
-    bool isCovered = a.widened(b, period).contains(a.hull(b)) && difference.high < period;
+    const Offsets widened = a.widened(b, period);
+    bool isCovered = difference.low >= 0 && difference.high < period;
     for (const int x : membersOf(a))
       for (const int y : membersOf(b))
-        isCovered &=
-            has(difference, (x - y + period) % period) && has(a.hull(b), x) && has(a.hull(b), y);
+        isCovered &= has(difference, (x - y + period) % period) && has(a.hull(b), x) &&
+                     has(a.hull(b), y) && has(widened, x) && has(widened, y);
     CAPTURE(period, describe(a), describe(b));
     REQUIRE(isCovered);
+  }
+}
+
+TEST_CASE("containment and clipping of offsets are exact", "[attributes]") {
+  Dice dice;
+  for (int round = 0; round < 2000; ++round) {
+    const Offsets a = dice.within(24);
+    const Offsets b = dice.within(24);
+    CAPTURE(describe(a), describe(b));
+    REQUIRE(a.contains(b) == std::ranges::includes(membersOf(a), membersOf(b)));
+    std::vector<int> inside = membersOf(a);
+    std::erase_if(inside, [&](int member) { return member < b.low || member > b.high; });
+    REQUIRE(a.clipped(b.low, b.high).transform(membersOf).value_or(std::vector<int>{}) == inside);
   }
 }
 
@@ -53,12 +70,14 @@ TEST_CASE("footprints overlap wherever a byte-by-byte model says so", "[attribut
     const Footprint a{dice.within(period), 1 + dice.upTo(round % 8 == 0 ? 60 : 3)};
     const Footprint b{dice.within(period), 1 + dice.upTo(3)};
     const std::optional<Offsets> found = overlap(a, b, period);
+    const bool isWhole = coincideOrMiss(a, b, period);
     bool isCovered = true;
     for (const int x : membersOf(a.starts))
       for (const int y : membersOf(b.starts))
         for (int distance = 1 - b.size; distance < a.size; ++distance)
           if ((x + distance - y) % period == 0)
-            isCovered &= found && has(*found, distance);
+            isCovered &=
+                found && has(*found, distance) && (!isWhole || (distance == 0 && a.size == b.size));
     CAPTURE(period, describe(a.starts), a.size, describe(b.starts), b.size);
     REQUIRE(isCovered);
     provedApart += found ? 0 : 1;

@@ -44,6 +44,10 @@ private:
   auto pick(const List& list) {
     return list[below(list.size())];
   }
+  Op opFrom(Op first, Op last) {
+    const unsigned count = std::to_underlying(last) - std::to_underlying(first) + 1;
+    return static_cast<Op>(std::to_underlying(first) + below(count));
+  }
   unsigned width() { return pick(std::array{8U, 8U, 16U, 16U, 32U}); }
   Builder at() { return Builder(*block_); }
   Block* newBlock() { return block_->function().addBlock(); }
@@ -85,6 +89,7 @@ private:
     at().store(writable_.back().address, initial);
   }
 
+  /// A long, a byte and a word that overlap.
   void addUnion() {
     Value* whole = at().local(types_.integer(32));
     if (chance(2))
@@ -95,6 +100,7 @@ private:
       writable_.push_back({at().offset(whole, at().integer(16, below(3))), bits, false});
   }
 
+  /// Often one at which a carry, a sign or a width changes.
   Value* constant(unsigned bits) {
     constexpr std::array edges{0,   1,   1,   2,   -1,   7,      8,      15,    16,
                                127, 128, 255, 256, -128, 0x7fff, 0x8000, 0xff00};
@@ -122,20 +128,19 @@ private:
   }
 
   Value* arithmetic(unsigned bits, unsigned depth) {
-    const Op op =
-        static_cast<Op>(chance(3) ? below(2) : below(static_cast<unsigned>(Op::AShr) + 1));
+    const Op op = opFrom(Op::Add, chance(3) ? Op::Sub : Op::AShr);
     Value* a = expression(bits, depth);
     Value* b = chance(2) ? constant(bits) : expression(bits, depth);
     if (classOf(op) == OpClass::Shift)
       b = at().binaryWith(Op::And, at().resize(b, 8), bits - 1);
-    else if (op >= Op::UDiv && op <= Op::SRem && (!b->is<Number>() || b->as<Number>()->isZero()))
+    else if (isDivision(op) && (!b->is<Number>() || b->as<Number>()->isZero()))
       b = at().binaryWith(Op::Or, b, 1);
     return at().binary(op, a, b);
   }
 
   Value* condition(unsigned depth) {
     const unsigned bits = chance(4) ? 32 : 16;
-    const auto op = static_cast<Op>(static_cast<unsigned>(Op::Eq) + below(10));
+    const Op op = opFrom(Op::Eq, Op::SGe);
     Value* a = expression(bits, depth);
     Value* b = chance(3) ? expression(bits, depth) : constant(bits);
     return at().binary(op, a, b);
@@ -185,6 +190,7 @@ private:
     }
   }
 
+  /// Mixes the value into the checksum.
   void observe(Value* value) {
     Builder builder = at();
     Value* high = builder.resize(builder.binaryWith(Op::LShr, builder.resize(value, 32), 16), 16);

@@ -2,7 +2,10 @@
 #include "ir/fold.h"
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 
 using namespace brisk;
@@ -52,25 +55,28 @@ TEST_CASE("an operation's range holds every result") {
   const Op op = static_cast<Op>(GENERATE(range(0, static_cast<int>(Op::SGe) + 1)));
   Sampler sampler;
   std::vector<std::string> misses;
+  int bounded = 0;
   for (int round = 0; round < rounds; ++round) {
     const unsigned bits = sampler.width();
     const Sample a = sampler.sample(bits);
     const Sample b = sampler.sample(classOf(op) == OpClass::Shift ? 8 : bits);
     const Range range = binaryRange(op, a.range, b.range);
+    bounded += range.isFull() ? 0 : 1;
     for (const std::uint64_t x : a.values) {
       for (const std::uint64_t y : b.values) {
         const auto result = evaluateBinary(op, bits, x, y);
         const bool isLost =
             isComparison(op) && *result == 1 && !constrain(op, a.range, b.range).contains(x);
         if (isLost || (result && !range.contains(result->get_ui())))
-          misses.push_back(std::to_string(x) + ", " + std::to_string(y) + " in i" +
-                           std::to_string(bits));
+          misses.push_back(fmt::format("{}, {} in i{}", x, y, bits));
       }
     }
   }
   CAPTURE(nameOf(op));
   CAPTURE(misses);
   CHECK(misses.empty());
+  // A full range would pass too.
+  CHECK(bounded > rounds / 10);
 }
 
 TEST_CASE("a cast's range holds every result") {
@@ -100,6 +106,14 @@ TEST_CASE("joins, meets, widenings and bounds lose no value") {
     if (const auto bounds = a.range.toBounds())
       REQUIRE(holdsAll(Range::from(bits, *bounds), a));
   }
+}
+
+TEST_CASE("widening follows a counter round its type in a few steps") {
+  const int step = GENERATE(1, -1, 2, 100);
+  Range counter = Range::constant(16, 5);
+  for (int widening = 0; widening < 8; ++widening)
+    counter = counter.widen(binaryRange(Op::Add, counter, Range::constant(16, step)));
+  CHECK(counter.widen(binaryRange(Op::Add, counter, Range::constant(16, step))) == counter);
 }
 
 TEST_CASE("bounds and known bits tighten each other") {

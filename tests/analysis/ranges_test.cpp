@@ -1,5 +1,5 @@
-#include "analysis/ranges.h"
 #include "analysis/demanded_bits.h"
+#include "analysis/ranges.h"
 #include "tests/support/ir_text.h"
 
 #include <algorithm>
@@ -38,14 +38,16 @@ private:
   }
   [[nodiscard]] const Block* block(std::string_view name) const {
     const std::vector<Block*> blocks = function_.blocks();
-    return *std::ranges::find(blocks, name, &Block::name);
+    const auto found = std::ranges::find(blocks, name, &Block::name);
+    REQUIRE(found != blocks.end());
+    return *found;
   }
   [[nodiscard]] const Value* value(std::string_view name) const {
-    for (const Argument* argument : function_.arguments())
-      if (argument->name() == name)
-        return argument;
-    const std::vector<Instruction*> all = function_.instructions();
-    return *std::ranges::find(all, name, &Value::name);
+    std::vector<const Value*> all(std::from_range, function_.arguments());
+    all.append_range(function_.instructions());
+    const auto found = std::ranges::find(all, name, &Value::name);
+    REQUIRE(found != all.end());
+    return *found;
   }
 
   Context context_;
