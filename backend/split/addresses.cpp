@@ -42,6 +42,28 @@ bool stepsCursor(const Instruction& gep, const Block* here) {
                             (gep.block() != here && std::ranges::any_of(gep.uses(), isHandedOn)));
 }
 
+/// Whether it is a cursor that reaches one byte and then takes a stride, as down a column of the
+/// screen. The addition leaves its low byte in a register, where it can serve as the index.
+bool stridesOverBytes(const Value& pointer, const Block* here) {
+  const auto isStride = [&](const Instruction& user) {
+    return user.op() == Op::Gep && stepsCursor(user, here) &&
+           std::abs(offsetOf(user).constant) != 1 &&
+           usersAre(user, [](const Instruction& next, unsigned) {
+             return next.op() == Op::Phi || isComparison(next.op());
+           });
+  };
+  const auto isUsedToStride = [&](const Use& use) {
+    return isStride(*use.user->as<Instruction>());
+  };
+  return match(&pointer, Op::Phi) != nullptr &&
+         std::ranges::any_of(pointer.uses(), isUsedToStride) &&
+         usersAre(pointer, [&](const Instruction& user, unsigned index) {
+           if (index == 0 && (user.op() == Op::Load || user.op() == Op::Store))
+             return byteCount(user.accessType()) == 1;
+           return user.op() != Op::Gep || isStride(user);
+         });
+}
+
 /// The `x` of a lone `0 - x` that nothing else needs, or null.
 const Value* negatedIndexOf(std::span<const ScaledIndex> terms) {
   const Instruction* negation =
@@ -345,7 +367,11 @@ NodeId Splitter::access(const Operand& operand, unsigned byte, std::optional<Nod
 Bytes Splitter::splitAccess(const Instruction& instruction) {
   const bool isStore = instruction.op() == Op::Store;
   const Bytes stored = isStore ? bytes(instruction.storedValue()) : Bytes{};
-  const Operand operand = operandOf(instruction);
+  Operand operand = operandOf(instruction);
+  // Indexing from the start of a page crosses none, so it makes no stray read.
+  if (operand.addressing == Addressing::Indirect && operand.index == 0 && operand.bias == 0 &&
+      stridesOverBytes(*instruction.pointer(), current_))
+    std::swap(operand.index, operand.pointer[0]);
   Bytes loaded;
   for (unsigned byte = 0; byte < byteCount(instruction.accessType()); ++byte) {
     const NodeId id = isStore ? access(operand, byte, stored[byte]) : access(operand, byte);

@@ -9,3 +9,14 @@ void leaves_no_flag(char a, char b)
     if (both)
         act();
 }
+
+// Each arm of a comparator branches for itself, and no sign is put into a number.
+void comparator(unsigned char a, unsigned char b, unsigned char byName) {
+  int order;
+  if (byName)
+    order = a - b;
+  else
+    order = a > b;
+  if (order > 0)
+    *(volatile char*)0x400 = 1;
+}
