@@ -7,6 +7,21 @@
 
 namespace brisk {
 
+namespace {
+
+/// A pass over a large program finds each function out of the cache. Asking for it all at once
+/// takes little longer than waiting for one instruction.
+template <class T>
+void prefetch(const std::vector<std::unique_ptr<T>>& objects) {
+  constexpr std::size_t mostThatFit = 512;
+  constexpr std::size_t cacheLine = 64;
+  for (const auto& object : objects | std::views::take(mostThatFit))
+    for (std::size_t offset = 0; offset < sizeof(T); offset += cacheLine)
+      __builtin_prefetch(reinterpret_cast<const char*>(object.get()) + offset);
+}
+
+} // namespace
+
 Function::Function(Module& module, Type functionType)
     : Global(ValueKind::Function, module, module.context().types.pointer(functionType)) {
   for (const Type parameter : functionType.parameters())
@@ -49,6 +64,8 @@ void Function::setResultType(Type result) {
 }
 
 std::vector<Block*> Function::blocks() const {
+  prefetch(blocks_);
+  prefetch(instructions_);
   std::vector<Block*> live;
   live.reserve(blocks_.size());
   for (const auto& block : blocks_)
@@ -58,9 +75,11 @@ std::vector<Block*> Function::blocks() const {
 }
 
 std::vector<Instruction*> Function::instructions() const {
+  prefetch(instructions_);
   // Following the links would wait for one cache miss after another.
   if (isCompact())
-    return {std::from_range, instructions_ | std::views::transform(&std::unique_ptr<Instruction>::get)};
+    return {std::from_range,
+            instructions_ | std::views::transform(&std::unique_ptr<Instruction>::get)};
   std::vector<Instruction*> live;
   live.reserve(instructions_.size());
   for (const auto& block : blocks_)
@@ -148,7 +167,8 @@ void Function::compact() {
     else
       ordered[instruction->id() - arguments_.size()] = std::move(instruction);
   }
-  assert(std::ranges::all_of(instructions_, [](const auto& left) { return !left || left->isUnused(); }));
+  assert(std::ranges::all_of(instructions_,
+                             [](const auto& left) { return !left || left->isUnused(); }));
   instructions_ = std::move(ordered);
   compactedAt_ = ++revision_;
 }

@@ -23,17 +23,17 @@ struct Effort {
 /// for their X and Y, since an index pays off only later, and of the rest what still fits.
 template <class Item>
 void keepVaried(std::vector<Item>& items, std::size_t limit, auto&& stateOf) {
-  std::vector<Item> kept;
+  std::size_t kept = 0;
   std::size_t repeats = 0;
   for (const Item& item : items) {
     const CpuState& state = stateOf(item);
-    const bool isRepeat = std::ranges::any_of(kept, [&](const Item& other) {
+    const bool isRepeat = std::ranges::any_of(std::span(items).first(kept), [&](const Item& other) {
       return stateOf(other).held[X] == state.held[X] && stateOf(other).held[Y] == state.held[Y];
     });
-    if (isRepeat ? repeats++ < limit / 2 : kept.size() < limit + limit / 2)
-      kept.push_back(item);
+    if (isRepeat ? repeats++ < limit / 2 : kept < limit + limit / 2)
+      items[kept++] = item;
   }
-  items = std::move(kept);
+  items.resize(kept);
 }
 
 class BlockSearch {

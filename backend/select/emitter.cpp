@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace brisk::codegen {
 
@@ -149,17 +150,21 @@ bool Emitter::arrange(std::span<const NodeId> wanted) {
                        [&](Register reg) { return emitter.fetch(reg, wanted[reg]); });
   };
   std::array<Register, 3> best = order;
-  float bestCost = HUGE_VALF;
+  std::optional<Emitter> outcome;
+  const auto total = [](const Emitter& each) { return each.price.cycles + each.price.bytes; };
   for (bool hasMore = mayShareLoads(wanted, std::span(order).first(missing)); hasMore;
        hasMore = std::next_permutation(order.begin(), order.begin() + missing)) {
     Emitter trial = *this;
     trial.code_ = nullptr;
-    if (follow(trial, order) && trial.price.cycles + trial.price.bytes < bestCost) {
-      bestCost = trial.price.cycles + trial.price.bytes;
+    if (follow(trial, order) && (!outcome || total(trial) < total(*outcome))) {
+      outcome = trial;
       best = order;
     }
   }
-  return follow(*this, best);
+  if (!outcome || code_ != nullptr)
+    return follow(*this, best);
+  *this = *outcome;
+  return true;
 }
 
 /// Otherwise each comes from memory, and the order makes no difference.
