@@ -11,9 +11,8 @@ namespace brisk {
 
 namespace {
 
-/// Guesses, where no trip count tells: calls of a handler in a run, of a recursive function for
-/// each from outside, and of a callback for each of the library function that takes it.
-constexpr double interruptCalls = 200;
+/// Guesses, where no trip count tells: calls of a recursive function for each from outside, and of
+/// a callback for each of the library function that takes it.
 constexpr double recursionFactor = 16;
 constexpr double callbacksPerCall = 50;
 constexpr double mostCalls = 1e12;
@@ -31,9 +30,12 @@ std::vector<CallEdge> callsFrom(FunctionAnalyses& known, const ProgramFacts& fac
         continue;
       const std::vector<Function*> entered = facts.entered(call);
       const Function* named = call.directCallee();
-      const double times = named != nullptr && !named->isDefined() ? callbacksPerCall : 1;
+      const bool isForeign = named != nullptr && !named->isDefined();
+      const double times = isForeign ? callbacksPerCall : 1;
+      // What foreign code does with a handler is in the handler's own count.
       for (const Function* callee : entered)
-        edges.push_back({callee, known.frequencies().of(block) * times / entered.size()});
+        if (!isForeign || !facts.contexts(*callee).interrupt)
+          edges.push_back({callee, known.frequencies().of(block) * times / entered.size()});
     }
   }
   return edges;
@@ -42,12 +44,12 @@ std::vector<CallEdge> callsFrom(FunctionAnalyses& known, const ProgramFacts& fac
 } // namespace
 
 SideTable<Global, double> estimateCallCounts(const Module& module, const ProgramFacts& facts,
-                                             AnalysisCache& analyses) {
+                                             AnalysisCache& analyses, double handlerCalls) {
   SideTable<Global, double> counts;
   SideTable<Global, std::vector<CallEdge>> edges;
   for (const Function* function : module.definedFunctions()) {
     if (facts.hasForeignCallers(*function))
-      counts[function] = facts.contexts(*function).interrupt ? interruptCalls : 1;
+      counts[function] = facts.contexts(*function).interrupt ? handlerCalls : 1;
     edges[function] = callsFrom(*analyses.of(*function), facts);
   }
 

@@ -1,5 +1,6 @@
 #include "backend/backend.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "analysis/call_counts.h"
 #include "analysis/function_analyses.h"
 #include "backend/arithmetic/lower_arithmetic.h"
@@ -7,6 +8,7 @@
 #include "backend/conventions.h"
 #include "backend/finish/outline.h"
 #include "backend/finish/pages.h"
+#include "backend/finish/saved_memory.h"
 #include "backend/homes/pointer_variables.h"
 #include "backend/output/assembly.h"
 #include "backend/prepare/rewrites.h"
@@ -20,15 +22,31 @@ namespace {
 
 using namespace codegen;
 
+/// Whether a call may be left without returning, for good or for a while.
+bool mayChangeStacks(const Module& module, const Target& target) {
+  return target.mayChangeStacks ||
+         std::ranges::any_of(module.functions(), [](const Function* function) {
+           const auto* known = facts::libraryFunctionNamed(function->name());
+           return function->assembly.contains("txs") ||
+                  (known != nullptr && known->behaviour == facts::Behaviour::Jumps &&
+                   function->isReferenced());
+         });
+}
+
+/// Few of the functions that a file exports are handlers, and its link cannot be tried again when
+/// it overflows. So below -O3 only their loops count as hot.
+double handlerCalls(const Target& target, Level level) {
+  return target.isWholeProgram || level == Level::O3 ? usualHandlerCalls : 1;
+}
+
 Regions prepare(Module& module, const Target& target, PassContext& context) {
   for (Function* function : module.definedFunctions())
     if (exposeScales(*function) && context.level != Level::O0)
       cleanUpLate(*function, context);
-  lowerArithmetic(module, context);
-  // Any function that a file compiled apart exports may run in an interrupt. Copies of them all
-  // would double the file that holds `main`.
-  const Regions regions = separateEntries(module, context.analyses,
-                                          target.isWholeProgram || context.level == Level::O3);
+  lowerArithmetic(module, context, handlerCalls(target, context.level));
+  const Regions regions =
+      separateEntries(module, context.analyses,
+                      mayChangeStacks(module, target) ? Region::Stacked : Region::Reentrant);
   for (Function* function : module.definedFunctions()) {
     expandSelects(*function);
     protectFromLongjmp(*function);
@@ -91,30 +109,44 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
   if (context.diagnostics.hasErrors())
     return {};
   const ProgramFacts& facts = context.analyses.factsOf(module);
-  const SideTable<Global, double> callCounts = estimateCallCounts(module, facts, context.analyses);
-  const CallPlan plan(module, facts, regions, callCounts);
+  const SideTable<Global, double> callCounts =
+      estimateCallCounts(module, facts, context.analyses, handlerCalls(target, context.level));
+  const CallPlan plan(module, facts, regions, callCounts, target.isWholeProgram);
   const double hottest = hottestFrequency(module, callCounts, context.analyses);
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 
   SideTable<Global, PointerThrift> thrift(PointerThrift::None);
+  SideTable<Global, StackLayout> layouts{StackLayout{}};
   for (;;) {
-    Program program{module,     target,           context.level,       facts,   plan,
-                    callCounts, context.analyses, context.diagnostics, hottest, pointsIntoZeroPage};
+    Program program{module,
+                    target,
+                    context.level,
+                    facts,
+                    plan,
+                    callCounts,
+                    layouts,
+                    context.analyses,
+                    context.diagnostics,
+                    hottest,
+                    pointsIntoZeroPage};
     compileAll(program, thrift);
     if (context.diagnostics.hasErrors())
       return {};
     const ZeroPagePlan zeroPage = planZeroPage(program);
-    if (zeroPage.starved == nullptr) {
-      context.counters["granted zero page bytes"] = zeroPage.grantedCount;
-      if (context.level == Level::O3)
-        placeArraysInPages(program, zeroPage);
-      const Overlay overlay = overlayFrames(program, zeroPage);
-      if (context.level == Level::O2 || context.level == Level::Oz)
-        outlineRepeats(program, zeroPage, overlay);
-      return writeAssembly(program, zeroPage, overlay);
+    if (zeroPage.starved != nullptr) {
+      if (!economise(program, *zeroPage.starved, thrift))
+        throw InternalError(fmt::format("no zero page is left for '{}'", zeroPage.starved->name));
+      continue;
     }
-    if (!economise(program, *zeroPage.starved, thrift))
-      throw InternalError(fmt::format("no zero page is left for '{}'", zeroPage.starved->name));
+    if (context.level == Level::O3)
+      placeArraysInPages(program, zeroPage);
+    const Overlay overlay = overlayFrames(program, zeroPage);
+    if (growLayouts(program, zeroPage, overlay, layouts))
+      continue;
+    context.counters["granted zero page bytes"] = zeroPage.grantedCount;
+    if (context.level == Level::O2 || context.level == Level::Oz)
+      outlineRepeats(program, zeroPage, overlay);
+    return writeAssembly(program, zeroPage, overlay);
   }
 }
 

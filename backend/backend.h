@@ -28,6 +28,8 @@ struct Target {
   bool isCmos = false;
   /// Whether the module holds all the program's C, rather than one file of it.
   bool isWholeProgram = true;
+  /// Whether foreign code may abandon calls, as `longjmp` does, or switch between stacks.
+  bool mayChangeStacks = false;
   /// Whether to write `.dbg` lines, from which ld65 makes its debug file.
   bool debugInfo = false;
 };

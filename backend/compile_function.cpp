@@ -11,6 +11,7 @@
 #include "backend/homes/reload.h"
 #include "backend/homes/residence.h"
 #include "backend/homes/schedule.h"
+#include "backend/homes/spills.h"
 #include "backend/homes/webs.h"
 #include "backend/select/select.h"
 #include "backend/split/splitter.h"
@@ -21,11 +22,15 @@ namespace brisk::codegen {
 
 namespace {
 
-void chooseHomes(Program& program, ByteFunction& bytes, const Frame& frame, PointerThrift thrift) {
+void chooseHomes(Program& program, const Function& function, ByteFunction& bytes,
+                 const FrameContents& onStack, PointerThrift thrift) {
+  const Frame& frame = *program.functions[&function].frame;
   const MemoryOrder memory(program, bytes);
   goThroughVariables(bytes, memory, program.symbols);
   if (!bytes.keepsOrder)
     reloadFromMemory(bytes, memory, program.bytePrice());
+  if (frame.region == Region::Stacked)
+    program.functions[&function].needs = spillToStack(bytes, program, frame, onStack);
   // A copy that outlasted a recursive call would have to be saved and restored.
   const bool recurses = std::ranges::any_of(frame.calls, &CallSite::isRecursive);
   copyPointers(bytes, recurses ? std::max(thrift, PointerThrift::BetweenCalls) : thrift);
@@ -92,10 +97,11 @@ void compileFunction(Program& program, const Function& function, PointerThrift t
   ByteFunction bytes;
   bytes.frame = frame.index;
   bytes.keepsOrder = thrift == PointerThrift::ApartFromArguments;
-  Splitter(program, function, bytes).run();
+  Splitter splitter(program, function, bytes);
+  splitter.run();
   simplify(bytes);
-  chooseHomes(program, bytes, frame, thrift);
-  if (plan.isRecursive)
+  chooseHomes(program, function, bytes, splitter.frameContents(), thrift);
+  if (plan.isRecursive && plan.region != Region::Stacked)
     saveAcrossRecursion(bytes, program, frame);
   labelTables(program, bytes, mayPatch(program, function));
   const Liveness liveness(bytes);

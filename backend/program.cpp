@@ -19,7 +19,7 @@ UnitCopy& Program::copyOf(const RuntimeUnit& unit, Region region) {
   for (UnitCopy& copy : units)
     if (copy.unit == &unit && copy.frame->region == region)
       return copy;
-  constexpr std::array<const char*, regionCount> suffixes{"", "_reentrant", "_bare"};
+  constexpr std::array<const char*, regionCount> suffixes{"", "_reentrant", "_bare", "_stacked"};
   const std::string scope = unit.name + suffixes[std::to_underlying(region)];
   Frame& frame = addFrame(region, scope);
   addSlot(frame, {SymbolKind::Transfer, "frame", unit.frameSize, true}, true);
@@ -54,8 +54,9 @@ double Program::bytePrice() const {
   switch (level) {
   case Level::O3: return 2;
   case Level::Oz: return 1e7;
-  // In a large program the estimates grow so high that all of it would count as hot.
-  default: return std::max(20.0, hottestFrequency / 10'000);
+  // In a large program the estimates grow so high that all of it would count as hot. A file
+  // compiled apart must make up for its frames, and for what it cannot tell is unused.
+  default: return std::max(20.0, hottestFrequency / (target.isWholeProgram ? 10'000 : 50));
   }
 }
 

@@ -7,6 +7,7 @@
 #include "backend/machine.h"
 #include "backend/prepare/call_plan.h"
 #include "backend/runtime/routines.h"
+#include "backend/stack_layout.h"
 
 #include <set>
 
@@ -29,7 +30,7 @@ struct CallSite {
   std::vector<Frame*> entered;
   unsigned pushCount = 0; ///< The calls before it that put its arguments on the C stack.
   bool mayRunForeignCode = false;
-  bool isRecursive = false;
+  bool isRecursive = false; ///< The caller's frame may be overwritten before the call returns.
 };
 
 /// The static memory of a function or of a runtime unit.
@@ -56,6 +57,7 @@ struct CompiledFunction {
   Frame* frame = nullptr;
   Interface interface;
   MachineFunction code;
+  StackLayout needs; ///< What it turned out to need of its frame on the C stack.
 };
 
 /// One copy of a runtime unit. Each region that calls it has its own.
@@ -80,6 +82,7 @@ struct Program {
   const ProgramFacts& facts;
   const CallPlan& plan;
   const SideTable<Global, double>& callCounts;
+  const SideTable<Global, StackLayout>& layouts;
   AnalysisCache& analyses;
   Diagnostics& diagnostics;
   double hottestFrequency = 1;     ///< Of any block.

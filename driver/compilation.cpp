@@ -95,12 +95,14 @@ std::string compileApart(Unit& unit, Session& session, const std::set<std::strin
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
-  protectResumableFunctions(*module, resumers);
+  protectCallersOf(*module, resumers);
+  protectLikelyResumables(*module, session.toolchain);
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly = compilation.generate(
       {.stackPointer = std::string(stackPointerOf(session.toolchain.flavour())),
-       .isWholeProgram = false});
+       .isWholeProgram = false,
+       .mayChangeStacks = true});
   compilation.finish();
   return carriesIr ? withCarriedIr(std::move(assembly), ir, settings.code) : assembly;
 }

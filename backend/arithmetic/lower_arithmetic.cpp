@@ -1,6 +1,5 @@
 #include "backend/arithmetic/lower_arithmetic.h"
 
-#include "analysis/call_counts.h"
 #include "analysis/cost.h"
 #include "backend/arithmetic/choose.h"
 #include "backend/arithmetic/floats.h"
@@ -46,8 +45,9 @@ struct Survey {
   double programCycles = 0;
 };
 
-Survey survey(const Module& module, const Test& isSite, AnalysisCache& cache) {
-  const SideTable<Global, double> calls = estimateCallCounts(module, cache.factsOf(module), cache);
+Survey survey(const Module& module, const Test& isSite, AnalysisCache& cache, double handlerCalls) {
+  const SideTable<Global, double> calls =
+      estimateCallCounts(module, cache.factsOf(module), cache, handlerCalls);
   Survey found;
   for (const Function* function : module.definedFunctions()) {
     const auto analyses = cache.of(*function);
@@ -77,7 +77,7 @@ double cyclesPerByte(Level level, double programCycles) {
 
 } // namespace
 
-Changed lowerArithmetic(Module& module, PassContext& context) {
+Changed lowerArithmetic(Module& module, PassContext& context, double handlerCalls) {
   const Test isSite = [&](const Instruction& each) {
     return needsLowering(each) || (context.level == Level::O3 && isLongShift(each));
   };
@@ -94,7 +94,7 @@ Changed lowerArithmetic(Module& module, PassContext& context) {
   if (!hasWork)
     return Changed::No;
 
-  const Survey found = survey(module, isSite, context.analyses);
+  const Survey found = survey(module, isSite, context.analyses, handlerCalls);
   const double exchangeRate = cyclesPerByte(context.level, found.programCycles);
   const std::vector<Strategy> strategies = chooseStrategies(found.sites, exchangeRate, context);
   Library library(module);

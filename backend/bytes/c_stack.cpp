@@ -37,8 +37,10 @@ void CStack::moveTop(ByteOp op, std::span<const NodeId> values) {
                      .location = program_.stackPointer()});
 }
 
-void CStack::reserve(unsigned size) { move(size, "decsp", "subysp", cpu::x); }
-void CStack::release(unsigned size) { move(size, "incsp", "addysp", cpu::a | cpu::x); }
+void CStack::reserve(unsigned size) { move(size, "decsp", "subysp", cpu::x, {}); }
+void CStack::release(unsigned size, const Bytes& held) {
+  move(size, "incsp", "addysp", cpu::a | cpu::x, held);
+}
 
 void CStack::releaseCounted(NodeId count) {
   call("addysp", {undefinedByte, undefinedByte, count}, cpu::a | cpu::x);
@@ -49,23 +51,42 @@ Bytes CStack::pointer() {
           builder_.append({.op = ByteOp::Load, .location = program_.stackPointer() + 1})};
 }
 
-void CStack::call(const std::string& routine, Bytes arguments, cpu::Parts keeps) {
-  arguments.resize(registers.size(), undefinedByte);
-  builder_.append({.op = ByteOp::Call,
-                   .operands = std::move(arguments),
-                   .location = {program_.symbols.library(routine)},
-                   .clobbers = static_cast<cpu::Parts>(cpu::all & ~keeps)});
+NodeId CStack::access(unsigned offset, std::optional<NodeId> stored) {
+  Node node{.op = stored ? ByteOp::Store : ByteOp::Load,
+            .operands = stored ? Bytes{*stored} : Bytes{},
+            .addressing = Addressing::Through,
+            .location = program_.stackPointer()};
+  node.operands.push_back(offset % pageSize);
+  if (offset >= pageSize) {
+    node.addressing = Addressing::Indirect;
+    node.location = {};
+    node.operands.append_range(addWords(builder_, pointer(), {0, offset / pageSize % pageSize}));
+  }
+  return builder_.append(std::move(node));
 }
 
-void CStack::move(unsigned size, const std::string& few, const std::string& many,
-                  cpu::Parts keeps) {
+NodeId CStack::call(const std::string& routine, Bytes arguments, cpu::Parts keeps) {
+  return call(program_.symbols.library(routine), std::move(arguments), keeps);
+}
+
+NodeId CStack::call(SymbolId routine, Bytes arguments, cpu::Parts keeps) {
+  arguments.resize(registers.size(), undefinedByte);
+  return builder_.append({.op = ByteOp::Call,
+                          .operands = std::move(arguments),
+                          .location = {routine},
+                          .clobbers = static_cast<cpu::Parts>(cpu::all & ~keeps)});
+}
+
+void CStack::move(unsigned size, const std::string& few, const std::string& many, cpu::Parts keeps,
+                  Bytes held) {
   constexpr unsigned mostNamed = 8; // The library has incsp1 to incsp8.
+  held.resize(Y, undefinedByte);
   while (size > 0) {
     const unsigned step = std::min(size, 255U);
     if (step <= mostNamed)
-      call(few + std::to_string(step), {}, keeps);
+      call(few + std::to_string(step), held, keeps);
     else
-      call(many, {undefinedByte, undefinedByte, step}, keeps);
+      call(many, {held[A], held[X], step}, keeps);
     size -= step;
   }
 }

@@ -131,7 +131,7 @@ void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePric
     if (code.size() >= 2 && code.back().mnemonic == Mnemonic::Rts &&
         code[code.size() - 2].mnemonic == Mnemonic::Jsr &&
         !symbols.is(code[code.size() - 2].operand, SymbolKind::Assembly) &&
-        !function.source->has(Trait::Assembly)) {
+        !function.source->has(Trait::Assembly) && !function.source->has(Trait::ReturnsTwice)) {
       code.pop_back();
       code.back().mnemonic = Mnemonic::Jmp;
     }

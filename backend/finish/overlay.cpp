@@ -45,14 +45,16 @@ Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage) {
         calls[frame.index].push_back(callee->index);
 
   Overlay overlay;
-  std::vector<unsigned> tops(program.frames.size());
+  std::vector<unsigned>& tops = overlay.tops;
+  tops.resize(program.frames.size());
   for (const std::vector<unsigned>& component : stronglyConnectedComponents(calls)) {
     const bool isBare = std::ranges::any_of(
         component, [&](unsigned member) { return program.frames[member].region == Region::Bare; });
     unsigned top = isBare ? overlay.sizes[std::to_underlying(Region::Bare)] : 0;
     for (const unsigned member : component)
       for (const unsigned callee : calls[member])
-        top = std::max(top, tops[callee]);
+        if (program.frames[callee].region == program.frames[member].region)
+          top = std::max(top, tops[callee]);
     for (const unsigned member : component)
       top = placeFrame(program.frames[member], top, program.symbols, zeroPage, overlay);
     for (const unsigned member : component) {

@@ -1,6 +1,7 @@
 #include "backend/finish/zero_page.h"
 
 #include <algorithm>
+#include <bit>
 #include <bitset>
 #include <set>
 
@@ -81,9 +82,8 @@ public:
     for (unsigned index = 0; index < bytes_.size(); ++index)
       if (ofRegion_[std::to_underlying(Region::Reentrant)][index])
         plan_.reentrantBytes.push_back(bytes_[index]);
-    for (const Frame& frame : program_.frames)
-      if ((frames_[frame.index].reached & scratch_).any())
-        plan_.scratchUsers.insert(&frame);
+    for (const FrameUse& frame : frames_)
+      plan_.scratchReached.push_back(std::bit_width((frame.reached & scratch_).to_ulong()));
     return std::move(plan_);
   }
 
@@ -176,6 +176,8 @@ private:
     const auto region = std::to_underlying(frame.region);
     const ByteSet& shareable = frame.region == Region::Bare ? use.held : ofRegion_[region];
     ByteSet taken = ofVariables_ | use.above | (ofFrames_ & ~shareable & ~scratch_);
+    if (frame.region == Region::Stacked)
+      taken |= ~scratch_;
     if (slot.isInterface)
       taken |= use.besideInterface;
 
@@ -204,7 +206,8 @@ private:
       return !taken[index] && (own == use.own.end() || !own->second.conflictsWith(slot.range));
     };
     // A guard must save the scratch bytes that its region uses, so those are a last resort.
-    auto first = findRoom(claim.size, frame.region == Region::Main ? 0 : scratchSize, isFree);
+    const bool prefersScratch = frame.region == Region::Main || frame.region == Region::Stacked;
+    auto first = findRoom(claim.size, prefersScratch ? 0 : scratchSize, isFree);
     if (!first && claim.isRequired)
       first = findRoom(claim.size, 0, isFree);
     if (!first)

@@ -21,8 +21,8 @@ struct ZeroPagePlan {
   /// Private variables that were moved here. `main` gives them their first values.
   std::vector<SymbolId> variables;
   std::vector<ZeroPageByte> reentrantBytes;
-  /// The frames that have scratch bytes, or lead by calls to one that has.
-  std::set<const Frame*> scratchUsers;
+  /// By frame: how far into the scratch bytes it reaches, with all that it calls.
+  std::vector<unsigned> scratchReached;
   /// Set when a pointer of this frame found no room. Nothing else in the plan then holds.
   const Frame* starved = nullptr;
 

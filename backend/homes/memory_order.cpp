@@ -87,8 +87,10 @@ bool MemoryOrder::mayOverlap(const Node& a, const Node& b, bool isSameRun) const
 }
 
 bool MemoryOrder::callMayTouch(const Node& call, const Node& access, bool countsReads) const {
+  // cc65's stack routines leave frames alone.
   if (!access.isProgramAccess)
-    return true;
+    return call.site != noNode || access.location.symbol == SymbolId::None ||
+           program_.symbols[access.location.symbol].frame == noNode;
   if (call.site == noNode)
     return access.addressing == Addressing::Through;
   return aliases_.mayWrite(*call.origin, *access.origin) ||

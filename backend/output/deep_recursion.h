@@ -1,25 +1,23 @@
 /// Return addresses go on the hardware stack, which holds only 128 of them. So each cycle of calls
-/// has a function that checks for room, and where there is little it first stashes half of that
-/// stack, and of each page that shadows it, for as long as it runs.
+/// has a function that checks for room. Where there is little, it moves the innermost part of that
+/// stack, and of each page that shadows it, to the C stack for as long as it runs.
 ///
-/// That would bury arguments on the C stack. So a recursive variadic function, or a way into a file
-/// that has no guards, can only stop the program when the stack is full.
+/// That part always ends at one address, and nothing above it is disturbed. So a long jump to a
+/// function that started above it finds all in place.
 #pragma once
 
 #include "backend/output/listing.h"
 
 namespace brisk::codegen {
 
-/// What must be left for the calls between two checks, for the library and for interrupts.
-inline constexpr unsigned leastStackRoom = 0x40;
-
 /// Goes just before the function, which is where its check branches to.
 void writeDeepEntry(Listing& listing, const std::string& label);
-void writeDepthCheck(Listing& listing, const std::string& label);
-/// What the entries share.
+/// Goes first in the function.
+void writeDepthCare(Listing& listing, const FunctionPlan& plan, const std::string& label);
+/// What the deep entries share.
 void writeStackRoutines(Listing& listing, const Program& program);
 
-/// Keeps A, X and Y.
+/// Stops the program if the hardware stack is full, and keeps A, X and Y.
 inline constexpr std::string_view overflowCheck = "jsr stack_check";
 void writeOverflowCheck(Listing& listing);
 

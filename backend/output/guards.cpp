@@ -12,20 +12,11 @@ namespace {
 
 constexpr unsigned longestRun = 255;
 
-bool regionCallsOut(const Program& program) {
-  return std::ranges::any_of(program.frames, [](const Frame& frame) {
-    return frame.region == Region::Reentrant &&
-           std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode);
-  });
-}
-
 } // namespace
 
 Guards::Guards(Listing& listing, const Program& program, const ZeroPagePlan& zeroPage,
                unsigned overlaySize)
-    : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize),
-      stashes_(listing, program.plan.callsUnseenCode() && regionCallsOut(program)),
-      movesStack_(!program.target.isWholeProgram && regionCallsOut(program)) {
+    : listing_(listing), program_(program), zeroPage_(zeroPage), framesSize_(overlaySize) {
   for (const ZeroPageByte byte : zeroPage.reentrantBytes)
     (byte.source == ZeroPageByte::Scratch ? scratch_ : lasting_).push_back(byte);
 }
@@ -51,7 +42,7 @@ void Guards::writeEntry(const Function& function, const std::string& body) {
   if (frame.slots.empty() && frame.calls.empty())
     return;
   const Type type = function.valueType();
-  const bool borrows = zeroPage_.scratchUsers.contains(&frame) && !scratch_.empty();
+  const bool borrows = zeroPage_.scratchReached[frame.index] != 0 && !scratch_.empty();
   const std::string enter = borrows ? "jsr reentrant_borrow" : "jsr reentrant_enter";
   // A variadic function is given the size of its arguments in Y, and nothing in A.
   if (type.isVariadic())
@@ -99,10 +90,9 @@ void Guards::writeLoan() {
 }
 
 void Guards::writeSave() {
-  listing_.line("\n; Stashes the region under the Y bytes of arguments on the C stack, and enters "
+  listing_.line("\n; Saves the region under the Y bytes of arguments on the C stack, and enters "
                 "again.\n.proc reentrant_save");
-  if (!movesStack_)
-    listing_.statement("{}", overflowCheck);
+  listing_.statement("{}", overflowCheck);
   listing_.statements({"pha", "pha", "pha", "txa", "pha", "tya", "pha", "tsx"});
   listing_.statements({"; Returns to the jsr that came here, and from there to the restore.",
                        "lda $0106,x", "sec", "sbc #3", "sta $0104,x", "lda $0107,x", "sbc #0",
@@ -112,37 +102,21 @@ void Guards::writeSave() {
                        "ldy #0", "@lift:", "lda " + listing_.onCStack(), "pha", "iny", "dex",
                        "bne @lift", "@lifted:", "tya", "pha", "jsr addysp"});
   for (const Run& run : runs())
-    stashes_.push(run.start, run.size);
-  if (movesStack_) {
-    listing_.statements({"; With little of the hardware stack left, stashes half of it too.", "tsx",
-                         "txa", "sec", "adc $0101,x", "tax",
-                         fmt::format("cpx #${:02X}", leastStackRoom), "ror " + roomFlag(),
-                         "bmi @saved"});
-    stashes_.pushHalfPage("$0108");
-  }
-  listing_.statements({"@saved:", "pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex",
-                       "bne @drop", "@done:"});
-  if (movesStack_)
-    listing_.statements({"bit " + roomFlag(), "bmi @stay", "; Goes on from 128 bytes higher up.",
-                         "tsx", "ldy #7", ":", "lda $0101,x", "sta $0181,x", "inx", "dey", "bne :-",
-                         "txa", "clc", "adc #128-7", "tax", "txs", "@stay:"});
+    listing_.statements({fmt::format("ldy #{}", run.size), "jsr subysp",
+                         fmt::format("ldy #{}", run.size), ":", "dey", "lda a:" + run.start + ",y",
+                         "sta " + listing_.onCStack(), "tya", "bne :-"});
+  listing_.statements(
+      {"pla", "tax", "beq @done", "@drop:", "pla", "jsr pusha", "dex", "bne @drop", "@done:"});
   listing_.statements({"pla", "tay", "pla", "tax", "pla", "jmp reentrant_leave"});
   listing_.line(".endproc");
 }
 
 void Guards::writeRestore() {
   listing_.statements({"\nreentrant_restore:", "sec", "ror reentrant_busy"});
-  if (movesStack_) {
-    listing_.statements({"bit " + roomFlag(), "bmi @stayed",
-                         "; Carries A and X down again, and fills in above them.", "tay", "txa",
-                         "pha", "tsx", "txa", "eor #$80", "tax", "pla", "inx", "txs", "pha", "tya",
-                         "pha"});
-    stashes_.popHalfPage("$0101");
-    listing_.statements({"pla", "tay", "pla", "tax", "tya", "@stayed:"});
-  }
   listing_.statement("pha");
   for (const Run& run : runs() | std::views::reverse)
-    stashes_.pop(run.start, run.size);
+    listing_.statements({"ldy #0", ":", "lda " + listing_.onCStack(), "sta a:" + run.start + ",y",
+                         "iny", fmt::format("cpy #{}", run.size), "bne :-", "jsr addysp"});
   listing_.statements({"pla", "rts"});
 }
 

@@ -51,7 +51,7 @@ private:
 /// The labels of the memory that frames share.
 inline constexpr std::string_view zeroPageLabel = "frames_zp";
 inline constexpr std::array<std::string_view, regionCount> overlayLabels{
-    "frames", "frames_reentrant", "frames_bare"};
+    "frames", "frames_reentrant", "frames_bare", "frames_stacked"};
 
 /// The expression for the address `offset` bytes on from a label.
 std::string withOffset(const std::string& label, int offset);

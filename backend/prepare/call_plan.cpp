@@ -1,6 +1,7 @@
 #include "backend/prepare/call_plan.h"
 
 #include "analysis/attributes/calls/library.h"
+#include "analysis/dominators.h"
 #include "ir/graph.h"
 
 #include <algorithm>
@@ -10,29 +11,42 @@ namespace brisk::codegen {
 
 namespace {
 
-/// A `setjmp` with no `longjmp` in sight is jumped to from elsewhere, perhaps by cc65's routine.
-bool awaitsForeignJump(const Module& module) {
-  const auto isNamed = [&](const char* name) { return module.find(name) != nullptr; };
-  return std::ranges::any_of(std::array{"setjmp", "_setjmp", "__setjmp"}, isNamed) &&
-         !isNamed("longjmp");
+/// Whether the call may run C that is in another file.
+bool mayLeaveModule(const Instruction& call) {
+  const Function* callee = call.directCallee();
+  return callee == nullptr ||
+         (!callee->isDefined() && !callee->has(Trait::Runtime) && callee->assembly.empty() &&
+          facts::libraryFunctionNamed(callee->name()) == nullptr);
 }
 
-/// `longjmp` counts, and so does a library function that takes a callback.
-bool mayRunUnseenCode(const Instruction& call, const ProgramFacts& facts) {
-  if (const auto* routine = facts::libraryCallee(call))
-    return routine->behaviour == facts::Behaviour::Jumps ||
-           routine->argument(call, facts::Role::Callback) != nullptr;
-  const auto callees = facts.callees(call);
-  return !callees || std::ranges::any_of(*callees, [](const Function* callee) {
-    return !callee->isDefined() && !callee->has(Trait::Runtime);
+/// Functions that recurse through each other tend to be of one type, and to compute something.
+bool looksLikeRecursion(const Instruction& call, const Function& entry) {
+  const Type type = entry.valueType();
+  return call.elementType() == type && !type.result().isVoid() && !type.parameters().empty();
+}
+
+/// Whether some run of the function does without the call, or calls something else there. A cycle
+/// of calls that ever ends has such a one.
+bool isAvoidable(const Instruction& call, const Dominators& dominators) {
+  return call.directCallee() == nullptr ||
+         std::ranges::any_of(dominators.order(), [&](const Block* block) {
+           return block->successors().empty() && !dominators.dominates(call.block(), block);
+         });
+}
+
+/// Whether its assembly ends an interrupt, or passes one on.
+bool leavesByItself(const Function& function) {
+  return std::ranges::any_of(function.instructions(), [](const Instruction* each) {
+    const Function* run = each->directCallee();
+    return run != nullptr && (run->assembly.contains("rti") || run->assembly.contains("jmp"));
   });
 }
 
 } // namespace
 
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
-                   const SideTable<Global, double>& callCounts)
-    : facts_(&facts), awaitsForeignJump_(awaitsForeignJump(module)) {
+                   const SideTable<Global, double>& callCounts, bool isWholeProgram)
+    : facts_(&facts), isWholeProgram_(isWholeProgram) {
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
@@ -41,41 +55,76 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
     FunctionPlan& plan = plans_[function];
     plan.region = regions[function];
     plan.usesStandardConvention = isEntry(*function, regions) || function->valueType().isVariadic();
-    plan.isGuarded = isEntry(*function, regions) && plan.region == Region::Reentrant;
+    plan.isGuarded = isEntry(*function, regions) &&
+                     (plan.region == Region::Reentrant || plan.region == Region::Stacked);
+    plan.setsJump = facts::callsSetjmp(*function);
   }
 
   Graph calls(functions.size());
   for (const Function* function : functions)
     for (const Instruction* instruction : function->instructions())
-      if (instruction->op() == Op::Call) {
+      if (instruction->op() == Op::Call)
         for (const Function* callee : entered(*instruction))
           calls[nodes[function]].push_back(nodes[callee]);
-        callsUnseenCode_ |= mayRunUnseenCode(*instruction, facts);
-      }
 
   unsigned component = 0;
   for (const std::vector<unsigned>& members : stronglyConnectedComponents(calls)) {
     ++component;
+    Exits exits;
+    for (const unsigned node : members)
+      addExits(exits, *functions[node]);
     for (const unsigned node : members) {
       FunctionPlan& plan = plans_[functions[node]];
       plan.component = component;
       plan.isRecursive = members.size() > 1 || std::ranges::contains(calls[node], node);
+      plan.exits = exits;
+      chooseDepthCare(*functions[node]);
       order_.push_back(functions[node]);
     }
   }
-  placeDepthChecks(functions, calls, callCounts);
+  dropNeedlessChecks(functions, calls, callCounts);
+  protectJumpTargets();
+}
+
+void CallPlan::addExits(Exits& exits, const Function& function) const {
+  const Dominators dominators(function);
+  for (const Instruction* call : function.instructions()) {
+    if (call->op() != Op::Call)
+      continue;
+    const Function* callee = definedCallee(*call);
+    const Exits below = callee != nullptr ? plans_[callee].exits : Exits{};
+    exits.callsOut |= callsOut(*call);
+    if (callee != nullptr ? below.leavesModule : mayLeaveModule(*call)) {
+      exits.leavesModule = true;
+      exits.mayEndCycle = exits.mayEndCycle || below.mayEndCycle || isAvoidable(*call, dominators);
+    }
+  }
+}
+
+/// Making room takes up parts of the hardware stack that may be another thread's, and it would
+/// bury arguments on the C stack.
+void CallPlan::chooseDepthCare(const Function& function) {
+  FunctionPlan& plan = plans_[&function];
+  const bool isAssembly = function.has(Trait::Assembly);
+  if (plan.isRecursive && plan.region == Region::Stacked && plan.exits.callsOut)
+    plan.depthCare = DepthCare::LiftsReturn;
+  else if (plan.isRecursive && !plan.usesStandardConvention)
+    plan.depthCare = DepthCare::MakesRoom;
+  else if (isAssembly
+               ? (plan.isRecursive || (plan.exits.mayEndCycle && !isWholeProgram_)) &&
+                     !leavesByItself(function) && !isMain(function)
+               : (plan.isRecursive && function.valueType().isVariadic()) ||
+                     (plan.exits.mayEndCycle && plan.isGuarded && plan.region == Region::Stacked))
+    plan.depthCare = DepthCare::Stops;
 }
 
 /// Every cycle needs one. A function goes without if it closes no cycle of those that do.
-void CallPlan::placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
-                                const SideTable<Global, double>& callCounts) {
+void CallPlan::dropNeedlessChecks(const std::vector<Function*>& functions, const Graph& calls,
+                                  const SideTable<Global, double>& callCounts) {
   std::vector<unsigned> candidates;
-  for (unsigned node = 0; node < functions.size(); ++node) {
-    FunctionPlan& plan = plans_[functions[node]];
-    plan.checksDepth = plan.isRecursive && !plan.usesStandardConvention;
-    if (plan.checksDepth)
+  for (unsigned node = 0; node < functions.size(); ++node)
+    if (plans_[functions[node]].depthCare == DepthCare::MakesRoom)
       candidates.push_back(node);
-  }
   std::ranges::stable_sort(candidates, std::greater(),
                            [&](unsigned node) { return callCounts[functions[node]]; });
   // The longest run of unchecked calls must also stay short.
@@ -90,25 +139,61 @@ void CallPlan::placeDepthChecks(const std::vector<Function*>& functions, const G
       const unsigned node = work.back();
       work.pop_back();
       const FunctionPlan& other = plans_[functions[node]];
-      if (other.component == plan.component && reached.insert(node).second && !other.checksDepth)
+      if (other.component == plan.component && reached.insert(node).second &&
+          other.depthCare != DepthCare::MakesRoom)
         work.append_range(calls[node]);
     }
-    plan.checksDepth = reached.contains(candidate);
-    unchecked[plan.component] += plan.checksDepth ? 0 : 1;
+    if (!reached.contains(candidate)) {
+      plan.depthCare = DepthCare::None;
+      ++unchecked[plan.component];
+    }
   }
+}
+
+/// A long jump passes over the code that undoes the making of room. So a function that it lands in
+/// first gets clear of the part of the hardware stack that this uses.
+void CallPlan::protectJumpTargets() {
+  if (!has(DepthCare::MakesRoom))
+    return;
+  for (const Function* function : order_)
+    if (FunctionPlan& plan = plans_[function];
+        plan.setsJump && plan.region == Region::Main && !plan.usesStandardConvention) {
+      plan.isRecursive = true;
+      plan.depthCare = DepthCare::MakesRoom;
+    }
 }
 
 std::vector<Function*> CallPlan::entered(const Instruction& call) const {
   if (Function* callee = definedCallee(call))
     return {callee};
   std::vector<Function*> callees = facts_->entered(call);
-  // That would pass over a guard without putting the caller's frame back.
-  if (awaitsForeignJump_)
-    return callees;
   std::erase_if(callees, [&](const Function* callee) {
-    return plans_[callee].isGuarded && (call.directCallee() != nullptr || !isAddressed(*callee));
+    if (!plans_[callee].isGuarded)
+      return false;
+    const bool isPointedTo = call.directCallee() == nullptr && isAddressed(*callee);
+    if (plans_[callee].region == Region::Reentrant)
+      return !isPointedTo;
+    // A way into the stacked region needs no help, unless it is to recurse deeply.
+    return isWholeProgram_ ? !isPointedTo
+                           : !mayLeaveModule(call) || !looksLikeRecursion(call, *callee);
   });
   return callees;
+}
+
+bool CallPlan::callsOut(const Instruction& call) const {
+  if (const Function* callee = definedCallee(call))
+    return plans_[callee].usesStandardConvention || plans_[callee].exits.callsOut;
+  return call.directCallee() == nullptr || !call.directCallee()->has(Trait::Runtime);
+}
+
+bool CallPlan::has(Region region) const {
+  return std::ranges::contains(order_, region,
+                               [&](const Function* each) { return plans_[each].region; });
+}
+
+bool CallPlan::has(DepthCare care) const {
+  return std::ranges::contains(order_, care,
+                               [&](const Function* each) { return plans_[each].depthCare; });
 }
 
 } // namespace brisk::codegen

@@ -7,19 +7,36 @@
 
 namespace brisk::codegen {
 
+/// How a function keeps the hardware stack from overflowing.
+enum class DepthCare : std::uint8_t {
+  None,
+  MakesRoom,   ///< When little is left, it moves some of that stack to the C stack.
+  LiftsReturn, ///< It keeps its return address in its frame on the C stack.
+  Stops,       ///< It stops the program when that stack is full.
+};
+
+/// What a function does, or one that it calls.
+struct Exits {
+  bool callsOut = false;     ///< It makes a call by cc65's convention.
+  bool leavesModule = false; ///< It calls what may be C in another file.
+  bool mayEndCycle = false;  ///< It does so in only some runs.
+};
+
 struct FunctionPlan {
   Region region = Region::Main;
   bool usesStandardConvention = false; ///< cc65's, rather than one of its own.
-  bool isGuarded = false;
+  bool isGuarded = false;              ///< It is a way in that foreign code may take at any moment.
   bool isRecursive = false;
-  bool checksDepth = false; ///< Of the hardware stack, on entry.
-  unsigned component = 0;   ///< Functions that may call each other have the same one.
+  Exits exits;
+  bool setsJump = false;
+  DepthCare depthCare = DepthCare::None;
+  unsigned component = 0; ///< Functions that may call each other have the same one.
 };
 
 class CallPlan {
 public:
   CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
-           const SideTable<Global, double>& callCounts);
+           const SideTable<Global, double>& callCounts, bool isWholeProgram);
 
   const FunctionPlan& operator[](const Function* function) const { return plans_[function]; }
   /// The defined functions, each after those that it calls, recursion aside.
@@ -27,16 +44,20 @@ public:
   /// The functions whose frames the call may use. A guard looks after those that foreign code
   /// calls.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
-  /// Whether some call may come back into the module, or end in a long jump.
-  [[nodiscard]] bool callsUnseenCode() const { return callsUnseenCode_; }
+  /// Whether the call follows cc65's convention, or leads to one that does.
+  [[nodiscard]] bool callsOut(const Instruction& call) const;
+  [[nodiscard]] bool has(Region region) const;
+  [[nodiscard]] bool has(DepthCare care) const;
 
 private:
-  void placeDepthChecks(const std::vector<Function*>& functions, const Graph& calls,
-                        const SideTable<Global, double>& callCounts);
+  void chooseDepthCare(const Function& function);
+  void addExits(Exits& exits, const Function& function) const;
+  void dropNeedlessChecks(const std::vector<Function*>& functions, const Graph& calls,
+                          const SideTable<Global, double>& callCounts);
+  void protectJumpTargets();
 
   const ProgramFacts* facts_;
-  bool awaitsForeignJump_;
-  bool callsUnseenCode_ = false;
+  bool isWholeProgram_;
   SideTable<Global, FunctionPlan> plans_;
   std::vector<Function*> order_;
 };

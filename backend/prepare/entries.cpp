@@ -1,5 +1,6 @@
 #include "backend/prepare/entries.h"
 
+#include "analysis/attributes/calls/library.h"
 #include "analysis/program_facts.h"
 #include "ir/builder.h"
 #include "transform/utils/clone.h"
@@ -28,13 +29,21 @@ std::vector<Instruction*> directCallsOf(const Function& function, const Regions&
   return calls;
 }
 
+bool callsForeignCode(const Function& function) {
+  return std::ranges::any_of(function.instructions(), [](const Instruction* each) {
+    const Function* callee = each->directCallee();
+    return each->op() == Op::Call &&
+           (callee == nullptr || !(callee->isDefined() || callee->has(Trait::Runtime)));
+  });
+}
+
 Function* copyOf(const Function& function, const std::string& suffix) {
   CloneMap map;
   return cloneFunction(function, function.name() + suffix, map);
 }
 
 /// Leaves `entry` only the job of turning cc65's convention into the body's own.
-Function* splitOffBody(Function& entry, const Regions& regions) {
+void splitOffBody(Function& entry, const Regions& regions) {
   Function* body = copyOf(entry, ".body");
   for (Instruction* call : directCallsOf(entry, regions))
     call->setOperand(0, body);
@@ -43,7 +52,6 @@ Function* splitOffBody(Function& entry, const Regions& regions) {
   const std::vector<Argument*> arguments = entry.arguments();
   Instruction* call = builder.call(body->valueType(), body, {arguments.begin(), arguments.end()});
   builder.ret(call->type().isVoid() ? nullptr : call);
-  return body;
 }
 
 std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
@@ -57,6 +65,32 @@ std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
         found.push_back(callee);
       }
   return found;
+}
+
+/// Where a direct call would cross from one region to the other, it gets a copy in its own.
+void copySharedFunctions(Module& module, Regions& regions) {
+  SideTable<Global, Function*> copies;
+  std::vector<Function*> work = module.definedFunctions();
+  while (!work.empty()) {
+    const Function* caller = work.back();
+    work.pop_back();
+    const Region region = regions[caller];
+    for (Instruction* call : caller->instructions()) {
+      Function* callee = definedCallee(*call);
+      if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
+          regions[callee] == Region::Bare ||
+          (region == Region::Main && regions[callee] == Region::Stacked))
+        continue;
+      if (copies[callee] == nullptr) {
+        Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
+        regions[copy] = region;
+        copies[callee] = copy;
+        copies[copy] = callee;
+        work.push_back(copy);
+      }
+      call->setOperand(0, copies[callee]);
+    }
+  }
 }
 
 } // namespace
@@ -82,11 +116,11 @@ Function* definedCallee(const Instruction& call) {
 
 bool isMain(const Function& function) { return function.name() == "main"; }
 
-Regions separateEntries(Module& module, AnalysisCache& analyses, bool copiesExports) {
+Regions separateEntries(Module& module, AnalysisCache& analyses, Region interruptible) {
   Regions regions(Region::Main);
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
-  SideTable<Global, char> isRecursive;
+  SideTable<Global, char> mayCheckDepth;
   {
     const ProgramFacts& facts = analyses.factsOf(module);
     for (Function* function : module.definedFunctions())
@@ -94,55 +128,35 @@ Regions separateEntries(Module& module, AnalysisCache& analyses, bool copiesExpo
         regions[function] = Region::Bare;
     for (Function* function : module.definedFunctions())
       if (regions[function] != Region::Bare && isEntry(*function, regions)) {
-        (facts.contexts(*function).interrupt ? guardedEntries : mainEntries).push_back(function);
-        isRecursive[function] = facts.isRecursive(*function) && function->isReferenced();
+        const bool isGuarded = facts.contexts(*function).interrupt;
+        (isGuarded ? guardedEntries : mainEntries).push_back(function);
+        mayCheckDepth[function] = !(isGuarded && interruptible == Region::Stacked) &&
+                                  (facts.isRecursive(*function) || facts::callsSetjmp(*function)) &&
+                                  function->isReferenced();
       }
   }
-  SideTable<Global, Function*> entryOfBody;
   for (const auto& entries : {mainEntries, guardedEntries})
     for (Function* entry : entries) {
       const bool isCalledDirectly = !directCallsOf(*entry, regions).empty();
-      // Only a body with a convention of its own can check how deep it has recursed.
-      const bool gains =
-          isRecursive[entry] != 0 || (isCalledDirectly && !entry->arguments().empty());
+      const bool takesArguments = !entry->arguments().empty();
+      bool gains = isCalledDirectly && takesArguments;
+      // A body spares its callers the saving of memory. Arguments that outlive a foreign call
+      // would only be pushed again.
+      if (interruptible == Region::Stacked && std::ranges::contains(guardedEntries, entry))
+        gains = isCalledDirectly && !(takesArguments && callsForeignCode(*entry));
+      // Only a body with a convention of its own can make room on the hardware stack.
+      gains |= mayCheckDepth[entry] != 0;
       if (!entry->valueType().isVariadic() &&
           (isMain(*entry) ? isCalledDirectly : gains && !entry->has(Trait::Assembly)))
-        entryOfBody[splitOffBody(*entry, regions)] = entry;
+        splitOffBody(*entry, regions);
     }
 
   for (const Function* function : reachedDirectly(guardedEntries))
     if (regions[function] != Region::Bare)
-      regions[function] = Region::Reentrant;
-
-  // Where a direct call would cross from one region to the other, it gets a copy in its own.
+      regions[function] = interruptible;
   for (const Function* entry : mainEntries)
     regions[entry] = Region::Main;
-  SideTable<Global, Function*> copies;
-  std::vector<Function*> work = module.definedFunctions();
-  while (!work.empty()) {
-    const Function* caller = work.back();
-    work.pop_back();
-    const Region region = regions[caller];
-    for (Instruction* call : caller->instructions()) {
-      Function* callee = definedCallee(*call);
-      if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
-          regions[callee] == Region::Bare)
-        continue;
-      if (Function* entry = entryOfBody[callee] != nullptr ? entryOfBody[callee] : callee;
-          !copiesExports && region == Region::Main && entry->linkage == Linkage::Exported) {
-        call->setOperand(0, entry);
-        continue;
-      }
-      if (copies[callee] == nullptr) {
-        Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
-        regions[copy] = region;
-        copies[callee] = copy;
-        copies[copy] = callee;
-        work.push_back(copy);
-      }
-      call->setOperand(0, copies[callee]);
-    }
-  }
+  copySharedFunctions(module, regions);
   return regions;
 }
 

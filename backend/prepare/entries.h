@@ -16,8 +16,12 @@ enum class Region : std::uint8_t {
   /// The same, for a function whose inline assembly would notice a guard. Its frame overlays
   /// nothing, and it calls the others through their guards.
   Bare,
+  /// Takes the place of `Reentrant` where calls may be abandoned or suspended. Whatever outlives a
+  /// call of foreign code is on the C stack, and each way in saves there the memory that it uses.
+  /// So the main program can share these functions.
+  Stacked,
 };
-inline constexpr std::size_t regionCount = 3;
+inline constexpr std::size_t regionCount = 4;
 
 using Regions = SideTable<Global, Region>;
 
@@ -28,9 +32,9 @@ bool isAddressed(const Function& function);
 /// Whether it may be started in a way that needs cc65's convention.
 bool isEntry(const Function& function, const Regions& regions);
 
-/// Gives a function that needs cc65's convention a second body for its direct callers, and each
-/// region its own copy of the functions that both run. Returns each function's region.
-/// Without `copiesExports`, the main program calls an exported function through its guard instead.
-Regions separateEntries(Module& module, AnalysisCache& analyses, bool copiesExports);
+/// Gives a function that needs cc65's convention a second body for its direct callers, and returns
+/// each function's region. What may run in an interrupt goes into `interruptible`; if that is
+/// `Reentrant`, the main program gets its own copy of the functions that both run.
+Regions separateEntries(Module& module, AnalysisCache& analyses, Region interruptible);
 
 } // namespace brisk::codegen

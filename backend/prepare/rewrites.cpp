@@ -22,10 +22,13 @@ bool addsOnlyAByte(const Instruction& gep, const AddressOffset& offset) {
   return variable != nullptr && variable->isDefined() && variable->valueType().size() < 256;
 }
 
-bool callsSetjmp(const Instruction* instruction) {
-  const auto* routine =
-      instruction->op() == Op::Call ? facts::libraryCallee(*instruction) : nullptr;
-  return routine != nullptr && routine->behaviour == facts::Behaviour::SetsJump;
+/// Gives each use a value of its own, which `make` builds just before it.
+void replaceUses(const std::vector<Use>& uses, auto&& make) {
+  for (const Use& use : uses) {
+    auto* user = use.user->as<Instruction>();
+    Builder builder(user->op() == Op::Phi ? *user->blocks()[use.index]->terminator() : *user);
+    user->setOperand(use.index, make(builder));
+  }
 }
 
 void keepInMemory(Value& value, Instruction& afterDefinition) {
@@ -34,13 +37,21 @@ void keepInMemory(Value& value, Instruction& afterDefinition) {
   Instruction* cell = builder.local(value.type());
   cell->setName(value.name());
   builder.store(cell, &value)->set(Flag::Volatile);
-  for (const Use& use : uses) {
-    auto* user = use.user->as<Instruction>();
-    Instruction* position = user->op() == Op::Phi ? user->blocks()[use.index]->terminator() : user;
-    Instruction* reload = Builder(*position).load(value.type(), cell);
+  replaceUses(uses, [&](Builder& atUse) {
+    Instruction* reload = atUse.load(value.type(), cell);
     reload->set(Flag::Volatile);
-    user->setOperand(use.index, reload);
-  }
+    return reload;
+  });
+}
+
+/// A call that is resumed has a new frame, and has not run the code before that place.
+void findLocalsAfresh(Function& function) {
+  for (Instruction* address : function.instructions())
+    if (const SplitAddress parts = splitAddress(address);
+        address->op() == Op::Gep && parts.terms.empty() && match(parts.base, Op::Alloca) != nullptr)
+      replaceUses({std::from_range, address->uses()}, [&](Builder& atUse) {
+        return atUse.offset(parts.base, atUse.integer(16, parts.constant));
+      });
 }
 
 } // namespace
@@ -94,21 +105,35 @@ void expandSelects(Function& function) {
 }
 
 void protectFromLongjmp(Function& function) {
+  if (!facts::callsSetjmp(function))
+    return;
+  findLocalsAfresh(function);
   const std::vector<Instruction*> instructions = function.instructions();
   std::vector<Instruction*> calls;
-  std::ranges::copy_if(instructions, std::back_inserter(calls), callsSetjmp);
-  if (calls.empty())
-    return;
+  std::ranges::copy_if(instructions, std::back_inserter(calls),
+                       [](const Instruction* each) { return facts::returnsTwice(*each); });
   const Dominators dominators(function);
+  const auto isUsedAfterACall = [&](const Value& value) {
+    return std::ranges::any_of(value.uses(), [&](const Use& use) {
+      const auto* user = use.user->as<Instruction>();
+      const auto* definition = value.as<Instruction>();
+      const Block* home = definition != nullptr ? definition->block() : function.entry();
+      return user->block() != home || user->op() == Op::Phi ||
+             std::ranges::any_of(calls, [&](const Instruction* call) {
+               return call != user && call->block() == home && dominators.dominates(call, user) &&
+                      (definition == nullptr || dominators.dominates(definition, call));
+             });
+    });
+  };
   for (Instruction* value : instructions) {
     const bool precedesACall = std::ranges::any_of(
         calls, [&](const Instruction* call) { return dominators.dominates(value, call); });
-    if (precedesACall && !value->isUnused() && value->op() != Op::Alloca)
+    if (precedesACall && isUsedAfterACall(*value) && value->op() != Op::Alloca)
       keepInMemory(*value,
                    value->op() == Op::Phi ? *value->block()->firstNonPhi() : *value->next());
   }
   for (Argument* argument : function.arguments())
-    if (!argument->isUnused())
+    if (isUsedAfterACall(*argument))
       keepInMemory(*argument, *function.entry()->first());
 }
 

@@ -91,8 +91,8 @@ void Splitter::placeLocals() {
     if (local.op() != Op::Alloca || local.isUnused() || local.has(Flag::OnStack))
       continue;
     const auto size = static_cast<unsigned>(std::max<std::uint64_t>(local.elementType().size(), 1));
-    if (plan_.isRecursive || plan_.region == Region::Reentrant) {
-      stackLocals_[&local] = stackFrameSize_;
+    if (plan_.isRecursive || plan_.region == Region::Reentrant || isStacked()) {
+      stackLocals_[&local] = stackFrame_.firstLocal() + stackFrameSize_;
       stackFrameSize_ += size;
     } else {
       staticLocals_[&local] =

@@ -30,6 +30,10 @@ void Splitter::receiveArguments() {
         all.push_back(addParameter(std::nullopt));
     function_.parameters = all;
   }
+  if (!isStacked())
+    stack_.reserve(stackFrameSize_);
+  else if (!plan_.usesStandardConvention)
+    stackFrame_.enter(all, stackFrameSize_);
   auto next = all.begin();
   for (const Argument* argument : source_.arguments()) {
     const auto end = next + byteCount(argument->type());
@@ -44,22 +48,29 @@ Bytes Splitter::receiveStandardArguments() {
   for (const Type parameter : type.parameters())
     sizes.push_back(byteCount(parameter));
   Bytes last;
+  std::vector<Place> places;
   if (lastArrivesInRegisters(source_)) {
-    for (const Place& place : standardPlaces(program_, sizes.back()))
-      last.push_back(place.kind == Place::InRegister
-                         ? addParameter(place.reg)
-                         : access({Addressing::Direct, place.location}, 0));
+    places = standardPlaces(program_, sizes.back());
     sizes.pop_back();
   }
+  for (const Place& place : places)
+    if (place.kind == Place::InRegister)
+      last.push_back(addParameter(place.reg));
+  if (isStacked())
+    stackFrame_.enter(last, stackFrameSize_);
+  for (const Place& place : places | std::views::drop(last.size()))
+    last.push_back(access({Addressing::Direct, place.location}, 0));
 
   unsigned pushed = 0;
   for (const unsigned size : sizes)
     pushed += size;
   Operand named{Addressing::Through, program_.stackPointer()};
   if (type.isVariadic()) {
-    pushedByCaller_ = addParameter(Y);
+    pushedByCaller_ = isStacked() ? stackFrame_.callersByte(0) : addParameter(Y);
     const NodeId extras = builder_.subtract(pushedByCaller_, pushed, 1).value;
-    lastNamedParameter_ = addWords(builder_, stack_.pointer(), {extras, 0});
+    const Bytes bottom =
+        addWords(builder_, stack_.pointer(), bytesOf(isStacked() ? stackFrame_.size() + 1 : 0, 2));
+    lastNamedParameter_ = addWords(builder_, bottom, {extras, 0});
     named = {Addressing::Indirect, {}, 0, 0, lastNamedParameter_};
   }
   Bytes all;
@@ -67,9 +78,10 @@ Bytes Splitter::receiveStandardArguments() {
   for (const unsigned size : sizes) {
     offset -= size;
     for (unsigned index = 0; index < size; ++index)
-      all.push_back(access(named, offset + index));
+      all.push_back(isStacked() && !type.isVariadic() ? stackFrame_.callersByte(offset + index)
+                                                      : access(named, offset + index));
   }
-  if (!type.isVariadic() && !isMain(source_))
+  if (!type.isVariadic() && !isMain(source_) && !isStacked())
     stack_.release(pushed);
   all.append_range(last);
   return all;
@@ -127,6 +139,7 @@ Bytes Splitter::splitCall(const Instruction& instruction) {
     site.entered.push_back(program_.functions[entered].frame);
     site.isRecursive |= program_.plan[entered].component == plan_.component;
   }
+  site.isRecursive |= isStacked() && program_.plan.callsOut(instruction);
   if (const Function* run = instruction.directCallee(); run != nullptr && !run->assembly.empty())
     return callAssembly(instruction, std::move(site));
   const Function* callee = definedCallee(instruction);
@@ -138,7 +151,10 @@ Bytes Splitter::splitCall(const Instruction& instruction) {
 
 Bytes Splitter::callRuntime(const Instruction& instruction, const Bytes& arguments) {
   const RuntimeRoutine& routine = *findRuntimeRoutine(instruction.callee()->name());
-  UnitCopy& unit = program_.copyOf(*routine.unit, plan_.region);
+  // The main program can use the stacked region's copy, though that has less zero page.
+  const bool borrows = plan_.region == Region::Main && !program_.target.isWholeProgram &&
+                       program_.plan.has(Region::Stacked);
+  UnitCopy& unit = program_.copyOf(*routine.unit, borrows ? Region::Stacked : plan_.region);
   unit.tables.clear();
   for (const Value* table : instruction.arguments().last(routine.unit->tables.size()))
     unit.tables.push_back(program_.symbols.of(*table->as<Global>()));
@@ -203,9 +219,11 @@ SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
 
 void Splitter::splitReturn(const Instruction& instruction) {
   Bytes result = instruction.operandCount() != 0 ? bytes(instruction.operand(0)) : Bytes{};
-  stack_.release(stackFrameSize_);
-  if (pushedByCaller_ != noNode)
-    stack_.releaseCounted(pushedByCaller_);
+  if (!isStacked()) {
+    stack_.release(stackFrameSize_);
+    if (pushedByCaller_ != noNode)
+      stack_.releaseCounted(pushedByCaller_);
+  }
   if (plan_.usesStandardConvention && result.size() == 1)
     result.push_back(source_.has(Trait::SignedResult) ? builder_.signFill(result[0]) : 0);
   if (instruction.operandCount() != 0 && instruction.operand(0)->is<Undefined>())
@@ -214,7 +232,25 @@ void Splitter::splitReturn(const Instruction& instruction) {
                                   ? standardPlaces(program_, result.size())
                                   : program_.functions[&source_].interface.results;
   places.resize(result.size());
+  if (isStacked())
+    return leaveStackFrame(std::move(result), std::move(places));
   builder_.terminate(ByteOp::Return, place(result, places));
+}
+
+void Splitter::leaveStackFrame(Bytes result, std::vector<Place> places) {
+  stackFrame_.restoreReturnAddress();
+  if (!plan_.usesStandardConvention) {
+    stackFrame_.leave({});
+    return builder_.terminate(ByteOp::Return, place(result, places));
+  }
+  for (unsigned index = Y; index < places.size(); ++index)
+    if (stackFrame_.savesScratch(index - Y)) {
+      stack_.access(index - Y, result[index]);
+      places[index] = {};
+    }
+  const Bytes held = place(result, places);
+  stackFrame_.leave(held);
+  builder_.terminate(ByteOp::Return, held);
 }
 
 } // namespace brisk::codegen

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/function_analyses.h"
-#include "backend/bytes/c_stack.h"
+#include "backend/bytes/stack_frame.h"
 #include "ir/address.h"
 
 #include <unordered_map>
@@ -14,6 +14,8 @@ class Splitter {
 public:
   Splitter(Program& program, const Function& source, ByteFunction& function);
   void run();
+  /// Of a function in the stacked region.
+  [[nodiscard]] const FrameContents& frameContents() const { return stackFrame_.contents; }
 
 private:
   // values.cpp
@@ -94,6 +96,8 @@ private:
   Bytes callStandard(const Instruction& instruction, CallSite site);
   SymbolOffset callTarget(const Value* callee, const Bytes& address);
   void splitReturn(const Instruction& instruction);
+  void leaveStackFrame(Bytes result, std::vector<Place> places);
+  [[nodiscard]] bool isStacked() const { return plan_.region == Region::Stacked; }
 
   // inline_assembly.cpp
   Bytes callAssembly(const Instruction& instruction, CallSite site);
@@ -106,6 +110,7 @@ private:
   ByteFunction& function_;
   ByteBuilder builder_;
   CStack stack_;
+  StackFrame stackFrame_;
   std::shared_ptr<FunctionAnalyses> analyses_;
   const Dominators& dominators_;
   const Loops& loops_;

@@ -25,9 +25,10 @@ ByteFacts factsOf(const Range& range, unsigned byte) {
 Splitter::Splitter(Program& program, const Function& source, ByteFunction& function)
     : program_(program), source_(source), plan_(program.plan[&source]),
       frame_(*program.functions[&source].frame), function_(function), builder_(function),
-      stack_(builder_, program), analyses_(program.analyses.of(source)),
-      dominators_(analyses_->dominators()), loops_(analyses_->loops()),
-      frequencies_(analyses_->frequencies()), ranges_(analyses_->ranges()) {}
+      stack_(builder_, program), stackFrame_(builder_, program, source),
+      analyses_(program.analyses.of(source)), dominators_(analyses_->dominators()),
+      loops_(analyses_->loops()), frequencies_(analyses_->frequencies()),
+      ranges_(analyses_->ranges()) {}
 
 void Splitter::run() {
   // Even what the estimate calls dead should prefer fast code where size is equal.
@@ -39,7 +40,6 @@ void Splitter::run() {
   current_ = source_.entry();
   placeLocals();
   receiveArguments();
-  stack_.reserve(stackFrameSize_);
   for (const Block* block : dominators_.order())
     splitBlock(*block);
   fillPhis();

@@ -35,16 +35,29 @@ void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
     segment.fixedStores.set(address);
 }
 
-/// Sound drivers keep variables at $0100, so the store alone proves nothing.
-bool changesReturnAddress(std::span<const std::string_view> fragments) {
-  constexpr std::string_view tsx = "\xBA", storeOnTopOfStack = "\x9D\x01\x01";
+/// Sound drivers keep variables at $0100, so an access alone proves nothing. And an interrupt
+/// handler reads what it has pushed, but not both bytes on top.
+bool usesReturnAddress(std::span<const std::string_view> fragments) {
+  constexpr std::string_view tsx = "\xBA", storeLow = "\x9D\x01\x01";
+  constexpr std::string_view loadLow = "\xBD\x01\x01", loadHigh = "\xBD\x02\x01";
   constexpr std::size_t reach = 24;
-  for (std::size_t index = 0; index < fragments.size(); ++index)
-    if (fragments[index] == tsx &&
-        std::ranges::contains(fragments.subspan(index) | std::views::take(reach),
-                              storeOnTopOfStack))
-      return true;
-  return false;
+  return std::ranges::any_of(std::views::enumerate(fragments), [&](const auto& entry) {
+    const auto& [index, fragment] = entry;
+    const auto follows = [&](std::string_view wanted) {
+      return std::ranges::contains(fragments.subspan(index) | std::views::take(reach), wanted);
+    };
+    return fragment == tsx && (follows(storeLow) || (follows(loadLow) && follows(loadHigh)));
+  });
+}
+
+/// Start-up code loads a constant, or counts down to one, before its `txs`.
+bool setsStackPointer(std::span<const std::string_view> fragments) {
+  constexpr std::string_view txs = "\x9A", inx = "\xE8", dex = "\xCA";
+  constexpr char loadConstant = '\xA2';
+  return std::ranges::any_of(fragments | std::views::pairwise, [&](const auto& pair) {
+    const auto& [before, fragment] = pair;
+    return fragment == txs && before != inx && before != dex && !before.starts_with(loadConstant);
+  });
 }
 
 } // namespace
@@ -197,7 +210,8 @@ std::vector<ObjectSegment> ObjectFile::segments() const {
     const auto fragments = reader.list([&] { return reader.fragment(); });
     for (const std::string_view fragment : fragments)
       noteFixedAccess(segment, fragment);
-    segment.changesReturnAddress = changesReturnAddress(fragments);
+    segment.usesReturnAddress = usesReturnAddress(fragments);
+    segment.setsStackPointer = setsStackPointer(fragments);
     return segment;
   });
 }

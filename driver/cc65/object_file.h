@@ -18,8 +18,8 @@ struct ObjectSegment {
   /// Zero page that its instructions seem to address by number. Data can look like an
   /// instruction, so these may hold too much.
   ZeroPageSet fixedAccesses, fixedStores;
-  /// Whether it holds `sta $0101,x` soon after `tsx`, which changes where a routine returns to.
-  bool changesReturnAddress = false;
+  bool usesReturnAddress = false; ///< Whether a routine saves or changes where it returns to.
+  bool setsStackPointer = false;  ///< To a value that it has kept, unlike start-up code.
 };
 
 class ObjectFile {

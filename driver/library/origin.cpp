@@ -2,20 +2,13 @@
 
 #include "analysis/attributes/calls/library.h"
 
-#include <algorithm>
+#include <set>
 
 namespace brisk {
 namespace {
 
-const Contribution* definerOf(const std::string& symbol, const ForeignCode& foreign) {
-  const auto found = std::ranges::find_if(foreign, [&](const Contribution* each) {
-    return std::ranges::contains(each->exports, symbol);
-  });
-  return found != foreign.end() ? *found : nullptr;
-}
-
 /// Whether the user defines one of C's names that the member needs, however indirectly.
-bool isAdapted(const Contribution& member, const Module& module, const ForeignCode& foreign) {
+bool isAdapted(const Contribution& member, const Module& module, const Definers& definers) {
   // What stands in for cc65's functions calls these as well, whoever defines them.
   std::set<std::string> seen{"_fwrite", "_cputc", "_memcpy"};
   for (std::vector<std::string> needed = member.imports; !needed.empty();) {
@@ -23,7 +16,7 @@ bool isAdapted(const Contribution& member, const Module& module, const ForeignCo
     needed.pop_back();
     if (!seen.insert(symbol).second)
       continue;
-    const Contribution* definer = definerOf(symbol, foreign);
+    const Contribution* definer = definers.of(symbol);
     if (definer != nullptr && definer->isStock)
       needed.append_range(definer->imports);
     else if (symbol.starts_with('_') && (definer != nullptr || module.find(symbol.substr(1))))
@@ -48,26 +41,37 @@ bool isAlwaysStandard(const facts::LibraryFunction& function) {
 
 } // namespace
 
-Origin originOf(const Global& declaration, const ForeignCode& foreign) {
+Definers::Definers(const ForeignCode& foreign) {
+  for (const Contribution* each : foreign)
+    for (const std::string& symbol : each->exports)
+      bySymbol_.try_emplace(symbol, each);
+}
+
+const Contribution* Definers::of(std::string_view symbol) const {
+  const auto found = bySymbol_.find(symbol);
+  return found != bySymbol_.end() ? found->second : nullptr;
+}
+
+Origin originOf(const Global& declaration, const Definers& definers) {
   using enum Origin;
   // Whoever includes our math.h wants what it declares, and cc65's library has none of that.
-  if (foreign.empty())
+  if (definers.isEmpty())
     return isDeclaredByUs(declaration) ? Nothing : Unknown;
-  const Contribution* definer = definerOf(symbolOf(declaration), foreign);
+  const Contribution* definer = definers.of(symbolOf(declaration));
   if (definer == nullptr)
     return Nothing;
   if (!definer->isStock)
     return definer->isMember ? UsersLibrary : UsersObject;
-  return isAdapted(*definer, declaration.module(), foreign) ? AdaptedStock : Stock;
+  return isAdapted(*definer, declaration.module(), definers) ? AdaptedStock : Stock;
 }
 
-void markOverridden(Module& module, const ForeignCode& foreign) {
+void markOverridden(Module& module, const Definers& definers) {
   for (Function* function : module.functions()) {
     const facts::LibraryFunction* known = facts::libraryFunctionNamed(function->name());
     if (known == nullptr || function->isDefined() || isAlwaysStandard(*known))
       continue;
     // The link takes no member for a name that nothing uses, so that says nothing of its owner.
-    const Contribution* definer = definerOf(symbolOf(*function), foreign);
+    const Contribution* definer = definers.of(symbolOf(*function));
     function->set(Trait::Overridden,
                   definer != nullptr ? !definer->isStock : function->isReferenced());
   }

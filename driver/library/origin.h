@@ -7,6 +7,8 @@
 
 #include "driver/link/resolution.h"
 
+#include <map>
+
 namespace brisk {
 
 enum class Origin : std::uint8_t {
@@ -19,11 +21,24 @@ enum class Origin : std::uint8_t {
   UsersObject,
 };
 
-/// `foreign` is the rest of the link: none, for a file that is compiled apart.
-Origin originOf(const Global& declaration, const ForeignCode& foreign);
+/// What the rest of the link exports: nothing, for a file that is compiled apart.
+class Definers {
+public:
+  /// The contributions must outlive it.
+  explicit Definers(const ForeignCode& foreign);
+
+  [[nodiscard]] bool isEmpty() const { return bySymbol_.empty(); }
+  /// Null if there is none.
+  [[nodiscard]] const Contribution* of(std::string_view symbol) const;
+
+private:
+  std::map<std::string_view, const Contribution*> bySymbol_;
+};
+
+Origin originOf(const Global& declaration, const Definers& definers);
 
 /// Gives `Trait::Overridden` to the library's names that may be the user's, so that no pass
 /// assumes what they do.
-void markOverridden(Module& module, const ForeignCode& foreign);
+void markOverridden(Module& module, const Definers& definers);
 
 } // namespace brisk

@@ -82,7 +82,7 @@ bool mayDeclare(const Function& declared, Type defined) {
   return signaturesAgree(declared.valueType(), defined);
 }
 
-void merge(Module& library, const Part& part, Module& module, const ForeignCode& foreign) {
+void merge(Module& library, const Part& part, Module& module, const Definers& definers) {
   std::vector<Global*> added = library.globals();
   for (Global* global : library.globals()) {
     const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
@@ -96,7 +96,7 @@ void merge(Module& library, const Part& part, Module& module, const ForeignCode&
       else
         global->replaceWith(*namesake);
     } else if (namesake != nullptr && provides && !namesake->isDefined() &&
-               namesake->is<Function>() && part.mayReplace(originOf(*namesake, foreign)) &&
+               namesake->is<Function>() && part.mayReplace(originOf(*namesake, definers)) &&
                mayDeclare(*namesake->as<Function>(), global->valueType())) {
       namesake->replaceWith(*global);
       module.erase({namesake});
@@ -108,24 +108,25 @@ void merge(Module& library, const Part& part, Module& module, const ForeignCode&
   eraseUnreferenced(module, std::move(added));
 }
 
-void cutFormats(Module& module, const ForeignCode& foreign, const Settings& settings,
+void cutFormats(Module& module, const Definers& definers, const Settings& settings,
                 Session& session) {
   FormatCalls calls(module, characterMapOf(settings.code.platform->characters),
-                    [&](const Global& callee) { return isStock(originOf(callee, foreign)); });
+                    [&](const Global& callee) { return isStock(originOf(callee, definers)); });
   if (calls.isEmpty())
     return;
   const auto library = compilePart(knownFormats, settings, session);
   calls.cut(*library);
-  merge(*library, knownFormats, module, foreign);
+  merge(*library, knownFormats, module, definers);
 }
 
 } // namespace
 
 void addSupportLibrary(Module& module, const ForeignCode& foreign, const Settings& settings,
                        Session& session) {
+  const Definers definers(foreign);
   const auto add = [&](const Part& part) {
     if (isWanted(part, module))
-      merge(*compilePart(part, settings, session), part, module, foreign);
+      merge(*compilePart(part, settings, session), part, module, definers);
   };
   if (mayPrintWideValues(module))
     add(widePrinting);
@@ -136,11 +137,11 @@ void addSupportLibrary(Module& module, const ForeignCode& foreign, const Setting
     add(part);
   // The rest only improves on cc65's library, and counts on the level's passes to do so.
   if (settings.code.level != Level::O0 && !settings.pipeline.passes) {
-    cutFormats(module, foreign, settings, session);
+    cutFormats(module, definers, settings, session);
     add(quickFunctions);
   }
   // Last, since what was added makes calls of its own, such as to `fwrite`.
-  markOverridden(module, foreign);
+  markOverridden(module, definers);
 }
 
 } // namespace brisk

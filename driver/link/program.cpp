@@ -48,9 +48,8 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
     if (!contribution.unit) {
       foreignImports_.insert_range(contribution.imports);
       foreignExports_.insert_range(contribution.exports);
-      if (!contribution.isStock &&
-          std::ranges::any_of(contribution.segments, &ObjectSegment::changesReturnAddress))
-        resumers_.insert_range(contribution.exports);
+      if (!contribution.isStock)
+        noteStackTricks(contribution);
       continue;
     }
     sourceImports_.insert_range(contribution.imports);
@@ -58,6 +57,15 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
     code = {own.platform, own.cpu, code.level ? code.level : own.level,
             code.debugInfo || own.debugInfo};
   }
+}
+
+void Program::noteStackTricks(const Contribution& foreign) {
+  const auto& segments = foreign.segments;
+  const bool usesReturnAddress = std::ranges::any_of(segments, &ObjectSegment::usesReturnAddress);
+  if (usesReturnAddress)
+    resumers_.insert_range(foreign.exports);
+  mayChangeStacks_ |= usesReturnAddress || std::ranges::contains(foreign.imports, "_longjmp") ||
+                      std::ranges::any_of(segments, &ObjectSegment::setsStackPointer);
 }
 
 void Program::choosePlace() {
@@ -140,7 +148,7 @@ std::unique_ptr<Module> Program::linkModules() {
   std::unique_ptr<Module> module = link(std::move(modules), diagnostics);
   session_.report(diagnostics, settings_);
   internalise(*module);
-  protectResumableFunctions(*module, resumers_);
+  protectCallersOf(*module, resumers_);
   addSupportLibrary(*module, foreignCode(), settings_, session_);
   return module;
 }

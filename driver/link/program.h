@@ -23,6 +23,8 @@ public:
   [[nodiscard]] Flavour flavour() const;
   [[nodiscard]] bool hasStockConfig() const;
   [[nodiscard]] bool usesHeap() const { return foreignExports_.contains("_malloc"); }
+  /// Whether the project's foreign code may abandon calls, or switch between stacks.
+  [[nodiscard]] bool mayChangeStacks() const { return mayChangeStacks_; }
   [[nodiscard]] bool isForeignImport(const std::string& symbol) const;
 
   /// A fresh module of all the IR, which exports only `main` and what foreign code imports.
@@ -35,6 +37,7 @@ public:
   std::string assemblyApart();
 
 private:
+  void noteStackTricks(const Contribution& foreign);
   void choosePlace();
   [[nodiscard]] std::vector<std::size_t> misfitsAt(std::size_t place) const;
   [[nodiscard]] bool isForeignExport(const std::string& symbol) const;
@@ -49,7 +52,8 @@ private:
   std::optional<std::size_t> place_;         ///< The contribution whose place the object takes.
   std::map<std::size_t, Unit> sourcesApart_; ///< By operand, until they are compiled.
   std::set<std::string> sourceImports_, foreignImports_, foreignExports_;
-  std::set<std::string> resumers_; ///< Exported by assembly that changes its return address.
+  std::set<std::string> resumers_; ///< Exported by assembly that uses its return address.
+  bool mayChangeStacks_ = false;
 };
 
 } // namespace brisk

@@ -58,7 +58,8 @@ std::string ProgramCode::generate() {
                              .freeZeroPage = zeroPage.free,
                              .grantedZeroPage = zeroPage.granted,
                              .spareRam = hasRamToSpare(program_, settings_) ? spareRam : 0,
-                             .isCodeWritable = settings_.patchesCode && runsInRam(program_)});
+                             .isCodeWritable = settings_.patchesCode && runsInRam(program_),
+                             .mayChangeStacks = program_.mayChangeStacks()});
   assembly += clearing + restoringCode(zeroPage, compilation_.counter("granted zero page bytes"));
   if (mayGrow(settings_) && program_.isForeignImport("__BSS_SIZE__"))
     assembly = withGuards(assembly, fixed_);

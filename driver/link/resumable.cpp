@@ -1,30 +1,141 @@
 #include "driver/link/resumable.h"
 
+#include "analysis/attributes/calls/library.h"
+#include "analysis/dominators.h"
 #include "driver/link/resolution.h"
+#include "ir/address.h"
+
+#include <algorithm>
+#include <ranges>
 
 namespace brisk {
 namespace {
 
-void keepAsWritten(Function& function) {
-  // A copy would have addresses of its own, and a tail call would have none.
-  function.set(Trait::Assembly);
-  for (Instruction* instruction : function.instructions())
+/// What ISO C promises around `setjmp`.
+void expectSecondReturn(const Instruction& call) {
+  call.directCallee()->set(Trait::ReturnsTwice);
+  call.function().set(Trait::ReturnsTwice);
+}
+
+void expectResumption(const Instruction& call) {
+  expectSecondReturn(call);
+  for (Instruction* instruction : call.function().instructions())
     if (instruction->op() == Op::Load || instruction->op() == Op::Store)
       instruction->set(Flag::Volatile);
 }
 
+/// Whether it calls what may be the project's assembly, with at most a pointer to its state.
+bool mayUseReturnAddress(const Instruction& call, const Toolchain& toolchain) {
+  const Function* routine = call.directCallee();
+  if (routine == nullptr || routine->isDefined() || !routine->assembly.empty() ||
+      facts::libraryFunctionNamed(routine->name()) != nullptr)
+    return false;
+  const auto arguments = call.arguments();
+  const Sources& sources = routine->context().sources;
+  return (arguments.empty() || (arguments.size() == 1 && arguments[0]->type().isPointer())) &&
+         !(routine->location.isKnown() &&
+           toolchain.holds("include", std::string(sources.name(routine->location.file))));
+}
+
+/// The variable that an argument is the address of, or is read from.
+const Value* stateOf(const Instruction& call) {
+  const Value* state = call.arguments().empty() ? nullptr : call.arguments()[0];
+  while (state != nullptr &&
+         (match(state, Op::Load) != nullptr || match(state, Op::Gep) != nullptr))
+    state = state->as<Instruction>()->operand(0);
+  const auto global = state != nullptr ? asGlobalOffset(state) : std::nullopt;
+  return global ? global->global : state;
+}
+
+/// The blocks that control passes through from there without a choice.
+std::vector<const Block*> straightRunFrom(const Block* block) {
+  std::vector run{block};
+  while (block->successors().size() == 1 && !std::ranges::contains(run, block->successors()[0]))
+    block = run.emplace_back(block->successors()[0]);
+  return run;
+}
+
+bool returnsAtOnce(const Block* start) {
+  const std::vector<const Block*> run = straightRunFrom(start);
+  for (const Block* block : run)
+    for (const Instruction& instruction : *block)
+      if (instruction.op() == Op::Call)
+        return false;
+  return run.back()->terminator()->op() == Op::Return;
+}
+
+/// Whether a test follows the call, and the function may then return without another.
+bool isFollowedByWayOut(const Instruction& mark) {
+  // A condition of several terms takes several branches.
+  constexpr unsigned mostTests = 4;
+  std::set<const Block*> blocks{mark.block()};
+  for (unsigned tests = 0; tests < mostTests; ++tests)
+    for (const Block* block : std::exchange(blocks, {})) {
+      const auto ways = straightRunFrom(block).back()->successors();
+      if (ways.size() > 1 && std::ranges::any_of(ways, returnsAtOnce))
+        return true;
+      blocks.insert_range(ways);
+    }
+  return false;
+}
+
+/// One routine is called as the function starts. Another later notes the place to go on from, in
+/// the same state, and the function then decides whether to return.
+bool looksLikeResumption(const Instruction& resume, const Instruction& mark,
+                         const Dominators& dominators) {
+  // With no state to tell it by, it must come before every other call.
+  const auto isEarlierCall = [&](const Instruction* each) {
+    return each->op() == Op::Call && each != &resume && !dominators.dominates(&resume, each);
+  };
+  return resume.type().isVoid() && resume.callee() != mark.callee() &&
+         (stateOf(resume) != nullptr ||
+          std::ranges::none_of(resume.function().instructions(), isEarlierCall)) &&
+         dominators.dominates(&resume, &mark) && isFollowedByWayOut(mark);
+}
+
+/// It is given a buffer with room for little more than two stack pointers and a return address,
+/// and what it returns is tested.
+bool looksLikeSetjmp(const Instruction& call) {
+  constexpr std::size_t smallest = 3, largest = 32;
+  const Value* state = stateOf(call);
+  const auto* variable = state != nullptr ? state->as<Variable>() : nullptr;
+  const Instruction* local = state != nullptr ? match(state, Op::Alloca) : nullptr;
+  if (!call.type().isInteger() || call.isUnused() || (variable == nullptr && local == nullptr))
+    return false;
+  const Type type = variable != nullptr ? variable->valueType() : local->elementType();
+  return (type.isArray() || type.isStruct()) && type.size() >= smallest && type.size() <= largest &&
+         !(variable != nullptr && variable->isReadOnly());
+}
+
 } // namespace
 
-void protectResumableFunctions(Module& module, const std::set<std::string>& symbols) {
-  for (Function* routine : module.functions()) {
-    const std::string symbol = symbolOf(*routine);
-    if (routine->isDefined() ||
-        !(symbols.contains(symbol) || symbol == "_lc_set" || symbol == "_lc_resume"))
-      continue;
-    routine->set(Trait::ReturnsTwice);
-    for (const Use& use : routine->uses())
-      if (const auto* call = use.user->as<Instruction>())
-        keepAsWritten(call->function());
+void protectCallersOf(Module& module, const std::set<std::string>& symbols) {
+  for (const Function* routine : module.functions())
+    if (!routine->isDefined() && symbols.contains(symbolOf(*routine)))
+      for (const Use& use : routine->uses())
+        if (const auto* call = use.user->as<Instruction>();
+            call != nullptr && call->directCallee() == routine)
+          expectResumption(*call);
+}
+
+void protectLikelyResumables(Module& module, const Toolchain& toolchain) {
+  for (const Function* function : module.definedFunctions()) {
+    const Dominators dominators(*function);
+    const auto calls = function->instructions() | std::views::filter([&](const Instruction* each) {
+                         return mayUseReturnAddress(*each, toolchain);
+                       }) |
+                       std::ranges::to<std::vector>();
+    // The call that resumes is the first of those with its state.
+    std::map<const Value*, const Instruction*> firsts;
+    for (const Instruction* call : calls) {
+      const Instruction* first = firsts.try_emplace(stateOf(*call), call).first->second;
+      if (looksLikeResumption(*first, *call, dominators)) {
+        expectResumption(*first);
+        expectResumption(*call);
+      } else if (looksLikeSetjmp(*call)) {
+        expectSecondReturn(*call);
+      }
+    }
   }
 }
 

@@ -1,7 +1,8 @@
-/// Assembly that rewrites its return address, as Contiki's protothreads do, lets a function resume
-/// where an earlier call of it stopped. No edge in the IR shows that jump.
+/// Assembly that saves or rewrites its return address lets a function go on from where an earlier
+/// call stopped, as Contiki's protothreads and `setjmp` do. No edge in the IR shows that jump.
 #pragma once
 
+#include "driver/cc65/toolchain.h"
 #include "ir/module.h"
 
 #include <set>
@@ -9,9 +10,12 @@
 
 namespace brisk {
 
-/// Makes each caller of such a routine keep nothing outside memory, and stay one piece of code.
-/// `symbols` are the routines that the link has found. Contiki's are also known by name, for a
-/// file that is compiled before any link.
-void protectResumableFunctions(Module& module, const std::set<std::string>& symbols);
+/// Makes each caller of one of these routines keep nothing outside memory, and stay one piece of
+/// code.
+void protectCallersOf(Module& module, const std::set<std::string>& symbols);
+
+/// A file that is compiled apart cannot see the assembly. So this protects each function that uses
+/// the project's routines in the way that such routines must be used.
+void protectLikelyResumables(Module& module, const Toolchain& toolchain);
 
 } // namespace brisk

@@ -27,12 +27,21 @@ TEST_CASE("recursion stops before it overflows the hardware stack", "[recursion]
       {{"variadic.c", "static int count(int n, ...) { return n ? count(n - 1, 0) ^ 1 : 0; }\n"
                       "volatile int depth = DEPTH;\n"
                       "int main(void) { return count(depth); }\n"},
+       {"assembly.c", R"(
+          volatile int depth = DEPTH;
+          static int flip(void) {
+            if (--depth == 0) return 1;
+            __A__ = flip();
+            asm("eor #2");
+            return __A__;
+          }
+          int main(void) { return flip(); })"},
        {"down.c", "extern volatile int depth; int up(void);\n"
                   "int down(void) { return --depth ? up() ^ 1 : 1; }\n"},
        {"up.c", "int down(void); int up(void) { return down() ^ 2; }\n"},
        {"main.c", "volatile int depth = DEPTH; int down(void);\n"
                   "int main(void) { return down(); }\n"}});
-  const std::string files = GENERATE("variadic.c", "main.c down.c up.c");
+  const std::string files = GENERATE("variadic.c", "assembly.c", "main.c down.c up.c");
   CAPTURE(files);
   CHECK(statusAtDepth(workspace, files, 41) == 1);
   CHECK(statusAtDepth(workspace, files, 201) == std::nullopt);

@@ -129,8 +129,8 @@ TEST_CASE("a missing definition is shown where it is used", "[link]") {
 TEST_CASE("assembly may resume a function where an earlier call stopped", "[link]") {
   Workspace workspace({{"resume.s", R"(
         .importzp ptr1
-        .export _lc_set, _lc_resume, _mark := _lc_set, _go_back := _lc_resume
-_lc_set:
+        .export _mark, _go_back
+_mark:
         sta ptr1
         stx ptr1+1
         pla
@@ -144,7 +144,7 @@ _lc_set:
         txa
         pha
         rts
-_lc_resume:
+_go_back:
         sta ptr1
         stx ptr1+1
         tsx
@@ -159,16 +159,16 @@ first:  rts
 )"},
                        {"a.c", R"(
     #include <stdio.h>
-    void MARK(void** place);
-    void GO_BACK(void** place);
-    #define YIELD(value) do { isResumed = 0; MARK(&place); if (!isResumed) return value; } while (0)
+    void mark(void** place);
+    void go_back(void** place);
+    #define YIELD(value) do { isResumed = 0; mark(&place); if (!isResumed) return value; } while (0)
     static void* place;
     static int total;
     static void set(int n) { total = n; }
     static int get(void) { return total; }
     static int next(int step) {
       char isResumed = 1;
-      GO_BACK(&place);
+      go_back(&place);
       set(step * 100);
       YIELD(step * 3);
       for (;;) {
@@ -184,16 +184,42 @@ first:  rts
   const std::string level = GENERATE(as<std::string>(), "-O0", "-O2", "-O3", "-Oz");
   workspace.succeed("ca65 resume.s");
   const std::string compile = fmt::format("brisk65 -t sim6502 --verify {} ", level);
-  const std::string link = compile + "-DMARK=mark -DGO_BACK=go_back -o prog a.c resume.o";
+  const std::string link = compile + "-o prog a.c resume.o";
   SECTION("found at the link") { workspace.succeed(link); }
   SECTION("found at the link, for a file kept apart") {
     workspace.succeed(link + " --no-whole-program");
   }
-  SECTION("known by name") {
-    workspace.succeed(compile + "-DMARK=lc_set -DGO_BACK=lc_resume -c a.c");
+  SECTION("known by its use, for the stock ld65") {
+    workspace.succeed(compile + "-c a.c");
     workspace.succeed("ld65 -t sim6502 -o prog a.o resume.o sim6502.lib");
   }
   CHECK(workspace.succeed("sim65 prog") == "3 13 22 34 ");
+}
+
+TEST_CASE("assembly may have a setjmp of its own", "[link]") {
+  Workspace workspace({{"jump.s", R"(
+        .import __setjmp, _longjmp
+        .export _remember := __setjmp, _go_back := _longjmp
+)"},
+                       {"a.c", R"(
+    int remember(char* place);
+    void go_back(char* place, int value);
+    static char place[5];
+    static int visits;
+    volatile int in = 300;
+    int main(void) {
+      const int kept = in;
+      visits = 1;
+      if (remember(place)) return kept - 300 + visits;
+      const int other = in * 3;
+      visits = 2;
+      go_back(place, 1);
+      return other;
+    })"}});
+  workspace.succeed("ca65 jump.s");
+  workspace.succeed("brisk65 -t sim6502 -c a.c");
+  workspace.succeed("ld65 -t sim6502 -o prog a.o jump.o sim6502.lib");
+  CHECK(workspace.run("sim65 prog").status == 2);
 }
 
 TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {

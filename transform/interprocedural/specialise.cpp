@@ -46,7 +46,7 @@ struct Version {
 /// A second copy would change the layout of the user's segment, or might not fit it.
 bool canCopy(const Function& function) {
   return !function.valueType().isVariadic() && !function.has(Trait::Assembly) &&
-         !isNamedSegment(function.segment);
+         !function.has(Trait::ReturnsTwice) && !isNamedSegment(function.segment);
 }
 
 /// Weighs the versions that the calls of one function could use.

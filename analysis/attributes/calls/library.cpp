@@ -226,14 +226,12 @@ bool returnsTwice(const Instruction& instruction) {
   if (const LibraryFunction* known = libraryCallee(instruction))
     return known->behaviour == SetsJump;
   const Function* callee = instruction.directCallee();
-  return callee != nullptr && callee->has(Trait::ReturnsTwice);
+  return callee != nullptr && !callee->isDefined() && callee->has(Trait::ReturnsTwice);
 }
 
 bool callsSetjmp(const Function& function) {
-  // Only a function that is kept as written calls assembly that acts like setjmp.
-  if (function.has(Trait::Assembly))
-    return std::ranges::any_of(function.instructions(),
-                               [](const Instruction* each) { return returnsTwice(*each); });
+  if (function.has(Trait::ReturnsTwice))
+    return true;
   const auto isHere = [&](Use use) {
     const auto* user = use.user->as<Instruction>();
     return user != nullptr && &user->function() == &function;

@@ -1,0 +1,117 @@
+#include "backend/bytes/stack_frame.h"
+
+#include "backend/conventions.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace brisk::codegen {
+
+namespace {
+
+constexpr unsigned addressSize = 2;
+constexpr cpu::Parts aAndX = cpu::a | cpu::x;
+
+} // namespace
+
+StackFrame::StackFrame(ByteBuilder& builder, Program& program, const Function& function)
+    : builder_(builder), program_(program), function_(function), plan_(program.plan[&function]),
+      layout_(program.layouts[&function]), stack_(builder, program) {
+  contents.firstSpill =
+      layout_.saved[0] + (plan_.depthCare == DepthCare::LiftsReturn ? addressSize : 0);
+}
+
+/// No value may go to its home until that is saved, so the arguments stay in A and X till then.
+void StackFrame::enter(const Bytes& arguments, unsigned localsSize) {
+  const NodeId firstNew = builder_.function.nodeCount();
+  if (function_.valueType().isVariadic()) {
+    const NodeId count = builder_.function.add({.op = ByteOp::Parameter, .block = 0, .reg = Y});
+    builder_.function.blocks[0].phis.push_back(count);
+    stack_.call("enter", {undefinedByte, undefinedByte, count}, 0);
+  }
+  for (unsigned area = layout_.saved.size(); area-- > 1;) {
+    callWithCount(saveLabel(area, layout_.saved[area]), {}, layout_.saved[area]);
+    size_ += layout_.saved[area];
+  }
+
+  contents.pushable = arguments;
+  Bytes pushed;
+  for (const auto [index, argument] : std::views::enumerate(arguments))
+    if (plan_.usesStandardConvention ? !layout_.pushedArguments.empty()
+                                     : layout_.pushedArguments.contains(index))
+      pushed.push_back(argument);
+  stack_.push(pushed);
+  const unsigned reserved = firstLocal() + localsSize;
+  for (const auto [index, argument] : std::views::enumerate(pushed))
+    contents.offsets[argument] = reserved + index;
+  ownSize_ = reserved + pushed.size();
+  size_ += ownSize_;
+
+  if (layout_.saved[0] != 0) {
+    movePages("dec", reserved);
+    callWithCount(saveLabel(0, layout_.saved[0]), {}, reserved % pageSize);
+  } else {
+    stack_.reserve(reserved);
+  }
+  if (plan_.depthCare == DepthCare::LiftsReturn)
+    runAssembly("pla\nsta ({0}),y\niny\npla\nsta ({0}),y\n",
+                {undefinedByte, undefinedByte, layout_.saved[0]}, cpu::x);
+  if (builder_.function.nodeCount() != firstNew)
+    contents.prologueEnd = builder_.function.blocks[0].nodes.back();
+}
+
+NodeId StackFrame::callersByte(unsigned offset) {
+  const NodeId value = stack_.access(0);
+  contents.offsets[value] = size_ + offset;
+  contents.unread.insert(value);
+  return value;
+}
+
+void StackFrame::restoreReturnAddress() {
+  if (plan_.depthCare == DepthCare::LiftsReturn)
+    runAssembly("lda ({0}),y\npha\ndey\nlda ({0}),y\npha\n",
+                {undefinedByte, undefinedByte, layout_.saved[0] + 1}, cpu::x);
+}
+
+void StackFrame::leave(const Bytes& result) {
+  const NodeId firstNew = builder_.function.nodeCount();
+  const Type type = function_.valueType();
+  const unsigned callers =
+      plan_.usesStandardConvention && !type.isVariadic() ? stackedArgumentSize(type) : 0;
+  for (unsigned area = 0; area < layout_.saved.size(); ++area) {
+    const unsigned size = (area == 0 ? ownSize_ : layout_.saved[area]) +
+                          (area + 1 == layout_.saved.size() ? callers : 0);
+    if (layout_.saved[area] != 0) {
+      callWithCount(restoreLabel(area, layout_.saved[area]), result, size % pageSize);
+      movePages("inc", size);
+    } else {
+      stack_.release(size, result);
+    }
+  }
+  if (type.isVariadic())
+    stack_.call("leave", result, aAndX);
+  if (builder_.function.nodeCount() != firstNew)
+    contents.epilogues.insert(firstNew);
+}
+
+void StackFrame::callWithCount(const std::string& label, const Bytes& held, unsigned count) {
+  Bytes arguments = held;
+  arguments.resize(Y, undefinedByte);
+  arguments.push_back(count);
+  stack_.call(program_.symbols.named({SymbolKind::Label, label}), arguments, aAndX);
+}
+
+void StackFrame::movePages(std::string_view mnemonic, unsigned size) {
+  for (; size >= pageSize; size -= pageSize)
+    runAssembly(std::string(mnemonic) + " {0}+1\n", {}, aAndX | cpu::y);
+}
+
+/// `{0}` stands for the stack pointer.
+void StackFrame::runAssembly(std::string text, Bytes arguments, cpu::Parts keeps) {
+  const auto mostBytes = static_cast<unsigned>(2 * std::ranges::count(text, '\n'));
+  text = fmt::format(fmt::runtime(text), program_.target.stackPointer);
+  stack_.call(program_.symbols.named({SymbolKind::Assembly, std::move(text), mostBytes}),
+              std::move(arguments), keeps);
+}
+
+} // namespace brisk::codegen

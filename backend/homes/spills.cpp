@@ -1,0 +1,312 @@
+#include "backend/homes/spills.h"
+
+#include "backend/homes/copies.h"
+#include "backend/homes/stack_slots.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace brisk::codegen {
+
+namespace {
+
+/// Gives each edge into a block with several predecessors a place for code of its own.
+std::vector<BlockId> splitEdgesIntoJoins(ByteFunction& function) {
+  std::vector<BlockId> edgeBlocks;
+  for (const BlockId block : reversePostorder(function.controlFlow()))
+    if (const std::vector<BlockId> from = function.blocks[block].predecessors; from.size() > 1)
+      for (const BlockId predecessor : from)
+        if (function.terminator(predecessor).op != ByteOp::Jump)
+          edgeBlocks.push_back(function.splitEdge(predecessor, block));
+  return edgeBlocks;
+}
+
+class Spiller {
+public:
+  Spiller(ByteFunction& function, Program& program, const Frame& frame,
+          const FrameContents& contents)
+      : function_(function), program_(program), frame_(frame), contents_(contents),
+        builder_(function), stack_(builder_, program), graph_(function.controlFlow()),
+        dominators_(graph_), liveness_(function), isQuiet_(graph_.size()), atStart_(graph_.size()),
+        atEnd_(graph_.size()) {}
+
+  StackLayout run() {
+    findQuietLoops();
+    slots_ = assignStackSlots(function_, liveness_, contents_, findOutlasting(), isQuiet_);
+    if (slots_.offsets.empty())
+      return {};
+    for (const BlockId block : dominators_.order())
+      addLoads(block);
+    std::vector<Bytes> storedFirst(graph_.size());
+    for (const auto& [value, readers] : firstReaders_)
+      if (const BlockId block = chooseStoringBlock(value, readers); block != noNode)
+        storedFirst[block].push_back(value);
+    for (const BlockId block : dominators_.order())
+      addStores(block, storedFirst[block]);
+    return slots_.needs;
+  }
+
+private:
+  /// For values of the frame, the nodes that hold them outside it.
+  using Copies = std::map<NodeId, NodeId>;
+
+  [[nodiscard]] bool losesHomes(NodeId id) const {
+    return function_[id].site != noNode && frame_.calls[function_[id].site].isRecursive;
+  }
+
+  /// A quiet loop has no call that loses the homes.
+  void findQuietLoops() {
+    for (const NaturalLoop& loop : findNaturalLoops(graph_, dominators_).loops) {
+      std::map<NodeId, double> reads;
+      bool isQuiet = true;
+      for (const BlockId block : loop.nodes)
+        for (const NodeId id : function_.blocks[block].nodes) {
+          isQuiet &= !losesHomes(id);
+          for (const NodeId operand : function_[id].operands)
+            reads[operand] += function_.blocks[block].frequency;
+        }
+      if (!isQuiet)
+        continue;
+      quietLoops_[loop.nodes[0]] = std::move(reads);
+      for (const BlockId block : loop.nodes)
+        isQuiet_[block] = 1;
+    }
+  }
+
+  [[nodiscard]] std::set<NodeId> findOutlasting() const {
+    std::vector<unsigned> calls;
+    for (const NodeId id : liveness_.nodes())
+      if (losesHomes(id))
+        calls.push_back(liveness_.positionOf(id));
+    std::set<NodeId> outlasting;
+    for (const NodeId id : liveness_.nodes())
+      if (!liveness_.rangeOf(id).spanned(calls).empty())
+        outlasting.insert(id);
+    return outlasting;
+  }
+
+  [[nodiscard]] Copies copiesOnEntry(BlockId block) const {
+    std::optional<Copies> common;
+    for (const BlockId from : function_.blocks[block].predecessors) {
+      if (quietLoops_.contains(block) && dominators_.dominates(block, from))
+        continue;
+      const Copies& offered = atEnd_[from];
+      if (!common)
+        common = offered;
+      std::erase_if(*common, [&](const auto& copy) {
+        return !offered.contains(copy.first) || offered.at(copy.first) != copy.second ||
+               !std::ranges::binary_search(liveness_.liveIn(block), copy.first);
+      });
+    }
+    return common.value_or(Copies());
+  }
+
+  /// Empties the block for `builder_` to fill again, and returns what it held.
+  std::vector<NodeId> reopen(BlockId block) {
+    builder_.block = block;
+    pushed_ = 0;
+    isInPrologue_ = block == 0 && contents_.prologueEnd != noNode;
+    return std::exchange(function_.blocks[block].nodes, {});
+  }
+
+  /// Keeps count of the arguments that lie on top of the frame.
+  void keep(NodeId id) {
+    function_.blocks[builder_.block].nodes.push_back(id);
+    const Node& node = function_[id];
+    if (node.site != noNode)
+      pushed_ = 0;
+    else if (node.op == ByteOp::Call && !isInPrologue_)
+      pushed_ += calls(node, "pusha")                               ? 1
+                 : calls(node, "pushax") || calls(node, "pushwysp") ? 2
+                                                                    : 0;
+    isInPrologue_ &= id != contents_.prologueEnd;
+  }
+
+  [[nodiscard]] bool calls(const Node& node, std::string_view routine) const {
+    return program_.symbols.is(node.location, SymbolKind::Library) &&
+           program_.symbols[node.location.symbol].name == routine;
+  }
+
+  void addLoads(BlockId id) {
+    ByteBlock& block = function_.blocks[id];
+    copies_ = copiesOnEntry(id);
+    for (const NodeId phi : block.phis)
+      if (slots_.offsets.contains(phi) && !slots_.phis.contains(phi))
+        copies_[phi] = phi;
+    atStart_[id] = copies_;
+    const std::vector<NodeId> nodes = reopen(id);
+    for (const auto [index, next] : std::views::enumerate(nodes)) {
+      Node& node = function_[next];
+      if (contents_.unread.contains(next))
+        continue;
+      builder_.origin = node.origin;
+      if (node.op == ByteOp::Jump)
+        prepareEdge(id, block.targets[0]);
+      if (contents_.epilogues.contains(next))
+        for (const NodeId later : nodes | std::views::drop(index))
+          for (const NodeId operand : function_[later].operands)
+            fetch(operand);
+      if (node.op == ByteOp::Call)
+        fetchWord(node);
+      if (!node.isAttached())
+        for (NodeId& operand : node.operands)
+          operand = fetch(operand);
+      keep(next);
+      if (losesHomes(next))
+        copies_.clear();
+      if (slots_.offsets.contains(next))
+        copies_[next] = next;
+    }
+    atEnd_[id] = std::move(copies_);
+  }
+
+  [[nodiscard]] bool isOnlyInFrame(NodeId value) const {
+    return slots_.offsets.contains(value) && !copies_.contains(value);
+  }
+
+  /// Its depth in the stack at this point. It must have been stored by then.
+  unsigned readOffset(NodeId value) {
+    const auto [readers, isNew] = firstReaders_.try_emplace(value, builder_.block);
+    readers->second = dominators_.commonDominator(readers->second, builder_.block);
+    return slots_.offsets.at(value) + pushed_;
+  }
+
+  void noteCopy(NodeId value, NodeId copy) {
+    function_[copy].facts = function_[value].facts;
+    function_[copy].named = function_[value].named;
+    function_[copy].byteIndex = function_[value].byteIndex;
+    copies_[value] = copy;
+  }
+
+  NodeId fetch(NodeId value) {
+    if (isOnlyInFrame(value))
+      noteCopy(value, stack_.access(readOffset(value)));
+    return copies_.contains(value) ? copies_[value] : value;
+  }
+
+  /// Whether the two are a word that cc65's routines can reach.
+  [[nodiscard]] bool isWord(NodeId low, NodeId high) const {
+    constexpr unsigned farthest = 250;
+    return slots_.offsets.at(low) + 1 == slots_.offsets.at(high) &&
+           slots_.offsets.at(high) + pushed_ <= farthest;
+  }
+
+  [[nodiscard]] bool isWorthACall() const {
+    constexpr double savedBytes = 3, addedCycles = 12;
+    return savedBytes * program_.bytePrice() >
+           addedCycles * function_.blocks[builder_.block].frequency;
+  }
+
+  void fetchWord(Node& call) {
+    const NodeId low = call.operands[A];
+    const NodeId high = call.operands[X];
+    if (!isOnlyInFrame(low) || !isOnlyInFrame(high) || !isWord(low, high))
+      return;
+    readOffset(low);
+    const unsigned offset = readOffset(high);
+    if (calls(call, "pushax")) {
+      call.location = {program_.symbols.library("pushwysp")};
+      call.operands = {undefinedByte, undefinedByte, offset + 2};
+      call.clobbers = cpu::all;
+    } else if (isWorthACall()) {
+      const NodeId load = stack_.call("ldaxysp", {undefinedByte, undefinedByte, offset}, 0);
+      noteCopy(low, builder_.append({.op = ByteOp::Result, .operands = {load}, .reg = A}));
+      noteCopy(high, builder_.append({.op = ByteOp::Result, .operands = {load}, .reg = X}));
+    }
+  }
+
+  /// Every load comes before the stores, since they may exchange places.
+  void prepareEdge(BlockId from, BlockId to) {
+    if (quietLoops_.contains(to) && !dominators_.dominates(to, from))
+      for (const auto [value, reads] : quietLoops_[to])
+        if (reads > function_.blocks[from].frequency &&
+            std::ranges::binary_search(liveness_.liveIn(to), value))
+          fetch(value);
+    std::vector<std::pair<unsigned, NodeId>> stores;
+    for (const NodeId phi : function_.blocks[to].phis) {
+      NodeId& input = function_[phi].operands[function_.blocks[to].indexOf(from)];
+      if (!slots_.phis.contains(phi))
+        input = fetch(input);
+      else if (slots_.offsets.contains(input) && slots_.offsets[input] == slots_.offsets[phi])
+        readOffset(input);
+      else
+        stores.emplace_back(slots_.offsets[phi], fetch(input));
+    }
+    std::ranges::sort(stores);
+    for (const auto& [offset, value] : stores)
+      stack_.access(offset, value);
+  }
+
+  /// The rarest block that still has the value at its start, and comes before every load of it.
+  /// `noNode` if it is best stored as it is made, or needs no store.
+  BlockId chooseStoringBlock(NodeId value, BlockId readers) {
+    if (slots_.present.contains(value) || slots_.phis.contains(value))
+      return noNode;
+    constexpr double clearlyRarer = 0.7;
+    const Node& node = function_[value];
+    BlockId best = node.block;
+    for (BlockId block = readers; block != node.block; block = dominators_.parent(block))
+      if (atStart_[block].contains(value) && atStart_[block][value] == value &&
+          function_.blocks[block].frequency < clearlyRarer * function_.blocks[best].frequency)
+        best = block;
+    if (best != node.block || node.op == ByteOp::Phi || node.op == ByteOp::Parameter)
+      return best;
+    storedAtOnce_.insert(value);
+    return noNode;
+  }
+
+  void addStores(BlockId block, Bytes waiting) {
+    std::erase_if(function_.blocks[block].phis,
+                  [&](NodeId phi) { return slots_.phis.contains(phi); });
+    for (const NodeId id : reopen(block)) {
+      if (!function_[id].isAttached() && !isInPrologue_)
+        store(std::exchange(waiting, {}));
+      builder_.origin = function_[id].origin;
+      keep(id);
+      if (storedAtOnce_.contains(id))
+        waiting.push_back(id);
+    }
+  }
+
+  void store(const Bytes& values) {
+    if (values.size() == 2 && function_[values[0]].reg == A && function_[values[1]].reg == X &&
+        isWord(values[0], values[1]) && isWorthACall()) {
+      stack_.call("staxysp", {values[0], values[1], slots_.offsets[values[0]] + pushed_},
+                  cpu::a | cpu::x);
+      return;
+    }
+    for (const NodeId value : values)
+      stack_.access(slots_.offsets[value] + pushed_, value);
+  }
+
+  ByteFunction& function_;
+  Program& program_;
+  const Frame& frame_;
+  const FrameContents& contents_;
+  ByteBuilder builder_;
+  CStack stack_;
+  Graph graph_;
+  DominatorTree dominators_;
+  Liveness liveness_;
+  std::vector<char> isQuiet_;
+  std::map<BlockId, std::map<NodeId, double>> quietLoops_; ///< By header: how often each is read.
+  StackSlots slots_;
+  std::vector<Copies> atStart_, atEnd_;
+  Copies copies_;
+  std::map<NodeId, BlockId> firstReaders_; ///< The last block that comes before all its loads.
+  std::set<NodeId> storedAtOnce_;
+  unsigned pushed_ = 0;
+  bool isInPrologue_ = false;
+};
+
+} // namespace
+
+StackLayout spillToStack(ByteFunction& function, Program& program, const Frame& frame,
+                         const FrameContents& contents) {
+  const std::vector<BlockId> edgeBlocks = splitEdgesIntoJoins(function);
+  StackLayout needs = Spiller(function, program, frame, contents).run();
+  rejoinEdges(function, edgeBlocks);
+  return needs;
+}
+
+} // namespace brisk::codegen

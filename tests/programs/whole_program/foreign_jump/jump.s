@@ -1,0 +1,25 @@
+        .export _attempt, _give_up
+        .import _fail, _start, _longjmp, __setjmp, pushax
+
+.bss
+buffer: .res 5
+
+.code
+_attempt:
+        lda #<buffer
+        ldx #>buffer
+        jsr __setjmp
+        cmp #0
+        bne done
+        jsr _fail
+done:   rts
+
+; Names `start`, so that `outer` too may be entered from here.
+_give_up:
+        lda _start
+        lda #<buffer
+        ldx #>buffer
+        jsr pushax
+        lda #1
+        ldx #0
+        jmp _longjmp
