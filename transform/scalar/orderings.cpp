@@ -2,6 +2,8 @@
 
 #include "transform/utils/patterns.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace {
@@ -72,8 +74,11 @@ bool undoDifference(Instruction& test, const Instruction& difference, const Rang
   const Range full = Range::full(a.bits());
   const std::int64_t limit = test.operand(1)->as<Number>()->toSigned();
   const bool isBelow = test.op() == Op::SLt;
-  // A difference of bytes may need no high byte once its sign is not wanted.
-  const bool pays = difference.hasOneUse() || (a.bits() > 8 && a.join(b).unsignedBits() <= 8);
+  // The sign of a difference bounds it on each side of the test, so that stays until narrowing
+  // has made use of it.
+  const bool pays = std::ranges::all_of(difference.uses(), [&](Use use) {
+    return use.user == &test || match(use.user, Op::Trunc) != nullptr;
+  });
   if (!pays || (limit != 0 && limit != (isBelow ? 1 : -1)) ||
       WideInt{a.signedMin()} - b.signedMax() < full.signedMin() ||
       WideInt{a.signedMax()} - b.signedMin() > full.signedMax())

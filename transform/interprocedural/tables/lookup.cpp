@@ -17,7 +17,11 @@ std::optional<Lookup> Lookup::byValue(const Sampler& sample, unsigned resultBits
     entries.push_back(*entry);
   }
   Lookup lookup(resultBits);
-  lookup.first_ = first;
+  // A byte that takes every value can index the table as it is, whatever its sign.
+  if (count == 256)
+    std::ranges::rotate(entries, entries.begin() + static_cast<std::uint8_t>(-first));
+  else
+    lookup.first_ = first;
   lookup.addPlanes(0, entries);
   return lookup;
 }
