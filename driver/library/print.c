@@ -5,7 +5,7 @@ enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
 
 /* A float has at most 39 digits before its point, and 112 from its first to its last that is not
    zero. As a binary number it needs 16 bytes before the point and 19 after. */
-enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19 };
+enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19, HEXADECIMAL_DIGITS = 7 };
 
 /* The conversion in hand. */
 static uint8_t flags;
@@ -229,9 +229,8 @@ static void put_hexadecimal_float(uint32_t mantissa, int exponent)
     /* This leaves the leading one alone in the top byte, as the first digit. */
     for (mantissa <<= 1; mantissa != 0 && mantissa < 2 * LEADING_ONE; mantissa <<= 1)
         --exponent;
-    for (i = 0; i != sizeof mantissa; ++i, mantissa >>= 8)
-        bytes[i] = mantissa;
-    find_whole_digits(0, sizeof mantissa, 16);
+    for (i = length = HEXADECIMAL_DIGITS; i-- != 0; mantissa >>= 4)
+        digits[i] = mantissa & 15;
     round_digits(precision < 0 ? length : precision + 1, 16);
     if (precision < 0)
         precision = length - (length != 0);
