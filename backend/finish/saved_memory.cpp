@@ -6,22 +6,18 @@ namespace brisk::codegen {
 
 namespace {
 
-/// Each count has entry points of its own to the routines that save and restore. So where that is
-/// cheaper, the functions with one count take the next larger.
+/// Each count has entry points of its own to the routines that save and restore. So where that
+/// costs little, the functions with one count take the next larger.
 void shareCounts(const Program& program, SideTable<Global, StackLayout>& layouts, unsigned area) {
-  constexpr double entryPointBytes = 15;
-  constexpr double cyclesPerByte = 33;
+  // How often foreign code calls is anyone's guess, so this goes by the bytes saved in vain.
+  const std::size_t mostWasted = program.level == Level::Oz ? savedAreaSize : 3;
   std::map<unsigned, std::vector<const Function*>, std::greater<>> users;
   for (const Function* function : program.plan.calleesFirst())
     if (const auto& saved = layouts[function].saved; area < saved.size() && saved[area] != 0)
       users[saved[area]].push_back(function);
   unsigned larger = 0;
   for (const auto& [count, functions] : users) {
-    double calls = 0;
-    for (const Function* function : functions)
-      calls += program.callCounts[function];
-    if (larger == 0 ||
-        calls * cyclesPerByte * (larger - count) > entryPointBytes * program.bytePrice())
+    if (larger == 0 || functions.size() * (larger - count) > mostWasted)
       larger = count;
     for (const Function* function : functions)
       layouts[function].saved[area] = larger;

@@ -170,10 +170,11 @@ private:
   Diagnostics diagnostics_;
   ProgramFacts facts_{module_};
   SideTable<Global, double> callCounts_;
-  CallPlan plan_{module_, facts_, SideTable<Global, Region>(Region::Main), callCounts_};
+  CallPlan plan_{module_, facts_, SideTable<Global, Region>(Region::Main), callCounts_, true};
+  SideTable<Global, StackLayout> layouts_{StackLayout{}};
   AnalysisCache analyses_;
-  Program program_{module_, target_,     Level::O3, facts_,
-                   plan_,   callCounts_, analyses_, diagnostics_};
+  Program program_{module_,     target_,  Level::O3, facts_,      plan_,
+                   callCounts_, layouts_, analyses_, diagnostics_};
   Frame frame_;
   ByteFunction function_;
   Core core_;

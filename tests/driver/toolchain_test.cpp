@@ -54,7 +54,7 @@ TEST_CASE("a store to the stack's page is told from one to the return address", 
   const auto changesReturnAddress = [](const std::string& code) {
     test::Workspace workspace({{"a.s", code}});
     workspace.succeed("ca65 a.s");
-    return ObjectFile("a.o", workspace.read("a.o")).segments().front().changesReturnAddress;
+    return ObjectFile("a.o", workspace.read("a.o")).segments().front().usesReturnAddress;
   };
   CHECK(changesReturnAddress("tsx\nlda #0\nsta $0101,x\n"));
   CHECK_FALSE(changesReturnAddress("tax\nlda #0\nsta $0101,x\n"));
