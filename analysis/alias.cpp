@@ -31,8 +31,7 @@ void addTerm(Terms& terms, std::int64_t& constant, ScaledIndex term) {
     else
       break;
   }
-  if (auto* same = std::ranges::find(terms, term.index, &ScaledIndex::index);
-      same != terms.end())
+  if (auto* same = std::ranges::find(terms, term.index, &ScaledIndex::index); same != terms.end())
     same->scale += term.scale;
   else
     terms.push_back(term);

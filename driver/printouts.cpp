@@ -37,7 +37,8 @@ std::vector<std::string_view> printoutNames() {
   return printouts | std::views::transform(&Printout::name) | std::ranges::to<std::vector>();
 }
 
-std::string printout(std::string_view name, const Module& module, std::optional<unsigned> stepLimit) {
+std::string printout(std::string_view name, const Module& module,
+                     std::optional<unsigned> stepLimit) {
   const auto& print = std::ranges::find(printouts, name, &Printout::name)->print;
   if (const auto* ofModule = std::get_if<OfModule>(&print))
     return (*ofModule)(module);

@@ -8,6 +8,7 @@ namespace brisk {
 std::vector<std::string_view> printoutNames();
 
 /// `name` is one of `printoutNames`.
-std::string printout(std::string_view name, const Module& module, std::optional<unsigned> stepLimit);
+std::string printout(std::string_view name, const Module& module,
+                     std::optional<unsigned> stepLimit);
 
 } // namespace brisk

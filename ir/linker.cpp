@@ -108,7 +108,8 @@ void checkAgreement(const Global& kept, const Global& other, Diagnostics& diagno
 void absorb(Global& kept, Global& other) {
   if (auto* variable = kept.as<Variable>(); variable != nullptr && other.is<Variable>()) {
     variable->isVolatile |= other.as<Variable>()->isVolatile;
-    variable->setReadOnly(variable->isReadOnly() && (variable->isDefined() || other.as<Variable>()->isReadOnly()));
+    variable->setReadOnly(variable->isReadOnly() &&
+                          (variable->isDefined() || other.as<Variable>()->isReadOnly()));
   }
   other.replaceWith(kept);
   other.module().erase({&other});

@@ -23,12 +23,8 @@ const facts::Solver& solveAll(ProgramFacts& facts) {
 
 } // namespace
 
-std::string printAttributes(ProgramFacts& facts) {
-  return solveAll(facts).print();
-}
+std::string printAttributes(ProgramFacts& facts) { return solveAll(facts).print(); }
 
-std::string printAttributeGraph(ProgramFacts& facts) {
-  return solveAll(facts).printGraph();
-}
+std::string printAttributeGraph(ProgramFacts& facts) { return solveAll(facts).printGraph(); }
 
 } // namespace brisk

@@ -192,7 +192,8 @@ private:
       if (variable.*word.meaning)
         text += fmt::format(" {}", word.text);
     text += variable.isZeroPage() ? " zeropage" : "";
-    text += (variable.isReadOnly() ? " constant " : " global ") + types_.spell(variable.valueType());
+    text +=
+        (variable.isReadOnly() ? " constant " : " global ") + types_.spell(variable.valueType());
     if (variable.isDefined())
       text += ' ' + initialiserOf(variable) + relocationsOf(variable);
     return text + stringsOf(variable, variableStrings) + location(variable.location) + '\n';

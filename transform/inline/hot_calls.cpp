@@ -89,8 +89,8 @@ Changed inlineInRounds(Module& module, double eagerness, PassContext& context) {
   const long before = context.analyses.sizeOf(module);
   const long limit = before + context.growthBudget / 2;
   unsigned rounds = 0;
-  while (rounds < mostRounds &&
-         inlineBest(module, limit - context.analyses.sizeOf(module), eagerness, context) == Changed::Yes)
+  while (rounds < mostRounds && inlineBest(module, limit - context.analyses.sizeOf(module),
+                                           eagerness, context) == Changed::Yes)
     ++rounds;
   context.growthBudget -= context.analyses.sizeOf(module) - before;
   return rounds == 0 ? Changed::No : Changed::Yes;

@@ -28,7 +28,8 @@ public:
     unsigned asUnsigned = 1;
     unsigned asSigned = 1;
     for (const Value* value : values) {
-      const Range range = value->bounds() ? Range::from(width, *value->bounds()) : Range::full(width);
+      const Range range =
+          value->bounds() ? Range::from(width, *value->bounds()) : Range::full(width);
       const auto wanted = static_cast<unsigned>(std::bit_width(demandedOf(*value)));
       asUnsigned = std::max(asUnsigned, std::min(range.unsignedBits(), wanted));
       asSigned = std::max(asSigned, std::min(range.signedBits(), wanted));
@@ -59,7 +60,8 @@ void narrowDefinition(Value& value, Builder builder, Narrowing to) {
   const Type wide = value.type();
   wrapUses(value, [&] {
     if (value.bounds())
-      value.setBounds(castRange(Op::Trunc, Range::from(wide.bits(), *value.bounds()), to.bits).toBounds());
+      value.setBounds(
+          castRange(Op::Trunc, Range::from(wide.bits(), *value.bounds()), to.bits).toBounds());
     value.setType(builder.integerType(to.bits));
     return builder.cast(to.isSigned ? Op::SExt : Op::ZExt, &value, wide);
   });

@@ -76,7 +76,8 @@ Changed apply(const Finding& finding, PassContext& context) {
 
   const unsigned bits = finding.range.bits();
   const Range before = value.bounds() ? Range::from(bits, *value.bounds()) : Range::full(bits);
-  if (const auto bounds = finding.range.meet(before).toBounds(); bounds && bounds != value.bounds()) {
+  if (const auto bounds = finding.range.meet(before).toBounds();
+      bounds && bounds != value.bounds()) {
     value.setBounds(bounds);
     context.count("values bounded");
     changed = Changed::Yes;

@@ -62,7 +62,8 @@ Value* splitLoad(Instruction& load, const Place& place) {
     Instruction* part = from.load(builder, builder.integerType(8 * width));
     const bool isTop = offset + width == size;
     if (isTop && load.bounds() && offset < 8)
-      part->setBounds(Bounds{load.bounds()->min >> (8 * offset), load.bounds()->max >> (8 * offset)});
+      part->setBounds(
+          Bounds{load.bounds()->min >> (8 * offset), load.bounds()->max >> (8 * offset)});
     Value* piece = builder.resize(part, bits, isSigned && isTop);
     whole = offset == 0
                 ? piece

@@ -81,7 +81,7 @@ void retypeCall(Instruction& call) {
     if (!parameters[i].agreesWith(call.arguments()[i]->type()))
       parameters[i] = call.arguments()[i]->type();
   call.setElementType(call.function().context().types.function(call.type(), parameters,
-                                                              old.isVariadic(), old.convention()));
+                                                               old.isVariadic(), old.convention()));
 }
 
 } // namespace

@@ -81,9 +81,10 @@ private:
         return nullptr;
     if (instruction.op() == Op::Load)
       return foldLoad(instruction, operands[0]);
-    return operands.empty() ? nullptr
-                            : foldConstants(nest_.function.context(), instruction.op(),
-                                            instruction.type(), operands, instruction.elementType());
+    return operands.empty()
+               ? nullptr
+               : foldConstants(nest_.function.context(), instruction.op(), instruction.type(),
+                               operands, instruction.elementType());
   }
 
   /// Whether the value becomes an invariant plus a constant.

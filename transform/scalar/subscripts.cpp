@@ -40,7 +40,8 @@ std::optional<Extent> accessedOffsets(const Instruction& pointer) {
 std::optional<Extent> roomFor(Instruction& gep) {
   const AddressOffset own = offsetOf(gep);
   if (gep.has(Flag::Inside))
-    return Extent{-own.constant, static_cast<std::int64_t>(gep.elementType().size()) - own.constant};
+    return Extent{-own.constant,
+                  static_cast<std::int64_t>(gep.elementType().size()) - own.constant};
   const SplitAddress whole = splitAddress(&gep);
   const auto size = whole.terms.size() == 1 ? sizeOfObject(whole.base) : std::nullopt;
   const auto accessed = size ? accessedOffsets(gep) : std::nullopt;

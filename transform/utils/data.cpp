@@ -19,7 +19,8 @@ Variable* addConstantBytes(Module& module, const std::string& name,
 }
 
 void makeStatic(Instruction& local, const std::string& name) {
-  local.replaceWith(addStorage(local.function().module(), name, local.elementType(), local.location));
+  local.replaceWith(
+      addStorage(local.function().module(), name, local.elementType(), local.location));
 }
 
 } // namespace brisk
