@@ -11,13 +11,15 @@
 #include "transform/utils/data.h"
 
 #include <algorithm>
-#include <set>
 
 namespace brisk {
 namespace {
 
 using layout::Division;
 using layout::isArrayOfStructs;
+
+/// A list of structs would be refused one link a round. After these, a refusal covers its type.
+constexpr unsigned patientRounds = 4;
 
 bool holdsAggregates(Type type) {
   return type.isStruct() && type.size() <= INT16_MAX &&
@@ -64,9 +66,7 @@ public:
         inspect(*instruction);
   }
 
-  [[nodiscard]] bool hasRefused(const Division& division) const {
-    return refused_.contains(&division);
-  }
+  [[nodiscard]] std::vector<Type> refusedTypes() const { return refusedTypes_; }
 
 private:
   struct Origin {
@@ -93,7 +93,9 @@ private:
 
   void refuse(const Origin& origin, int from) {
     origin.division->keepTogetherFrom(from);
-    refused_.insert(origin.division);
+    if (const Type type = origin.division->whole().valueType();
+        !std::ranges::contains(refusedTypes_, type))
+      refusedTypes_.push_back(type);
   }
 
   void mayRunOn(const Target& target) {
@@ -206,8 +208,19 @@ private:
   const ProgramFacts& facts_;
   layout::SumFinder sums_;
   SideTable<Global, Origin> origins_;
-  std::set<const Division*> refused_;
+  std::vector<Type> refusedTypes_;
 };
+
+void keepPieces(Module& module, const std::vector<Division>& divisions, PassContext& context) {
+  std::vector<Global*> wholes;
+  for (const Division& division : divisions) {
+    context.diagnostics.remark(division.whole().location, "'{}' is split into {} variables",
+                               division.whole().name(), division.pieces().size());
+    context.count("structs split into members");
+    wholes.push_back(&division.whole());
+  }
+  module.erase(wholes);
+}
 
 } // namespace
 
@@ -218,26 +231,25 @@ Changed splitMembers(Module& module, PassContext& context) {
     if (isWorthCutting(*variable))
       divisions.emplace_back(*variable);
   // Each refusal takes cuts away.
-  while (std::erase_if(divisions, std::not_fn(&Division::hasCuts)), !divisions.empty()) {
+  for (unsigned round = 0;
+       std::erase_if(divisions, std::not_fn(&Division::hasCuts)), !divisions.empty(); ++round) {
     changed = Changed::Yes;
     std::ranges::for_each(divisions, &Division::makePieces);
     std::ranges::for_each(divisions, &Division::usePieces);
-    const Inspector inspector(module, divisions, context.analyses);
+    const std::vector<Type> refused = Inspector(module, divisions, context.analyses).refusedTypes();
+    if (refused.empty()) {
+      keepPieces(module, divisions, context);
+      break;
+    }
+    // A pointer that is read from beyond a piece is lost to the facts, with all that it leads to.
+    // So after any refusal, the rest are judged again.
     std::vector<Global*> unused;
-    std::vector<Division> refused;
     for (Division& division : divisions) {
-      if (inspector.hasRefused(division)) {
-        unused.append_range(division.useWhole());
-        refused.push_back(division);
-        continue;
-      }
-      context.diagnostics.remark(division.whole().location, "'{}' is split into {} variables",
-                                 division.whole().name(), division.pieces().size());
-      context.count("structs split into members");
-      unused.push_back(&division.whole());
+      unused.append_range(division.useWhole());
+      if (round >= patientRounds && std::ranges::contains(refused, division.whole().valueType()))
+        division.keepTogetherFrom(0);
     }
     module.erase(unused);
-    divisions = std::move(refused);
   }
   return changed;
 }
