@@ -73,6 +73,23 @@ private:
     }
   }
 
+  /// Whether it comes in A or X, and must wait while something else is pushed. In the frame it
+  /// needs no scratch byte, which the function would have to save.
+  [[nodiscard]] bool isHeldByPush(NodeId argument) const {
+    if (!function_[argument].reg || !std::ranges::contains(function_.blocks[0].phis, argument))
+      return false;
+    const std::vector<NodeId>& nodes = function_.blocks[0].nodes;
+    const auto body = contents_.prologueEnd == noNode
+                          ? nodes.begin()
+                          : std::ranges::find(nodes, contents_.prologueEnd) + 1;
+    const auto first = std::find_if(body, nodes.end(), [&](NodeId id) {
+      return function_[id].op == ByteOp::Call ||
+             std::ranges::contains(function_[id].operands, argument);
+    });
+    return first != nodes.end() && pushes(function_[*first]) != 0 &&
+           !std::ranges::contains(function_[*first].operands, argument);
+  }
+
   [[nodiscard]] std::set<NodeId> findOutlasting() const {
     std::vector<unsigned> calls;
     for (const NodeId id : liveness_.nodes())
@@ -82,6 +99,9 @@ private:
     for (const NodeId id : liveness_.nodes())
       if (!liveness_.rangeOf(id).spanned(calls).empty())
         outlasting.insert(id);
+    for (const NodeId argument : contents_.pushable)
+      if (isHeldByPush(argument))
+        outlasting.insert(argument);
     return outlasting;
   }
 
@@ -115,16 +135,20 @@ private:
     const Node& node = function_[id];
     if (node.site != noNode)
       pushed_ = 0;
-    else if (node.op == ByteOp::Call && !isInPrologue_)
-      pushed_ += calls(node, "pusha")                               ? 1
-                 : calls(node, "pushax") || calls(node, "pushwysp") ? 2
-                                                                    : 0;
+    else if (!isInPrologue_)
+      pushed_ += pushes(node);
     isInPrologue_ &= id != contents_.prologueEnd;
   }
 
   [[nodiscard]] bool calls(const Node& node, std::string_view routine) const {
     return program_.symbols.is(node.location, SymbolKind::Library) &&
            program_.symbols[node.location.symbol].name == routine;
+  }
+
+  [[nodiscard]] unsigned pushes(const Node& node) const {
+    if (calls(node, "pusha"))
+      return 1;
+    return calls(node, "pushax") || calls(node, "pushwysp") ? 2 : 0;
   }
 
   void addLoads(BlockId id) {
@@ -151,6 +175,8 @@ private:
       if (!node.isAttached())
         for (NodeId& operand : node.operands)
           operand = fetch(operand);
+      if (pushes(node) != 0 && !isInPrologue_)
+        std::erase_if(copies_, [&](const auto& copy) { return isPushedArgument(copy); });
       keep(next);
       if (losesHomes(next))
         copies_.clear();
@@ -158,6 +184,11 @@ private:
         copies_[next] = next;
     }
     atEnd_[id] = std::move(copies_);
+  }
+
+  /// It is as quick to load again as to keep in a home.
+  [[nodiscard]] bool isPushedArgument(const Copies::value_type& copy) const {
+    return copy.first == copy.second && slots_.present.contains(copy.first);
   }
 
   [[nodiscard]] bool isOnlyInFrame(NodeId value) const {
@@ -191,11 +222,8 @@ private:
            slots_.offsets.at(high) + pushed_ <= farthest;
   }
 
-  [[nodiscard]] bool isWorthACall() const {
-    constexpr double savedBytes = 3, addedCycles = 12;
-    return savedBytes * program_.bytePrice() >
-           addedCycles * function_.blocks[builder_.block].frequency;
-  }
+  /// Such a routine saves three bytes for twelve cycles, beside a call that takes far longer.
+  [[nodiscard]] bool isWorthACall() const { return program_.level != Level::O3; }
 
   void fetchWord(Node& call) {
     const NodeId low = call.operands[A];

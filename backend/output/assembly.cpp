@@ -30,6 +30,11 @@ public:
     writeLinkage();
     writeVariables(true);
     overlay_.sizes[std::to_underlying(Region::Reentrant)] = guards_.regionSize();
+    // A layout never shrinks, so it may save more than the frames now take.
+    unsigned& stackedSize = overlay_.sizes[std::to_underlying(Region::Stacked)];
+    for (const auto& [area, counts] : savedCounts(program_))
+      if (area != 0)
+        stackedSize = std::max(stackedSize, (area - 1) * savedAreaSize + *counts.rbegin());
     writeMemory(listing_, program_, zeroPage_, overlay_);
     for (const UnitCopy& unit : program_.units)
       writeUnit(unit);

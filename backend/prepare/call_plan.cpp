@@ -19,10 +19,14 @@ bool mayLeaveModule(const Instruction& call) {
           facts::libraryFunctionNamed(callee->name()) == nullptr);
 }
 
-/// Functions that recurse through each other tend to be of one type, and to compute something.
+/// Functions that recurse through other files tend to be of one type, and to compute something from
+/// arguments. Through a pointer, less is evidence enough.
 bool looksLikeRecursion(const Instruction& call, const Function& entry) {
   const Type type = entry.valueType();
-  return call.elementType() == type && !type.result().isVoid() && !type.parameters().empty();
+  const bool hasResult = !type.result().isVoid();
+  const bool hasParameters = !type.parameters().empty();
+  return call.elementType() == type &&
+         (call.directCallee() == nullptr ? hasResult || hasParameters : hasResult && hasParameters);
 }
 
 /// Whether some run of the function does without the call, or calls something else there. A cycle

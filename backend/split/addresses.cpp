@@ -276,7 +276,7 @@ std::optional<Splitter::Operand> Splitter::byteIndexed(const Reach& reach, unsig
 
   const std::optional<int> local =
       reach.base->is<Instruction>() ? stackLocals_[reach.base] : std::nullopt;
-  const int constant = reach.constant + local.value_or(0);
+  const int constant = reach.constant + (local ? *local + static_cast<int>(pushedBytes_) : 0);
   if (reach.least + constant < 0 || reach.most + constant + size > 256)
     return std::nullopt;
   if (local)

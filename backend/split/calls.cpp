@@ -14,6 +14,19 @@ bool lastArrivesInRegisters(const Function& function) {
   return passesLastInRegisters(function.valueType()) && !isMain(function);
 }
 
+/// How many of its arguments cc65's convention pushes.
+unsigned stackedCount(const Instruction& call) {
+  return call.arguments().size() - (passesLastInRegisters(call.elementType()) ? 1 : 0);
+}
+
+/// The bytes that those take, from `first` on.
+unsigned sizeOfStacked(const Instruction& call, unsigned first) {
+  unsigned size = 0;
+  for (unsigned index = first; index < stackedCount(call); ++index)
+    size += byteCount(call.arguments()[index]->type());
+  return size;
+}
+
 } // namespace
 
 void Splitter::receiveArguments() {
@@ -136,15 +149,18 @@ Bytes Splitter::splitCall(const Instruction& instruction) {
     return callRuntime(instruction, allArguments());
 
   for (const Function* entered : program_.plan.entered(instruction)) {
-    site.entered.push_back(program_.functions[entered].frame);
-    site.isRecursive |= program_.plan[entered].component == plan_.component;
+    const FunctionPlan& plan = program_.plan[entered];
+    // A way into the stacked region saves what it uses.
+    if (!plan.isGuarded || plan.region != Region::Stacked)
+      site.entered.push_back(program_.functions[entered].frame);
+    site.isRecursive |= plan.component == plan_.component;
   }
   site.isRecursive |= isStacked() && program_.plan.callsOut(instruction);
   if (const Function* run = instruction.directCallee(); run != nullptr && !run->assembly.empty())
     return callAssembly(instruction, std::move(site));
-  const Function* callee = definedCallee(instruction);
-  if (callee == nullptr || program_.plan[callee].usesStandardConvention)
+  if (isStandardCall(instruction))
     return callStandard(instruction, std::move(site));
+  const Function* callee = definedCallee(instruction);
   return call({program_.symbols.of(*callee)}, program_.functions[callee].interface, allArguments(),
               std::move(site));
 }
@@ -163,29 +179,79 @@ Bytes Splitter::callRuntime(const Instruction& instruction, const Bytes& argumen
   return call({entry}, interfaceOf(routine, unit), arguments, {.entered = {unit.frame}});
 }
 
+bool Splitter::isStandardCall(const Instruction& instruction) const {
+  const Function* callee = instruction.directCallee();
+  return callee == nullptr ||
+         (callee->isDefined() ? program_.plan[callee].usesStandardConvention
+                              : !callee->has(Trait::Runtime) && callee->assembly.empty());
+}
+
+/// An argument that is pushed before the next is worked out needs no home.
+void Splitter::planEarlyPushes(const Instruction& call,
+                               const std::set<const Value*>& sinceLastCall) {
+  // Values that outlive a recursive call are saved just before its first push.
+  if (!isStandardCall(call) || (plan_.isRecursive && !isStacked()) ||
+      (!isStacked() && stack_.isBetterPushedInLine(sizeOfStacked(call, 0))))
+    return;
+  for (const auto [index, argument] : std::views::enumerate(call.arguments()))
+    for (std::vector<const Value*> work{argument}; !work.empty();) {
+      const Value* value = work.back();
+      work.pop_back();
+      if (sinceLastCall.contains(value) && value->hasOneUse()) {
+        argumentServed_[value] = {&call, index};
+        work.append_range(value->as<Instruction>()->operands());
+      }
+    }
+}
+
+void Splitter::pushEarlierArguments(const Instruction& next) {
+  const auto served = argumentServed_.find(&next);
+  if (served == argumentServed_.end() || served->second.second <= pushedArguments_)
+    return;
+  const auto [call, end] = served->second;
+  const auto isKnown = [&](const Value* argument) {
+    const auto* definition = argument->as<Instruction>();
+    return definition == nullptr || definition->op() == Op::Alloca || !values_[argument].empty();
+  };
+  // Two odd bytes would take a call each.
+  const unsigned rest = sizeOfStacked(*call, end);
+  const bool splitsAPair = rest % 2 != 0 && sizeOfStacked(*call, pushedArguments_) % 2 == 0;
+  if (splitsAPair || !std::ranges::all_of(call->arguments().first(end), isKnown))
+    return;
+  builder_.origin = call;
+  const Bytes stacked = stackedArguments(*call, end);
+  stack_.push(stacked);
+  pushedArguments_ = end;
+  pushedBytes_ += stacked.size();
+}
+
+/// Those before `end` that are not pushed yet, as they will lie on the stack.
+Bytes Splitter::stackedArguments(const Instruction& call, unsigned end) {
+  std::vector<Bytes> arguments;
+  for (const Value* argument : call.arguments().first(end).subspan(pushedArguments_))
+    arguments.push_back(bytes(argument));
+  return {std::from_range, arguments | std::views::reverse | std::views::join};
+}
+
 Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
   const Type type = instruction.elementType();
-  // Some arguments are addresses on the stack, so none is pushed until all are known.
-  std::vector<Bytes> arguments;
-  for (const Value* argument : instruction.arguments())
-    arguments.push_back(bytes(argument));
-  const Bytes address = bytes(instruction.callee());
-
+  // Some arguments are addresses on the stack, so none of the rest is pushed until all are known.
+  const Bytes stacked = stackedArguments(instruction, stackedCount(instruction));
   Interface interface{{}, standardPlaces(program_, byteCount(type.result()))};
   Bytes unpushed;
   if (passesLastInRegisters(type)) {
-    unpushed = arguments.back();
-    arguments.pop_back();
+    unpushed = bytes(instruction.arguments().back());
     interface.arguments = standardPlaces(program_, unpushed.size());
   }
+  const Bytes address = bytes(instruction.callee());
+
   const NodeId firstPush = function_.nodeCount();
-  const Bytes stacked(std::from_range, arguments | std::views::reverse | std::views::join);
-  const auto pushed = static_cast<unsigned>(stacked.size());
-  // Values that outlive a recursive call are saved just before its first push.
-  if (!site.isRecursive && stack_.isBetterPushedInLine(pushed))
+  const unsigned pushed = sizeOfStacked(instruction, 0);
+  if (!site.isRecursive && stack_.isBetterPushedInLine(pushed) && pushedBytes_ == 0)
     stack_.pushInLine(stacked);
   else
     stack_.push(stacked);
+  pushedArguments_ = pushedBytes_ = 0;
   if (type.isVariadic()) {
     if (pushed > 255)
       program_.diagnostics.error(instruction.location,

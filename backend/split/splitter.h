@@ -93,6 +93,10 @@ private:
              CallSite site);
   Bytes splitCall(const Instruction& instruction);
   Bytes callRuntime(const Instruction& instruction, const Bytes& arguments);
+  [[nodiscard]] bool isStandardCall(const Instruction& instruction) const;
+  void planEarlyPushes(const Instruction& call, const std::set<const Value*>& sinceLastCall);
+  void pushEarlierArguments(const Instruction& next);
+  Bytes stackedArguments(const Instruction& call, unsigned end);
   Bytes callStandard(const Instruction& instruction, CallSite site);
   SymbolOffset callTarget(const Value* callee, const Bytes& address);
   void splitReturn(const Instruction& instruction);
@@ -127,7 +131,10 @@ private:
   SideTable<Value, SymbolId> staticLocals_;
   SideTable<Value, std::optional<int>> stackLocals_; ///< Above the C stack pointer.
   unsigned stackFrameSize_ = 0;
-  NodeId pushedByCaller_ = noNode; ///< In a variadic function, how many bytes.
+  /// For an instruction that only serves an argument: the call, and which argument it is.
+  std::unordered_map<const Value*, std::pair<const Instruction*, unsigned>> argumentServed_;
+  unsigned pushedArguments_ = 0, pushedBytes_ = 0; ///< So far, for the coming call.
+  NodeId pushedByCaller_ = noNode;                 ///< In a variadic function, how many bytes.
   Bytes lastNamedParameter_;
 };
 

@@ -48,7 +48,15 @@ void Splitter::run() {
 void Splitter::splitBlock(const Block& block) {
   current_ = &block;
   builder_.block = blocks_[&block];
+  std::set<const Value*> sinceLastCall;
   for (const Instruction& instruction : block) {
+    if (instruction.op() == Op::Call)
+      planEarlyPushes(instruction, std::exchange(sinceLastCall, {}));
+    else if (instruction.op() != Op::Phi)
+      sinceLastCall.insert(&instruction);
+  }
+  for (const Instruction& instruction : block) {
+    pushEarlierArguments(instruction);
     builder_.origin = &instruction;
     if (instruction.isTerminator()) {
       for (const Block* successor : block.successors())
@@ -85,7 +93,7 @@ Bytes Splitter::bytes(const Value* value) {
   if (const auto address = staticAddress(value))
     return addressBytes(*address);
   if (const std::optional<int> offset = stackLocals_[value])
-    return addWords(builder_, stack_.pointer(), bytesOf(*offset, 2));
+    return addWords(builder_, stack_.pointer(), bytesOf(*offset + pushedBytes_, 2));
   return values_[value];
 }
 
