@@ -95,6 +95,13 @@ Interval Evolution::bounds(Expr expr, const Block* block) {
       if (const auto offset = constantDifference(expr, guard.gap * -1))
         result = result.meet(gapOf(guard) + *offset, bits);
   }
+  // A loop that must run to its end can only have been entered with a count within its bound.
+  if (const auto known = tripCounts_.find(loops_->loopOf(block)); known != tripCounts_.end()) {
+    const auto& [loop, trips] = *known;
+    if (trips.exact && trips.most && trips.exits.size() == 1 && loop->children().empty())
+      if (const auto offset = constantDifference(expr, trips.exact); offset && !containsCall(*loop))
+        result = result.meet(Interval{0, *trips.most} + *offset, bits);
+  }
   return cacheOf(block).bounds[key] = result;
 }
 

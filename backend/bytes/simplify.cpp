@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace brisk::codegen {
 
@@ -73,6 +74,9 @@ private:
     if (node.isPure()) {
       const WithCarry results = number(id);
       replacements_[id] = results.value;
+      if (isOnlyTested(id) && function_[results.value].isPure() &&
+          function_[results.value].block == builder_.block)
+        isPassing_.insert(results.value);
       if (carries_[id] != noNode)
         replacements_[carries_[id]] = results.carry;
     } else if (node.op >= ByteOp::Compare && node.op <= ByteOp::IfCarry) {
@@ -80,6 +84,15 @@ private:
     } else {
       function_.blocks[builder_.block].nodes.push_back(id);
     }
+  }
+
+  /// Whether only a branch uses it, at the end of its own block or of one that only that leads to.
+  [[nodiscard]] bool isOnlyTested(NodeId id) const {
+    if (users_[id].size() != 1 || function_[users_[id][0]].op != ByteOp::Compare)
+      return false;
+    const BlockId there = function_[users_[id][0]].block;
+    return there == builder_.block ||
+           function_.blocks[there].predecessors == std::vector{builder_.block};
   }
 
   WithCarry number(NodeId id) {
@@ -177,6 +190,10 @@ private:
           noBorrow != noNode)
         return builder_.branchOnBit(noBorrow, ways[0],
                                     {ways[1].block, ways[1].chance + ways[2].chance});
+    // A limit that has just been worked out is in A, where `sbc` can test it without a copy.
+    if (ways[1].block == ways[2].block && isPassing_.contains(b) && !isPassing_.contains(a))
+      return builder_.branchOnBit(builder_.subtract(b, a, 0).carry,
+                                  {ways[1].block, ways[1].chance + ways[2].chance}, ways[0]);
     builder_.compare(a, b, ways[0], ways[1], ways[2]);
   }
 
@@ -186,6 +203,7 @@ private:
   std::vector<std::vector<NodeId>> users_;
   std::vector<NodeId> carries_;
   std::vector<NodeId> replacements_;
+  std::set<NodeId> isPassing_; ///< Values that are worked out only to be compared.
   std::map<std::pair<ByteOp, std::vector<NodeId>>, std::vector<Available>> available_;
 };
 

@@ -139,8 +139,13 @@ private:
     const SplitAddress& address = aliases_.split(load.pointer());
     const bool isDirect = address.terms.empty() && address.base != nullptr &&
                           (address.base->is<Global>() || match(address.base, Op::Alloca));
+    const auto leadsStraightHere = [&](const Provider& each) {
+      return each.access->next()->op() == Op::Jump &&
+             each.access->next()->blocks()[0] == load.block();
+    };
     if (isDirect)
-      return !search.crossesCall && search.providers.size() == 1;
+      return !search.crossesCall && (search.providers.size() == 1 ||
+                                     std::ranges::all_of(search.providers, leadsStraightHere));
     return !(search.crossesCall && isRecursive_);
   }
 

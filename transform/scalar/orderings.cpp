@@ -91,10 +91,38 @@ bool undoDifference(Instruction& test, const Instruction& difference, const Rang
   return true;
 }
 
+/// Between bytes, `a - 4 < b` needs a sign, where `a < b + 4` needs only a carry.
+bool gatherOffsets(Instruction& test) {
+  struct Side {
+    Value* byte;
+    long offset;
+  };
+  const auto sideOf = [&](unsigned index) {
+    const auto sum = matchOnlyUse(test.operand(index), Op::Add);
+    return sum ? Side{sum->value, sum->number->toSigned()} : Side{test.operand(index), 0};
+  };
+  const auto isSmall = [&](const Side& side) {
+    const Instruction* extension = match(side.byte, Op::ZExt);
+    return extension != nullptr && extension->operand(0)->type().bits() == 8 && side.offset < 256 &&
+           side.offset >= (isSignedComparison(test.op()) ? -255 : 0);
+  };
+  const Side a = sideOf(0);
+  const Side b = sideOf(1);
+  const long common = std::min(a.offset, b.offset);
+  if (common == 0 || test.operand(0)->type().bits() < 16 || !isSmall(a) || !isSmall(b))
+    return false;
+  Builder builder(test);
+  Value* left = builder.binaryWith(Op::Add, a.byte, a.offset - common);
+  become(test, test.op(), left, builder.binaryWith(Op::Add, b.byte, b.offset - common));
+  return true;
+}
+
 } // namespace
 
 bool compareSources(Instruction& test, const Ranges& ranges) {
   const Op order = isComparison(test.op()) ? toUnsigned(test.op()) : Op::Eq;
+  if (!isCommutative(order) && gatherOffsets(test))
+    return true;
   if (order != Op::ULt && order != Op::UGt)
     return false;
   const auto* step = test.operand(0)->as<Instruction>();

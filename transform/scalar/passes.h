@@ -46,6 +46,8 @@ Changed narrowIntegers(Function& function, PassContext& context);
 
 /// Cuts a subscript to one byte where its array has no more elements than that can count.
 Changed boundSubscripts(Function& function, PassContext& context);
+/// Makes `a[i - 1]` share its index with `a[i]`.
+Changed liftSubscripts(Function& function, PassContext& context);
 
 /// Moves computations to the paths that need them, and comparisons to their branches.
 Changed sinkComputations(Function& function, PassContext& context);

@@ -3,6 +3,8 @@
 #include "analysis/function_analyses.h"
 #include "ir/address.h"
 #include "transform/scalar/passes.h"
+#include "transform/utils/counters.h"
+#include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
@@ -52,7 +54,33 @@ std::optional<Extent> roomFor(Instruction& gep) {
 
 bool fitsByte(const Range& range) { return range.unsignedBits() <= 8; }
 
+/// In a byte, `i - 1` may wrap, so a loop would keep it apart from `i`. It would then be outside
+/// the array, so the constant can go to the address.
+bool liftStepBack(Instruction& gep) {
+  const auto terms = gep.op() == Op::Gep ? offsetOf(gep).terms : Terms{};
+  const Instruction* byte = terms.size() == 1 ? match(terms[0].index, Op::ZExt) : nullptr;
+  if (byte == nullptr || byte->operand(0)->type().bits() != 8 || terms[0].scale <= 0)
+    return false;
+  const Instruction* cut = match(byte->operand(0), Op::Trunc);
+  const auto sum = matchConstant(cut != nullptr ? cut->operand(0) : byte->operand(0), Op::Add);
+  const std::int64_t step = sum ? static_cast<std::int8_t>(sum->number->toUnsigned()) : 0;
+  const auto room = step < 0 && isCounter(sum->value) ? roomFor(gep) : std::nullopt;
+  if (!room || room->max / terms[0].scale - step > 255)
+    return false;
+  Builder builder(gep);
+  Value* index = builder.resize(truncated(builder, sum->value, 8), 16);
+  gep.setOperand(std::ranges::find(gep.operands(), byte) - gep.operands().begin(),
+                 builder.binaryWith(Op::Add, index, step));
+  return true;
+}
+
 } // namespace
+
+Changed liftSubscripts(Function& function, PassContext& context) {
+  return counted(context, "subscripts' constants lifted",
+                 std::ranges::count_if(function.instructions(),
+                                       [](Instruction* each) { return liftStepBack(*each); }));
+}
 
 Changed boundSubscripts(Function& function, PassContext& context) {
   std::vector<Instruction*> wide = function.instructions();

@@ -49,6 +49,17 @@ static unsigned char nearby(unsigned centre, unsigned char count) {
   return found;
 }
 
+/* `keys[i - 1]` is read through `i`. */
+static void insert(int count, int at, int key) {
+  int i;
+  for (i = count; i > at; i--)
+    keys[i] = keys[i - 1];
+  keys[at] = key;
+}
+
+/* The offsets move to one side of each test, and the sum may carry. */
+static unsigned char isClose(unsigned char a, unsigned char b) { return a - 4 <= b && b < a + 5; }
+
 /* The way out wants the counter as it was before its step. */
 static unsigned long waitFor(unsigned char tile) {
   for (;; ++ticks)
@@ -89,5 +100,11 @@ int main(void) {
     CHECK(keys[i] == (int)i * 300 - 1200);
   CHECK(nearby(-counts[2], counts[2] * 6) == 1);
   CHECK(nearby(counts[1] * 12, counts[2] * 6) == 0);
+  insert(counts[2] * 5 + 1, counts[0], 7);
+  CHECK(keys[0] == 7 && keys[1] == -1200 && keys[11] == 1800);
+  for (i = 0; i < 256; i++) {
+    CHECK(isClose(counts[2], i) == (i <= 6));
+    CHECK(isClose(counts[6] + 53, i) == (i >= 249));
+  }
   return 0;
 }

@@ -15,6 +15,12 @@ Value* logicWithConstant(Op op, Value* a, Number& mask, Builder& builder) {
     return builder.binary(op, inner->value, builder.binary(op, inner->number, &mask));
   if (const auto* test = a->as<Instruction>(); test != nullptr && isComparison(test->op()))
     return builder.binary(inverted(test->op()), test->operand(0), test->operand(1));
+  // `-(x & 1) & mask` avoids a branch, which the 6502 has no reason to.
+  if (const Instruction* negation = match(a, Op::Sub);
+      negation != nullptr && op == Op::And && negation->hasOneUse() && isZero(negation->operand(0)))
+    if (const auto bit = matchConstant(negation->operand(1), Op::And); bit && bit->number->isOne())
+      return builder.select(builder.binaryWith(Op::Ne, bit->instruction, 0), &mask,
+                            negation->operand(0));
   // Masks go inside, where they meet each other: updates of several bit-fields become one.
   if (const auto inner = matchOnlyUse(a, Op::Or); inner && op == Op::And)
     return builder.binaryWith(
