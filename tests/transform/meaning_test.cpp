@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <random>
+#include <span>
 
 using namespace brisk;
 
@@ -42,38 +43,38 @@ void checkLevels(unsigned first, unsigned count) {
 }
 
 /// Those named more than once have most to do after others.
-const std::vector<std::string> scalarPasses{
+constexpr std::array scalarPasses{
     "promote",      "simplify",      "simplify",    "simplify",     "control-flow",
     "control-flow", "number-values", "propagate",   "propagate",    "dead-code",
     "thread",       "thread",        "narrow",      "narrow",       "bound-subscripts",
     "sink",         "merge-tails",   "merge-heads", "inline-small", "mark-private",
     "clean-up"};
-const std::vector<std::string> memoryPasses{"mark-private",
-                                            "promote",
-                                            "clean-up",
-                                            "clean-up",
-                                            "block-operations",
-                                            "forward-loads",
-                                            "forward-loads",
-                                            "overwritten-stores",
-                                            "phi-cycles",
-                                            "reuse-calls",
-                                            "program-values",
-                                            "program-values",
-                                            "unneeded",
-                                            "scratch",
-                                            "unwanted-bytes",
-                                            "narrow-interfaces",
-                                            "narrow",
-                                            "fixed-arguments",
-                                            "static-locals",
-                                            "specialise",
-                                            "tables"};
+constexpr std::array memoryPasses{"mark-private",
+                                  "promote",
+                                  "clean-up",
+                                  "clean-up",
+                                  "block-operations",
+                                  "forward-loads",
+                                  "forward-loads",
+                                  "overwritten-stores",
+                                  "phi-cycles",
+                                  "reuse-calls",
+                                  "program-values",
+                                  "program-values",
+                                  "unneeded",
+                                  "scratch",
+                                  "unwanted-bytes",
+                                  "narrow-interfaces",
+                                  "narrow",
+                                  "fixed-arguments",
+                                  "static-locals",
+                                  "specialise",
+                                  "tables"};
 
 /// In every other program the first pass stays first, since the rest do little without it.
-void checkShuffled(const std::vector<std::string>& passes, unsigned first, unsigned count) {
+void checkShuffled(std::span<const char* const> passes, unsigned first, unsigned count) {
   for (unsigned seed = first; seed < first + count; ++seed) {
-    std::vector<std::string> order = passes;
+    std::vector<std::string> order(std::from_range, passes);
     std::shuffle(order.begin() + seed % 2, order.end(), std::mt19937(seed));
     CAPTURE(order);
     checkMeaningIsKept(seed, Level::O3, {.passes = order});
