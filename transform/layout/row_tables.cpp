@@ -1,8 +1,10 @@
 #include "analysis/program_facts.h"
+#include "analysis/subscripts.h"
 #include "transform/layout/passes.h"
 #include "transform/layout/saving.h"
 #include "transform/utils/counters.h"
 #include "transform/utils/data.h"
+#include "transform/utils/patterns.h"
 
 #include <algorithm>
 
@@ -42,6 +44,20 @@ bool isSureToHappen(const facts::Access& access) {
          (access.content == facts::Content::Text && !access.writes);
 }
 
+/// The length of the array, if `index` is its first subscript on the way to `pointer`. Whatever the
+/// column, the row's own address stays inside the array.
+std::optional<std::int64_t> rowsSelectedBy(const Value* index, const Value* pointer) {
+  for (const Instruction* gep = match(pointer, Op::Gep); gep != nullptr;
+       gep = match(gep->operand(0), Op::Gep)) {
+    const auto* array = gep->operand(0)->as<Variable>();
+    const Type type = gep->elementType();
+    if (array != nullptr && type.isArray() && gep->operandCount() > 2 && isZero(gep->operand(1)) &&
+        gep->operand(2) == index && sizeOfObject(array) == type.size())
+      return type.size() / type.element().size();
+  }
+  return std::nullopt;
+}
+
 class TableFinder {
 public:
   TableFinder(const Profile& profile, AnalysisCache& analyses)
@@ -59,6 +75,8 @@ public:
       return;
     Term row = std::ranges::max(rest.terms, {}, &Term::scale);
     rest.add({0, {row}}, -1);
+    if (const auto rows = rowsSelectedBy(row.value, use.user->operand(use.index)))
+      row = {row.value, row.scale, std::max<std::int64_t>(row.min, 0), std::min(row.max, *rows)};
     // A loop's counter is better served by stepping a pointer.
     if (row.scale < 2 || !confine(row, rest, route.base) || isCounter(row.value))
       return;

@@ -12,10 +12,14 @@ namespace brisk {
 
 namespace {
 
-/// Two branches in a row, either of which may leave for `outside`. The second has a block to
-/// itself.
+/// As in `x >= 0 && y >= 0 && x < 40`.
+constexpr unsigned mostTestsBetween = 3;
+
+/// Two branches in a run of them, each of which may leave for `outside`. All but the first have a
+/// block to themselves.
 struct TestPair {
   Block* first;
+  Block* next; ///< The one after the first.
   Block* second;
   Block* outside;
   Condition limit; ///< What stays inside, besides not being negative.
@@ -32,28 +36,38 @@ bool excludesNegatives(const Condition& condition) {
                               (condition.op == Op::SGt && bound->isAllOnes()));
 }
 
+/// The block that branches to this one, if this one does nothing but compare and branch.
+Block* testBefore(const Block& block) {
+  const Instruction& branch = *block.terminator();
+  const bool onlyTests = branch.op() == Op::Branch && block.predecessors().size() == 1 &&
+                         block.first() == branch.operand(0) && block.first()->next() == &branch &&
+                         block.first()->hasOneUse() && isComparison(block.first()->op());
+  Block* before = onlyTests ? block.predecessors()[0] : nullptr;
+  return before != nullptr && before->terminator()->op() == Op::Branch ? before : nullptr;
+}
+
 std::optional<TestPair> pairEndingIn(Block& second) {
-  const Instruction& branch = *second.terminator();
-  if (branch.op() != Op::Branch || second.predecessors().size() != 1 ||
-      second.first() != branch.operand(0) || second.first()->next() != &branch ||
-      !second.first()->hasOneUse())
-    return std::nullopt;
-  Block& first = *second.predecessors()[0];
-  if (first.terminator()->op() != Op::Branch)
-    return std::nullopt;
-  Block* outside = otherTarget(first, &second);
-  if (std::ranges::count(branch.blocks(), outside) != 1 ||
-      std::ranges::any_of(outside->phis(), [&](const Instruction* phi) {
-        return phi->incoming(&first) != phi->incoming(&second);
-      }))
-    return std::nullopt;
-  for (const Condition& a : conditionsOnEdge(first, second))
-    for (const Condition& b : conditionsOnEdge(second, *otherTarget(second, outside)))
-      for (const auto& [sign, limit] : {std::pair(a, b), std::pair(b, a)})
-        if (isComparison(second.first()->op()) && sign.subject == limit.subject &&
-            excludesNegatives(sign) &&
-            (toUnsigned(limit.op) == Op::ULt || toUnsigned(limit.op) == Op::ULe))
-          return TestPair{&first, &second, outside, limit};
+  Block* next = &second;
+  Block* outside = nullptr;
+  for (unsigned between = 0; between <= mostTestsBetween; ++between) {
+    Block* first = testBefore(*next);
+    if (first == nullptr || (between != 0 && otherTarget(*first, next) != outside))
+      return std::nullopt;
+    outside = otherTarget(*first, next);
+    if (std::ranges::count(next->terminator()->blocks(), outside) != 1 ||
+        std::ranges::any_of(outside->phis(), [&](const Instruction* phi) {
+          return phi->incoming(first) != phi->incoming(next);
+        }))
+      return std::nullopt;
+    for (const Condition& a : conditionsOnEdge(*first, *next))
+      for (const Condition& b : conditionsOnEdge(second, *otherTarget(second, outside)))
+        for (const auto& [sign, limit] : {std::pair(a, b), std::pair(b, a)})
+          if (sign.subject == limit.subject && excludesNegatives(sign) &&
+              (toUnsigned(limit.op) == Op::ULt || toUnsigned(limit.op) == Op::ULe) &&
+              (between == 0 || limit.other->isConstant()))
+            return TestPair{first, next, &second, outside, limit};
+    next = first;
+  }
   return std::nullopt;
 }
 
@@ -83,8 +97,8 @@ Changed mergeRangeTests(Function& function, PassContext& context) {
     branch.setOperand(
         0, Builder(branch).binary(branch.blocks()[0] == pair->outside ? inverted(below) : below,
                                   pair->limit.subject, pair->limit.other));
-    jumpStraightTo(*pair->first, block);
-    isMerged[block] = 1;
+    jumpStraightTo(*pair->first, pair->next);
+    isMerged[pair->next] = isMerged[block] = 1;
     ++merged;
   }
   return counted(context, "range tests merged", merged);
