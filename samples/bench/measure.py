@@ -22,8 +22,8 @@ def run(command: tuple[str, ...], source: Path, seed: int = 1) -> Figures:
     """Gross figures, with all uninitialised memory as `ram`. Raises when the build or the answer is wrong."""
     with tempfile.TemporaryDirectory() as folder:
         image, layout = Path(folder) / "image", Path(folder) / "map"
-        subprocess.run([*command, "--verify", "-t", "sim6502", f"-DBENCH_SEED={seed}", "-m", layout, "-o", image, source],
-                       check=True, timeout=300)
+        subprocess.run([*command, "--verify", "-t", "sim6502", f"-DBENCH_SEED={seed}", "-m", layout,
+                        "-o", image, source], check=True, timeout=300)
         output = subprocess.run(["sim65", "-c", "-x", "1000000000", image], check=True, capture_output=True).stdout
         blank = re.findall(r"(?m)^\w*BSS\w* +\w{6} +\w{6} +(\w{6})", layout.read_text())
         return Figures(int(re.findall(rb"(\d+) cycles", output)[-1]), image.stat().st_size,
