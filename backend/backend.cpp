@@ -23,14 +23,23 @@ namespace {
 using namespace codegen;
 
 /// Whether a call may be left without returning, for good or for a while.
-bool mayChangeStacks(const Module& module, const Target& target) {
-  return target.mayChangeStacks ||
-         std::ranges::any_of(module.functions(), [](const Function* function) {
-           const auto* known = facts::libraryFunctionNamed(function->name());
-           return function->assembly.contains("txs") ||
-                  (known != nullptr && known->behaviour == facts::Behaviour::Jumps &&
-                   function->isReferenced());
-         });
+bool mayChangeStacks(const Function& callee) {
+  const auto* known = facts::libraryFunctionNamed(callee.name());
+  return callee.assembly.contains("txs") ||
+         (known != nullptr && known->behaviour == facts::Behaviour::Jumps && callee.isReferenced());
+}
+
+/// A function that is resumed at an address of its own must not be copied for the main program.
+bool needsOneCopy(const Function& function) {
+  return function.isDefined() && function.has(Trait::ReturnsTwice) && isCalledByName(function);
+}
+
+Region interruptibleRegion(const Module& module, const Target& target) {
+  const bool needsStack =
+      target.mayChangeStacks || std::ranges::any_of(module.functions(), [](const Function* each) {
+        return mayChangeStacks(*each) || needsOneCopy(*each);
+      });
+  return needsStack ? Region::Stacked : Region::Reentrant;
 }
 
 /// Few of the functions that a file exports are handlers, and its link cannot be tried again when
@@ -45,8 +54,7 @@ Regions prepare(Module& module, const Target& target, PassContext& context) {
       cleanUpLate(*function, context);
   lowerArithmetic(module, context, handlerCalls(target, context.level));
   const Regions regions =
-      separateEntries(module, context.analyses,
-                      mayChangeStacks(module, target) ? Region::Stacked : Region::Reentrant);
+      separateEntries(module, context.analyses, interruptibleRegion(module, target));
   for (Function* function : module.definedFunctions()) {
     expandSelects(*function);
     protectFromLongjmp(*function);

@@ -33,7 +33,7 @@ bool callsForeignCode(const Function& function) {
   return std::ranges::any_of(function.instructions(), [](const Instruction* each) {
     const Function* callee = each->directCallee();
     return each->op() == Op::Call &&
-           (callee == nullptr || !(callee->isDefined() || callee->has(Trait::Runtime)));
+           (callee == nullptr || (!callee->isDefined() && !callee->has(Trait::Runtime)));
   });
 }
 
@@ -95,6 +95,10 @@ void copySharedFunctions(Module& module, Regions& regions) {
 
 } // namespace
 
+bool isCalledByName(const Function& function) {
+  return std::ranges::any_of(function.uses(), isCallee);
+}
+
 bool isAddressed(const Function& function) {
   return std::ranges::any_of(function.uses(), [](const Use& use) {
     return !isCallee(use) && !(use.user->is<Address>() && use.user->isUnused());
@@ -130,7 +134,7 @@ Regions separateEntries(Module& module, AnalysisCache& analyses, Region interrup
       if (regions[function] != Region::Bare && isEntry(*function, regions)) {
         const bool isGuarded = facts.contexts(*function).interrupt;
         (isGuarded ? guardedEntries : mainEntries).push_back(function);
-        mayCheckDepth[function] = !(isGuarded && interruptible == Region::Stacked) &&
+        mayCheckDepth[function] = (!isGuarded || interruptible != Region::Stacked) &&
                                   (facts.isRecursive(*function) || facts::callsSetjmp(*function)) &&
                                   function->isReferenced();
       }
@@ -143,7 +147,7 @@ Regions separateEntries(Module& module, AnalysisCache& analyses, Region interrup
       // A body spares its callers the saving of memory. Arguments that outlive a foreign call
       // would only be pushed again.
       if (interruptible == Region::Stacked && std::ranges::contains(guardedEntries, entry))
-        gains = isCalledDirectly && !(takesArguments && callsForeignCode(*entry));
+        gains = isCalledDirectly && (!takesArguments || !callsForeignCode(*entry));
       // Only a body with a convention of its own can make room on the hardware stack.
       gains |= mayCheckDepth[entry] != 0;
       if (!entry->valueType().isVariadic() &&

@@ -28,6 +28,7 @@ using Regions = SideTable<Global, Region>;
 /// The defined function that a call reaches by its name, or null.
 Function* definedCallee(const Instruction& call);
 bool isMain(const Function& function);
+bool isCalledByName(const Function& function);
 bool isAddressed(const Function& function);
 /// Whether it may be started in a way that needs cc65's convention.
 bool isEntry(const Function& function, const Regions& regions);

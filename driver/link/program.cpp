@@ -61,10 +61,9 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
 
 void Program::noteStackTricks(const Contribution& foreign) {
   const auto& segments = foreign.segments;
-  const bool usesReturnAddress = std::ranges::any_of(segments, &ObjectSegment::usesReturnAddress);
-  if (usesReturnAddress)
+  if (std::ranges::any_of(segments, &ObjectSegment::usesReturnAddress))
     resumers_.insert_range(foreign.exports);
-  mayChangeStacks_ |= usesReturnAddress || std::ranges::contains(foreign.imports, "_longjmp") ||
+  mayChangeStacks_ |= std::ranges::contains(foreign.imports, "_longjmp") ||
                       std::ranges::any_of(segments, &ObjectSegment::setsStackPointer);
 }
 

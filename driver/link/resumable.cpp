@@ -104,7 +104,7 @@ bool looksLikeSetjmp(const Instruction& call) {
     return false;
   const Type type = variable != nullptr ? variable->valueType() : local->elementType();
   return (type.isArray() || type.isStruct()) && type.size() >= smallest && type.size() <= largest &&
-         !(variable != nullptr && variable->isReadOnly());
+         (variable == nullptr || !variable->isReadOnly());
 }
 
 } // namespace

@@ -61,6 +61,17 @@ TEST_CASE("a store to the stack's page is told from one to the return address", 
   CHECK_FALSE(changesReturnAddress("tsx\nlda $0101,x\n"));
 }
 
+TEST_CASE("a switch of stacks is told from start-up code", "[toolchain]") {
+  const auto setsStackPointer = [](const std::string& code) {
+    test::Workspace workspace({{"a.s", code}});
+    workspace.succeed("ca65 a.s");
+    return ObjectFile("a.o", workspace.read("a.o")).segments().front().setsStackPointer;
+  };
+  CHECK(setsStackPointer("ldx $1234\ntxs\n"));
+  CHECK_FALSE(setsStackPointer("ldx #$FF\ntxs\n"));
+  CHECK_FALSE(setsStackPointer("ldx #0\ndex\ntxs\n"));
+}
+
 TEST_CASE("a damaged object is an error, and no worse", "[toolchain]") {
   test::Workspace workspace({{"a.s", assembly}});
   workspace.succeed("ca65 a.s");

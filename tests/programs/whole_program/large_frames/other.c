@@ -1,0 +1,1 @@
+unsigned pass(unsigned n) { return n; }
