@@ -22,7 +22,7 @@ long reserveFor(Level level, std::span<const Site> sites) {
     return problem.op == Op::Mul ? !problem.b.onlyValue() : classOf(problem.op) != OpClass::Shift;
   };
   if (level == Level::O2)
-    return std::ranges::any_of(sites, needsRoutine) ? 450 : 0;
+    return std::ranges::any_of(sites, needsRoutine) ? 350 : 0;
   return level == Level::O3 ? 2048 : 0;
 }
 
