@@ -331,16 +331,16 @@ double BlockFrequencies::spread(std::span<Block* const> region,
   for (const Block* block : region)
     runs_[block] = 0;
   runs_[region.front()] = 1;
-  SideTable<Block, char> isDone;
+  std::vector<char> isDone(region.front()->function().blockCount());
   double returning = 0;
   for (const Block* block : region) {
     const double runs = std::clamp(runs_[block] * iterations[block], fewestRuns, mostRuns);
     runs_[block] = runs;
-    isDone[block] = 1;
+    isDone[block->id()] = 1;
     for (const auto& [target, chance] : chances_[block]) {
       if (target == region.front())
         returning += runs * chance;
-      else if (isDone[target] == 0)
+      else if (isDone[target->id()] == 0)
         runs_[target] += runs * chance;
     }
   }

@@ -9,15 +9,20 @@ namespace brisk {
 
 namespace {
 
+template <class T>
+void prefetch(const T* object) {
+  constexpr std::size_t cacheLine = 64;
+  for (std::size_t offset = 0; offset < sizeof(T); offset += cacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + offset);
+}
+
 /// A pass over a large program finds each function out of the cache. Asking for it all at once
 /// takes little longer than waiting for one instruction.
 template <class T>
-void prefetch(const std::vector<std::unique_ptr<T>>& objects) {
+void prefetchAll(const std::vector<std::unique_ptr<T>>& objects) {
   constexpr std::size_t mostThatFit = 512;
-  constexpr std::size_t cacheLine = 64;
   for (const auto& object : objects | std::views::take(mostThatFit))
-    for (std::size_t offset = 0; offset < sizeof(T); offset += cacheLine)
-      __builtin_prefetch(reinterpret_cast<const char*>(object.get()) + offset);
+    prefetch(object.get());
 }
 
 } // namespace
@@ -64,8 +69,8 @@ void Function::setResultType(Type result) {
 }
 
 std::vector<Block*> Function::blocks() const {
-  prefetch(blocks_);
-  prefetch(instructions_);
+  prefetchAll(blocks_);
+  prefetchAll(instructions_);
   std::vector<Block*> live;
   live.reserve(blocks_.size());
   for (const auto& block : blocks_)
@@ -75,7 +80,7 @@ std::vector<Block*> Function::blocks() const {
 }
 
 std::vector<Instruction*> Function::instructions() const {
-  prefetch(instructions_);
+  prefetchAll(instructions_);
   // Following the links would wait for one cache miss after another.
   if (isCompact())
     return {std::from_range,
@@ -156,8 +161,13 @@ void Function::compact() {
   unsigned blockId = 0;
   for (const auto& block : blocks_) {
     block->id_ = blockId++;
-    for (Instruction& instruction : *block)
+    for (Instruction& instruction : *block) {
+      // Most of the old order still holds, so it tells what the links will lead to.
+      constexpr unsigned lookAhead = 16;
+      if (instruction.id_ + lookAhead < instructions_.size())
+        prefetch(instructions_[instruction.id_ + lookAhead].get());
       instruction.id_ = valueCount_++;
+    }
   }
 
   std::vector<std::unique_ptr<Instruction>> ordered(valueCount_ - arguments_.size());

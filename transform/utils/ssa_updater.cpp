@@ -92,7 +92,7 @@ bool SsaUpdater::tryToAvoidPhi(Entry& entry) {
       return false;
     only = source;
   }
-  entry.start = only.value_or(Start{entry.block->function().context().undefined(type_)});
+  entry.start = only ? *only : Start{entry.block->function().context().undefined(type_)};
   return true;
 }
 
