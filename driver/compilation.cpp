@@ -96,7 +96,7 @@ std::string compileApart(Unit& unit, Session& session, const std::set<std::strin
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
   protectCallersOf(*module, resumers);
-  protectLikelyResumables(*module, session.toolchain);
+  protectLikelyResumables(*module, session.toolchain, settings.code.level == Level::O0);
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly = compilation.generate(

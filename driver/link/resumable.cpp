@@ -24,26 +24,25 @@ void expectResumption(const Instruction& call) {
       instruction->set(Flag::Volatile);
 }
 
-/// Whether it calls what may be the project's assembly, with at most a pointer to its state.
-bool mayUseReturnAddress(const Instruction& call, const Toolchain& toolchain) {
+/// Whether it calls what may be the project's assembly.
+bool callsProjectsRoutine(const Instruction& call, const Toolchain& toolchain) {
   const Function* routine = call.directCallee();
   if (routine == nullptr || routine->isDefined() || !routine->assembly.empty() ||
       facts::libraryFunctionNamed(routine->name()) != nullptr)
     return false;
-  const auto arguments = call.arguments();
   const Sources& sources = routine->context().sources;
-  return (arguments.empty() || (arguments.size() == 1 && arguments[0]->type().isPointer())) &&
-         !(routine->location.isKnown() &&
-           toolchain.holds("include", std::string(sources.name(routine->location.file))));
+  return !routine->location.isKnown() ||
+         !toolchain.holds("include", std::string(sources.name(routine->location.file)));
 }
 
-/// The variable that an argument is the address of, or is read from.
+/// The variable that the first argument points into, or is a pointer from. Null if there is none.
 const Value* stateOf(const Instruction& call) {
-  const Value* state = call.arguments().empty() ? nullptr : call.arguments()[0];
-  while (state != nullptr &&
-         (match(state, Op::Load) != nullptr || match(state, Op::Gep) != nullptr))
+  if (call.arguments().empty() || !call.arguments()[0]->type().isPointer())
+    return nullptr;
+  const Value* state = call.arguments()[0];
+  while (match(state, Op::Load) != nullptr || match(state, Op::Gep) != nullptr)
     state = state->as<Instruction>()->operand(0);
-  const auto global = state != nullptr ? asGlobalOffset(state) : std::nullopt;
+  const auto global = asGlobalOffset(state);
   return global ? global->global : state;
 }
 
@@ -83,13 +82,14 @@ bool isFollowedByWayOut(const Instruction& mark) {
 /// the same state, and the function then decides whether to return.
 bool looksLikeResumption(const Instruction& resume, const Instruction& mark,
                          const Dominators& dominators) {
-  // With no state to tell it by, it must come before every other call.
+  // With no pointer to tell it by, it must come before every other call.
   const auto isEarlierCall = [&](const Instruction* each) {
     return each->op() == Op::Call && each != &resume && !dominators.dominates(&resume, each);
   };
   return resume.type().isVoid() && resume.callee() != mark.callee() &&
          (stateOf(resume) != nullptr ||
-          std::ranges::none_of(resume.function().instructions(), isEarlierCall)) &&
+          (std::ranges::equal(resume.elementType().parameters(), mark.elementType().parameters()) &&
+           std::ranges::none_of(resume.function().instructions(), isEarlierCall))) &&
          dominators.dominates(&resume, &mark) && isFollowedByWayOut(mark);
 }
 
@@ -100,7 +100,8 @@ bool looksLikeSetjmp(const Instruction& call) {
   const Value* state = stateOf(call);
   const auto* variable = state != nullptr ? state->as<Variable>() : nullptr;
   const Instruction* local = state != nullptr ? match(state, Op::Alloca) : nullptr;
-  if (!call.type().isInteger() || call.isUnused() || (variable == nullptr && local == nullptr))
+  if (call.arguments().size() != 1 || !call.type().isInteger() || call.isUnused() ||
+      (variable == nullptr && local == nullptr))
     return false;
   const Type type = variable != nullptr ? variable->valueType() : local->elementType();
   return (type.isArray() || type.isStruct()) && type.size() >= smallest && type.size() <= largest &&
@@ -118,18 +119,18 @@ void protectCallersOf(Module& module, const std::set<std::string>& symbols) {
           expectResumption(*call);
 }
 
-void protectLikelyResumables(Module& module, const Toolchain& toolchain) {
+void protectLikelyResumables(Module& module, const Toolchain& toolchain, bool suspectsAll) {
   for (const Function* function : module.definedFunctions()) {
     const Dominators dominators(*function);
     const auto calls = function->instructions() | std::views::filter([&](const Instruction* each) {
-                         return mayUseReturnAddress(*each, toolchain);
+                         return callsProjectsRoutine(*each, toolchain);
                        }) |
                        std::ranges::to<std::vector>();
     // The call that resumes is the first of those with its state.
     std::map<const Value*, const Instruction*> firsts;
     for (const Instruction* call : calls) {
       const Instruction* first = firsts.try_emplace(stateOf(*call), call).first->second;
-      if (looksLikeResumption(*first, *call, dominators)) {
+      if (suspectsAll || looksLikeResumption(*first, *call, dominators)) {
         expectResumption(*first);
         expectResumption(*call);
       } else if (looksLikeSetjmp(*call)) {

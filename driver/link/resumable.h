@@ -15,7 +15,8 @@ namespace brisk {
 void protectCallersOf(Module& module, const std::set<std::string>& symbols);
 
 /// A file that is compiled apart cannot see the assembly. So this protects each function that uses
-/// the project's routines in the way that such routines must be used.
-void protectLikelyResumables(Module& module, const Toolchain& toolchain);
+/// the project's routines in the way that such routines must be used or, with `suspectsAll`, in
+/// any.
+void protectLikelyResumables(Module& module, const Toolchain& toolchain, bool suspectsAll);
 
 } // namespace brisk

@@ -196,6 +196,46 @@ first:  rts
   CHECK(workspace.succeed("sim65 prog") == "3 13 22 34 ");
 }
 
+TEST_CASE("a function may be resumed by routines that keep its place themselves", "[link]") {
+  Workspace workspace({{"resume.s", R"(
+        .export _mark, _go_back
+place:  .word 0
+_mark:  tsx
+        lda $0101,x
+        sta place
+        lda $0102,x
+        sta place+1
+        rts
+_go_back:
+        lda place+1
+        beq first
+        tsx
+        sta $0102,x
+        lda place
+        sta $0101,x
+first:  rts
+)"},
+                       {"a.c", R"(
+    void mark(MARKED), go_back(char slot);
+    static int count;
+    static int next(void) {
+      char isResumed = 1;
+      go_back(0);
+      for (count = 5;; ++count) {
+        isResumed = 0;
+        mark(0);
+        if (!isResumed) return count;
+      }
+    }
+    int main(void) { next(); next(); return next(); })"}});
+  // Routines that do not look like a pair are suspected only at -O0.
+  const std::string options = GENERATE(as<std::string>(), "-O2 -DMARKED=char", "-O0 -DMARKED=int");
+  workspace.succeed("ca65 resume.s");
+  workspace.succeed("brisk65 -t sim6502 -c a.c " + options);
+  workspace.succeed("ld65 -t sim6502 -o prog a.o resume.o sim6502.lib");
+  CHECK(workspace.run("sim65 prog").status == 7);
+}
+
 TEST_CASE("assembly may have a setjmp of its own", "[link]") {
   Workspace workspace({{"jump.s", R"(
         .import __setjmp, _longjmp
