@@ -117,6 +117,31 @@ private:
            *size;
   }
 
+  /// The last index that keeps a read inside its array, if a byte is all that picks the element.
+  std::optional<std::int64_t> lastIndexOf(const Instruction& load) const {
+    const SplitAddress address = splitAddress(load.pointer());
+    const auto size = sizeOfObject(address.base);
+    const bool isByByte = address.terms.size() == 1 && address.terms[0].scale > 0 &&
+                          match(address.terms[0].index, Op::ZExt) != nullptr &&
+                          match(address.terms[0].index, Op::ZExt)->operand(0)->type().bits() == 8;
+    const std::int64_t room = size.value_or(0) - address.constant - load.accessType().size();
+    if (!isByByte || address.constant < 0 || room < 0 || nest_.context.level == Level::Oz)
+      return std::nullopt;
+    return std::min<std::int64_t>(room / address.terms[0].scale, 255);
+  }
+
+  /// The loop may guard a read, as in `y > 0 && map[y - 1][x]`. Before it, an index that is out of
+  /// range reads the first element instead.
+  void keepInArray(Instruction& load, std::int64_t last) {
+    const SplitAddress address = splitAddress(load.pointer());
+    Builder builder(entry_);
+    Value* index = match(address.terms[0].index, Op::ZExt)->operand(0);
+    index = builder.select(builder.binaryWith(Op::ULe, index, last), index, builder.integer(8, 0));
+    Value* offset = builder.binaryWith(Op::Mul, builder.resize(index, 16), address.terms[0].scale);
+    load.setOperand(
+        0, builder.offset(address.base, builder.binaryWith(Op::Add, offset, address.constant)));
+  }
+
   /// A pointer to a struct that has been followed once is good for all of the struct.
   bool isReadBefore(const SplitAddress& address) const {
     const Type pointee = address.base->type().pointee();
@@ -172,7 +197,8 @@ private:
     if (isPure(instruction.op()))
       return true;
     return instruction.op() == Op::Load && instruction.has(Flag::Private) &&
-           memory_.size() <= mostAccessesCompared && isSafeEarly(instruction) &&
+           memory_.size() <= mostAccessesCompared &&
+           (isSafeEarly(instruction) || lastIndexOf(instruction)) &&
            std::ranges::none_of(memory_, [&](const Instruction* other) {
              return aliases_.mayWrite(*other, instruction);
            });
@@ -260,6 +286,9 @@ private:
       hasSavedWork_ = true;
       return;
     }
+    if (instruction.op() == Op::Load && !isSafeEarly(instruction))
+      if (const auto last = lastIndexOf(instruction))
+        keepInArray(instruction, *last);
     if (!isCertain(instruction)) {
       instruction.setBounds(std::nullopt);
       instruction.set(Flag::Inside, false);
