@@ -54,11 +54,11 @@ long allowanceUnderCc65(const Module& module, long plainSize, const ProgramFacts
 
 /// -O3 may double the code and add some tables, but only so far: the linker cannot see all that a
 /// large program needs its memory for.
-long allowanceForSpeed(const Module& module) {
+long allowanceForSpeed(const Module& module, const ProgramFacts& facts) {
   constexpr long mostDoubled = 6144;
   constexpr long tables = 3200;
   constexpr long arithmeticTables = 1536;
-  return std::min(sizeOf(module), mostDoubled) + tables -
+  return std::min(sizeOf(module), mostDoubled) + tables - bytesForReentry(facts) / 2 -
          (multipliesOrDivides(module) ? arithmeticTables : 0);
 }
 
@@ -74,7 +74,8 @@ GrowthBudget::GrowthBudget(const Module& module, PassContext& context, long plai
     limit_ = footprintOf(module, analyses_) +
              allowanceUnderCc65(module, plainSize, context.analyses.factsOf(module));
   } else if (context.level == Level::O3) {
-    limit_ = footprintOf(module, analyses_) + allowanceForSpeed(module);
+    limit_ = footprintOf(module, analyses_) +
+             allowanceForSpeed(module, context.analyses.factsOf(module));
   }
 }
 

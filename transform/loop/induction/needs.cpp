@@ -71,7 +71,7 @@ private:
         continue;
       const bool isCounting =
           &user == test && count.exact && std::ranges::all_of(user.operands(), [&](Value* side) {
-            return loop_.isInvariant(side) || moves(side);
+            return evolution_.isInvariant(evolution_.of(side), loop_) || moves(side);
           });
       if (isCounting && moves(user.operand(0)) && moves(user.operand(1))) {
         add(Role::Test, {&user, 0}, user, block, count);
