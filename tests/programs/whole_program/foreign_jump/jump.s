@@ -1,5 +1,5 @@
         .export _attempt, _give_up
-        .import _fail, _start, _longjmp, __setjmp, pushax
+        .import _fail, _start, _longjmp, _set_jump, pushax
 
 .bss
 buffer: .res 5
@@ -8,11 +8,12 @@ buffer: .res 5
 _attempt:
         lda #<buffer
         ldx #>buffer
-        jsr __setjmp
+        jsr set
         cmp #0
         bne done
         jsr _fail
 done:   rts
+set:    jmp (_set_jump)
 
 ; Names `start`, so that `outer` too may be entered from here.
 _give_up:
