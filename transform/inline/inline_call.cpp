@@ -5,6 +5,8 @@
 #include "transform/utils/calls.h"
 #include "transform/utils/clone.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace {
@@ -22,6 +24,10 @@ std::uint64_t frameSizeOf(const Function& function) {
 bool canInline(const Instruction& call) {
   const Function& callee = *definedCallee(call);
   const Function& caller = call.function();
+  // In a recursive function, locals would move to the C stack.
+  const auto isInCaller = [&](const Instruction* each) { return &each->function() == &caller; };
+  if (frameSizeOf(callee) != 0 && std::ranges::any_of(callsOf(caller), isInCaller))
+    return false;
   // Segments that the user named may be banks, and setjmp needs its caller's frame as it is.
   return &callee != &caller && callee.segment == caller.segment && !facts::callsSetjmp(caller) &&
          !callee.has(Trait::Assembly);

@@ -97,9 +97,16 @@ void separateRows(Nest& nest, const Loop& loop) {
         row = row + part;
     const Expr column = address - row;
     const Expr offset = address - evolution.leaf(base);
-    if (column->hasPointer || !loop.isInvariant(base) || row->variablePart->size == 1 ||
-        (isStaticAddress(evolution.leaf(base)) &&
-         (fitsInPage(base) || evolution.bounds(offset, access->block()).read(16).high < 256)))
+    if (column->hasPointer || !loop.isInvariant(base))
+      continue;
+    const auto fitsY = [&](Expr index) {
+      return evolution.bounds(index, access->block()).read(16).high < 256;
+    };
+    const bool isStatic = isStaticAddress(evolution.leaf(base));
+    // A member's offset needs no pointer of its own, unless it keeps the subscript out of Y.
+    const bool isMember = row->variablePart->size == 1;
+    if (isMember ? isStaticAddress(row) || !fitsY(column) || fitsY(address - row->variablePart)
+                 : isStatic && (fitsInPage(base) || fitsY(offset)))
       continue;
     Instruction& place = row->recursIn(loop) ? *access : *loop.preheader()->terminator();
     Value* start = expander.expand(row, place, base);
