@@ -33,9 +33,7 @@ public:
   }
   /// `noNode` for the entry and for unreachable nodes.
   [[nodiscard]] unsigned parent(unsigned node) const { return parent_[node]; }
-  [[nodiscard]] const NodeList& children(unsigned node) const {
-    return children_[node];
-  }
+  [[nodiscard]] const NodeList& children(unsigned node) const { return children_[node]; }
   /// A node dominates itself. False if either is unreachable.
   [[nodiscard]] bool dominates(unsigned a, unsigned b) const {
     return isReachable(a) && isReachable(b) && enter_[a] <= enter_[b] && leave_[b] <= leave_[a];
