@@ -2,6 +2,7 @@
 
 #include "analysis/attributes/calls/library.h"
 #include "analysis/call_counts.h"
+#include "analysis/cost.h"
 #include "analysis/function_analyses.h"
 #include "backend/arithmetic/lower_arithmetic.h"
 #include "backend/compile_function.h"
@@ -63,15 +64,26 @@ Regions prepare(Module& module, const Target& target, PassContext& context) {
   return regions;
 }
 
-double hottestFrequency(const Module& module, const SideTable<Global, double>& callCounts,
-                        AnalysisCache& cache) {
-  double hottest = 1;
+Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
+            AnalysisCache& cache) {
+  // A program that fits the machine does not spend its time evenly over more.
+  constexpr long mostHotBytes = 16384;
+  std::vector<std::pair<double, long>> blocks;
   for (const Function* function : module.definedFunctions()) {
     const auto analyses = cache.of(*function);
     for (const Block* block : analyses->dominators().order())
-      hottest = std::max(hottest, callCounts[function] * analyses->frequencies().of(block));
+      blocks.emplace_back(callCounts[function] * analyses->frequencies().of(block),
+                          costOf(*block).bytes);
   }
-  return hottest;
+  std::ranges::sort(blocks, std::greater());
+  Heat heat;
+  long bytes = 0;
+  for (const auto& [frequency, size] : blocks) {
+    heat.hottest = std::max(heat.hottest, frequency);
+    if ((bytes += size) > mostHotBytes)
+      return {heat.hottest, frequency};
+  }
+  return heat;
 }
 
 void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift) {
@@ -120,7 +132,7 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
   const SideTable<Global, double> callCounts =
       estimateCallCounts(module, facts, context.analyses, handlerCalls(target, context.level));
   const CallPlan plan(module, facts, regions, callCounts, target.isWholeProgram);
-  const double hottest = hottestFrequency(module, callCounts, context.analyses);
+  const Heat heat = heatOf(module, callCounts, context.analyses);
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 
   SideTable<Global, PointerThrift> thrift(PointerThrift::None);
@@ -135,7 +147,7 @@ std::string generateAssembly(Module& module, const Target& target, PassContext& 
                     layouts,
                     context.analyses,
                     context.diagnostics,
-                    hottest,
+                    heat,
                     pointsIntoZeroPage};
     compileAll(program, thrift);
     if (context.diagnostics.hasErrors())

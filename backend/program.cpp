@@ -56,7 +56,7 @@ double Program::bytePrice() const {
   case Level::Oz: return 1e7;
   // In a large program the estimates grow so high that all of it would count as hot. A file
   // compiled apart must make up for its frames, and for what it cannot tell is unused.
-  default: return std::max(20.0, hottestFrequency / (target.isWholeProgram ? 10'000 : 50));
+  default: return std::max(20.0, heat.hottest / (target.isWholeProgram ? 10'000 : 50));
   }
 }
 

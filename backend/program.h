@@ -75,6 +75,12 @@ struct SharedRun {
   Code code;
 };
 
+/// Frequencies of the program's blocks, to judge others by.
+struct Heat {
+  double hottest = 1;
+  double crowdedOut = 0; ///< In a large program, too much code runs more often than this.
+};
+
 struct Program {
   const Module& module;
   const Target& target;
@@ -85,7 +91,7 @@ struct Program {
   const SideTable<Global, StackLayout>& layouts;
   AnalysisCache& analyses;
   Diagnostics& diagnostics;
-  double hottestFrequency = 1;     ///< Of any block.
+  Heat heat;
   bool pointsIntoZeroPage = false; ///< Whether the program has variables of its own there.
 
   Symbols symbols{};
@@ -109,7 +115,7 @@ struct Program {
   /// Whether code that runs so often may be made faster by bytes that the growth budget has not
   /// counted. Below -O3, only the hottest may.
   [[nodiscard]] bool mayAddBytesAt(double frequency) const {
-    return level == Level::O3 || (target.isWholeProgram && 16 * frequency > hottestFrequency);
+    return level == Level::O3 || (target.isWholeProgram && 16 * frequency > heat.hottest);
   }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;

@@ -24,8 +24,8 @@ Effort effortFor(const Program& program, double frequency) {
   if (program.level == Level::Oz)
     return middling;
   const bool isPatient = program.level == Level::O3;
-  const double share = frequency / program.hottestFrequency * (isPatient ? 50 : 1);
-  if (share < 0.002 || frequency < 4)
+  const double share = frequency / program.heat.hottest * (isPatient ? 50 : 1);
+  if (share < 0.002 || frequency < 4 || frequency <= program.heat.crowdedOut)
     return {4, 3, 2, 2};
   if (share < 0.03)
     return middling;
