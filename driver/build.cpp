@@ -1,5 +1,6 @@
 #include "driver/build.h"
 
+#include "driver/assembler.h"
 #include "driver/compilation.h"
 #include "driver/error.h"
 #include "driver/inspect.h"

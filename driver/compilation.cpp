@@ -107,25 +107,4 @@ std::string compileApart(Unit& unit, Session& session, const std::set<std::strin
   return carriesIr ? withCarriedIr(std::move(assembly), ir, settings.code) : assembly;
 }
 
-void assemble(const std::string& source, const std::string& object, const Settings& settings,
-              Session& session) {
-  Command arguments{"-t", std::string(settings.code.platform->name)};
-  if (settings.code.debugInfo)
-    arguments.emplace_back("-g");
-  arguments += settings.assemblerArguments;
-  session.runTool("ca65", arguments += {"-o", object, source});
-}
-
-void assembleText(std::string_view text, const std::string& object, const Settings& settings,
-                  Session& session) {
-  const std::string source = session.scratch().newPath(withExtension(object, ".s"));
-  writeOutput(source, text);
-  try {
-    assemble(source, object, settings, session);
-  } catch (const AlreadyReported&) {
-    throw DriverError("the generated code does not assemble (--emit=asm shows it); unless inline "
-                      "assembly is at fault, this is a bug in brisk65");
-  }
-}
-
 } // namespace brisk

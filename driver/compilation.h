@@ -35,11 +35,4 @@ private:
 /// routines that are known to change their return address.
 std::string compileApart(Unit& unit, Session& session, const std::set<std::string>& resumers = {});
 
-void assemble(const std::string& source, const std::string& object, const Settings& settings,
-              Session& session);
-
-/// The same, for text that we made.
-void assembleText(std::string_view text, const std::string& object, const Settings& settings,
-                  Session& session);
-
 } // namespace brisk

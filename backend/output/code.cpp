@@ -74,7 +74,7 @@ private:
       if (instruction.label != SymbolId::None)
         listing_.line("{}:", listing_.nameOf(instruction.label));
       if (const Symbol* text = assemblyOf(instruction))
-        listing_.text += text->name;
+        listing_.inlineAssembly(text->name, instruction.source);
       else
         listing_.statement("{}{}", nameOf(instruction.mnemonic), operandOf(instruction));
       if (instruction.mode == Mode::Relative)

@@ -1,6 +1,9 @@
 #include "backend/output/listing.h"
 
+#include "backend/output/origin_mark.h"
+
 #include <algorithm>
+#include <ranges>
 
 namespace brisk::codegen {
 
@@ -66,6 +69,19 @@ void Listing::quote(SourceLocation where) {
 void Listing::endQuotes() {
   if (std::exchange(lastQuoted_, {}).isKnown() && program_.target.debugInfo)
     statement(".dbg line");
+}
+
+void Listing::inlineAssembly(std::string_view lines, SourceLocation where) {
+  const std::string file =
+      where.isKnown() ? program_.module.context().sources.name(where.file) : "";
+  const bool fitsComment = !file.empty() && file.find_first_of("\n\r\xFF") == std::string::npos;
+  for (const auto piece : std::views::split(lines, '\n')) {
+    // Nothing may follow a backslash that continues its line.
+    if (const std::string_view one(piece); !fitsComment || one.ends_with('\\'))
+      line("{}", one);
+    else if (!one.empty())
+      line("{}{}{}:{}:{}", one, originMark, file, where.line, where.column);
+  }
 }
 
 std::string withOffset(const std::string& label, int offset) {

@@ -28,6 +28,8 @@ public:
   /// Shows the source line, unless it is the one shown last.
   void quote(SourceLocation where);
   void endQuotes();
+  /// Writes the user's lines, each with a comment that says where in the C it comes from.
+  void inlineAssembly(std::string_view lines, SourceLocation where);
 
   [[nodiscard]] const Symbols& symbols() const { return program_.symbols; }
   [[nodiscard]] const std::string& nameOf(SymbolId symbol) const { return names_.at(symbol); }

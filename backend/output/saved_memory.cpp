@@ -30,6 +30,16 @@ void writeSavingRoutines(Listing& listing, const Program& program) {
       }
     };
     listing.switchSegment("CODE");
+    // One byte needs no loop.
+    if (*counts.rbegin() == 1) {
+      listing.line("\n{}:", saveLabel(area, 1));
+      listing.statements({"pha", "jsr subysp", "ldy #0", "lda " + start,
+                          "sta " + listing.onCStack(), "pla", "rts"});
+      listing.line("\n{}:", restoreLabel(area, 1));
+      listing.statements({"pha", "tya", "pha", "ldy #0", "lda " + listing.onCStack(),
+                          "sta " + start, "pla", "tay", "pla", "jmp addysp"});
+      continue;
+    }
     writeEntryPoints(saveLabel, {"pha", "jsr subysp"});
     listing.statements(
         {":", "lda " + start + "-1,y", "dey", "sta " + listing.onCStack(), "bne :-", "pla", "rts"});

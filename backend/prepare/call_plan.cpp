@@ -5,6 +5,7 @@
 #include "ir/graph.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace brisk::codegen {
@@ -46,6 +47,48 @@ bool leavesByItself(const Function& function) {
   });
 }
 
+/// Whether it could have the hardware stack moved on entry, as a caller of `setjmp` would like to.
+bool canGetClear(const FunctionPlan& plan) {
+  return plan.region == Region::Main && !plan.usesStandardConvention;
+}
+
+/// A long jump passes over the code that undoes the making of room. So a function that it lands in
+/// first gets clear of the part of the hardware stack that this uses. Where such a function cannot,
+/// and may start in that part, nothing that it calls makes room before a jump.
+///
+/// `components` are those of `calls`, callees first.
+void protectJumpTargets(const std::vector<FunctionPlan*>& plans, const Graph& calls,
+                        const std::vector<std::vector<unsigned>>& components) {
+  // Twice as many calls are needed to reach that part. The rest is left to the library's.
+  constexpr unsigned deep = 40;
+  std::vector<unsigned> depths(plans.size());
+  std::vector<char> isPinned(plans.size());
+  for (const std::vector<unsigned>& members : std::views::reverse(components)) {
+    const unsigned depth = plans[members[0]]->isRecursive ? deep : depths[members[0]];
+    const bool pins = std::ranges::any_of(members, [&](unsigned node) {
+      return isPinned[node] != 0 ||
+             (depth >= deep && plans[node]->setsJump && !canGetClear(*plans[node]));
+    });
+    for (const unsigned node : members) {
+      isPinned[node] = static_cast<char>(pins);
+      for (const unsigned callee : calls[node]) {
+        depths[callee] = std::max(depths[callee], depth + 1);
+        isPinned[callee] = static_cast<char>(pins || isPinned[callee] != 0);
+      }
+      if (FunctionPlan& plan = *plans[node];
+          pins && plan.isRecursive && canGetClear(plan) && plan.exits.callsOut)
+        plan.depthCare = DepthCare::Stops;
+    }
+  }
+  if (!std::ranges::contains(plans, DepthCare::MakesRoom, &FunctionPlan::depthCare))
+    return;
+  for (const auto [plan, pinned] : std::views::zip(plans, isPinned))
+    if (plan->setsJump && canGetClear(*plan) && pinned == 0) {
+      plan->isRecursive = true;
+      plan->depthCare = DepthCare::MakesRoom;
+    }
+}
+
 } // namespace
 
 CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
@@ -72,7 +115,8 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
           calls[nodes[function]].push_back(nodes[callee]);
 
   unsigned component = 0;
-  for (const std::vector<unsigned>& members : stronglyConnectedComponents(calls)) {
+  const std::vector<std::vector<unsigned>> components = stronglyConnectedComponents(calls);
+  for (const std::vector<unsigned>& members : components) {
     ++component;
     Exits exits;
     for (const unsigned node : members)
@@ -87,7 +131,9 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
     }
   }
   dropNeedlessChecks(functions, calls, callCounts);
-  protectJumpTargets();
+  const auto planOf = [&](const Function* function) { return &plans_[function]; };
+  protectJumpTargets({std::from_range, std::views::transform(functions, planOf)}, calls,
+                     components);
 }
 
 void CallPlan::addExits(Exits& exits, const Function& function) const {
@@ -152,19 +198,6 @@ void CallPlan::dropNeedlessChecks(const std::vector<Function*>& functions, const
       ++unchecked[plan.component];
     }
   }
-}
-
-/// A long jump passes over the code that undoes the making of room. So a function that it lands in
-/// first gets clear of the part of the hardware stack that this uses.
-void CallPlan::protectJumpTargets() {
-  if (!has(DepthCare::MakesRoom))
-    return;
-  for (const Function* function : order_)
-    if (FunctionPlan& plan = plans_[function];
-        plan.setsJump && plan.region == Region::Main && !plan.usesStandardConvention) {
-      plan.isRecursive = true;
-      plan.depthCare = DepthCare::MakesRoom;
-    }
 }
 
 std::vector<Function*> CallPlan::entered(const Instruction& call) const {

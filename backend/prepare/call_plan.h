@@ -54,7 +54,6 @@ private:
   void addExits(Exits& exits, const Function& function) const;
   void dropNeedlessChecks(const std::vector<Function*>& functions, const Graph& calls,
                           const SideTable<Global, double>& callCounts);
-  void protectJumpTargets();
 
   const ProgramFacts* facts_;
   bool isWholeProgram_;

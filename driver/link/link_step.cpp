@@ -1,5 +1,6 @@
 #include "driver/link/link_step.h"
 
+#include "driver/assembler.h"
 #include "driver/compilation.h"
 #include "driver/error.h"
 #include "driver/link/overflow.h"

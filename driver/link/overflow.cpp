@@ -1,10 +1,11 @@
 #include "driver/link/overflow.h"
 
 #include "backend/symbols.h"
-#include "driver/compilation.h"
+#include "driver/assembler.h"
 #include "driver/words.h"
 
 #include <algorithm>
+#include <set>
 
 namespace brisk {
 namespace {
@@ -49,14 +50,35 @@ std::vector<Occupant> measureListing(std::string_view listing) {
   return occupants;
 }
 
+/// The foreign code that ld65 takes beside the module's object. The libraries were searched for the
+/// unoptimised program, which wants more.
+ForeignCode linkedWith(const std::string& object, const Program& program) {
+  const std::string bytes = readInput(object);
+  std::set<std::string> wanted(std::from_range, ObjectFile(object, bytes).imports());
+  wanted.insert_range(program.config().names);
+  wanted.insert_range(program.command().forcedImports);
+  ForeignCode linked, others = program.foreignCode();
+  const auto take = [&](const Contribution* foreign) {
+    const auto isWanted = [&](const std::string& symbol) { return wanted.contains(symbol); };
+    if (foreign->isMember && std::ranges::none_of(foreign->exports, isWanted))
+      return false;
+    wanted.insert_range(foreign->imports);
+    linked.push_back(foreign);
+    return true;
+  };
+  while (std::erase_if(others, take) != 0) {
+  }
+  return linked;
+}
+
 std::vector<Occupant> findOccupants(const Program& program, const Module& module,
                                     std::string_view assembly, Session& session) {
   Settings settings = program.settings();
   const std::string listing = session.scratch().newPath("program.lst");
+  const std::string object = session.scratch().newPath("program.o");
   settings.assemblerArguments += {"-l", listing};
   // One more line shows where the last label's bytes end.
-  assembleText(std::string(assembly) + "\n; end\n", session.scratch().newPath("program.o"),
-               settings, session);
+  assembleText(std::string(assembly) + "\n; end\n", object, settings, session);
   std::vector<Occupant> occupants = measureListing(readInput(listing));
 
   std::map<std::string, const Global*> byLabel;
@@ -68,7 +90,7 @@ std::vector<Occupant> findOccupants(const Program& program, const Module& module
       occupant.location = global->location;
     }
 
-  for (const Contribution* foreign : program.foreignCode())
+  for (const Contribution* foreign : linkedWith(object, program))
     for (const ObjectSegment& segment : foreign->segments)
       occupants.push_back({foreign->name, segment.name, static_cast<long>(segment.size)});
   std::ranges::stable_sort(occupants, std::greater(), &Occupant::size);

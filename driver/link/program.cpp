@@ -1,5 +1,6 @@
 #include "driver/link/program.h"
 
+#include "driver/assembler.h"
 #include "driver/compilation.h"
 #include "driver/library/support_library.h"
 #include "driver/link/resumable.h"

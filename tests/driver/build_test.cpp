@@ -168,3 +168,11 @@ TEST_CASE("every target with a library links", "[build]") {
   workspace.succeed("brisk65 a.c -t " + target);
   CHECK(workspace.has("a"));
 }
+
+TEST_CASE("an error in inline assembly is shown at its line of C", "[build]") {
+  Workspace workspace({{"a.c", "int main(void) {\n  asm(\"nop\");\n  asm(\"lda #300\");\n}\n"}});
+  const std::string options = GENERATE("", "-c", "-O0", "--no-whole-program");
+  CHECK_THAT(workspace.fail("brisk65 -t sim6502 a.c " + options),
+             Contains("a.c:3:") && Contains("Range error") && Contains("asm(\"lda #300\");") &&
+                 !Contains("a.s"));
+}

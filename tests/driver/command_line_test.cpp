@@ -4,6 +4,7 @@
 #include "tests/support/workspace.h"
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 using namespace brisk;
 using Catch::Contains;
@@ -52,7 +53,7 @@ TEST_CASE("warnings are switched in cc65's way or gcc's", "[command line]") {
 
 TEST_CASE("every warning of the installed cc65 can be switched", "[command line]") {
   for (const std::string& name : split(test::Workspace().succeed("cc65 --list-warnings"), "\n"))
-    CHECK_NOTHROW(parse("-W " + name + " -W -" + name));
+    CHECK_NOTHROW(parse(fmt::format("-W {0} -W -{0}", name)));
 }
 
 TEST_CASE("an option governs the files after it", "[command line]") {

@@ -322,6 +322,13 @@ TEST_CASE("a program that cannot fit is told what is largest in it", "[link]") {
                                     R"([^]*'b\.o' takes 2000 bytes of RODATA)"
                                     R"([^]*a\.c:1:\d+: note: 'small' takes 900 bytes[^]*)"));
 
+  // cc65's scanf is replaced by one that reads floats, and so takes no room.
+  workspace.write("a.c", "#include <stdio.h>\n"
+                         "float f; int main(void) { return scanf(\"%f\", &f); }");
+  workspace.write("small.cfg", simulatorConfig("", 0x200));
+  CHECK_THAT(workspace.fail("brisk65 -t sim6502 -C small.cfg a.c"),
+             Contains("overflows") && Contains("takes") && !Contains("_scanf.o"));
+
   workspace.write("a.c", "int main(void) { volatile char a[40000], b[30000]; return *a + *b; }");
   CHECK_THAT(workspace.fail("brisk65 -t sim6502 a.c"),
              Contains("a.c:1:") && Contains("local variables of 'main' take 70000 bytes"));

@@ -1,5 +1,6 @@
 /* Every format here is a constant that the compiler can cut into steps. The expected output is
-   glibc's. -O0 would keep cc65's functions, which ignore the precision of an integer. */
+   glibc's. -O0 or compiling apart would keep cc65's functions, which ignore the precision of an
+   integer. */
 // options: -O2
 #include <stdio.h>
 #include <string.h>

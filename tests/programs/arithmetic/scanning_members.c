@@ -1,5 +1,5 @@
 /* The format says that a float is read, although the pointer leads to a struct. Old programs
-   declare atof themselves. */
+   declare atof themselves, and only the whole-program link can tell that they do not define it. */
 #include <stdio.h>
 
 double atof();

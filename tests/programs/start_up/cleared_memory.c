@@ -1,4 +1,5 @@
-/* Dirties a large BSS and has start-up's routine clear it again, which must reach both ends and stop there. */
+/* Dirties a large BSS and has start-up's routine clear it again, which must reach both ends and stop there.
+   It needs the whole-program link, which keeps main's own values out of the BSS that it clears. */
 #ifndef SIZE
 #define SIZE 1000
 #endif
