@@ -80,7 +80,8 @@ Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
   long bytes = 0;
   for (const auto& [frequency, size] : blocks) {
     heat.hottest = std::max(heat.hottest, frequency);
-    if ((bytes += size) > mostHotBytes)
+    bytes += size;
+    if (bytes > mostHotBytes)
       return {heat.hottest, frequency};
   }
   return heat;
