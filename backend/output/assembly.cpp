@@ -163,15 +163,17 @@ private:
     listing_.switchSegment(segmentOf(function));
     std::string label = labelOf(function);
     const FunctionPlan& plan = program_.plan[&function];
+    bool isFallenInto = false; // From the label that a guard would have had.
     if (plan.isGuarded && plan.region == Region::Reentrant) {
       listing_.line("\n{}:", label);
       label = bodyLabelOf(function);
-      if (!guards_.areNeedless())
+      isFallenInto = guards_.areNeedless();
+      if (!isFallenInto)
         guards_.writeEntry(function, label);
     }
     if (plan.depthCare == DepthCare::MakesRoom)
       writeDeepEntry(listing_, label);
-    if (const Function* body = onlyJumpsTo(function)) {
+    if (const Function* body = onlyJumpsTo(function); body != nullptr && !isFallenInto) {
       listing_.line("\n{} := {}", label, labelOf(*body));
       return;
     }
