@@ -1,5 +1,7 @@
 #include "backend/finish/flow.h"
 
+#include "analysis/attributes/calls/library.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -123,6 +125,10 @@ void exposeSkips(MachineFunction& function, const Program& program) {
 
 void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePrice) {
   std::vector<MachineBlock>& blocks = function.blocks;
+  // A callee may move the return address that it inherits, which a long jump back here would need.
+  const Function& source = *function.source;
+  const bool mayJumpOut = !source.has(Trait::Assembly) && !source.has(Trait::ReturnsTwice) &&
+                          !facts::callsSetjmp(source);
   bypassEmptyBlocks(blocks);
   for (MachineBlock& block : blocks) {
     Code& code = block.code;
@@ -130,8 +136,7 @@ void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePric
       code.push_back(blocks[std::exchange(block.next, noNode)].code[0]);
     if (code.size() >= 2 && code.back().mnemonic == Mnemonic::Rts &&
         code[code.size() - 2].mnemonic == Mnemonic::Jsr &&
-        !symbols.is(code[code.size() - 2].operand, SymbolKind::Assembly) &&
-        !function.source->has(Trait::Assembly) && !function.source->has(Trait::ReturnsTwice)) {
+        !symbols.is(code[code.size() - 2].operand, SymbolKind::Assembly) && mayJumpOut) {
       code.pop_back();
       code.back().mnemonic = Mnemonic::Jmp;
     }
