@@ -58,7 +58,7 @@ bool stridesOverBytes(const Value& pointer, const Block* here) {
   return match(&pointer, Op::Phi) != nullptr &&
          std::ranges::any_of(pointer.uses(), isUsedToStride) &&
          usersAre(pointer, [&](const Instruction& user, unsigned index) {
-           if (index == 0 && (user.op() == Op::Load || user.op() == Op::Store))
+           if (index == 0 && isAccess(user))
              return byteCount(user.accessType()) == 1;
            return user.op() != Op::Gep || isStride(user);
          });

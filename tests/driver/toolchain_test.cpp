@@ -50,11 +50,19 @@ TEST_CASE("an object's tables are read", "[toolchain]") {
   CHECK(segments.back().size == 5);
 }
 
+namespace {
+
+ObjectFile assembled(const std::string& code) {
+  test::Workspace workspace({{"a.s", code}});
+  workspace.succeed("ca65 a.s");
+  return {"a.o", workspace.read("a.o")};
+}
+
+} // namespace
+
 TEST_CASE("a store to the stack's page is told from one to the return address", "[toolchain]") {
   const auto changesReturnAddress = [](const std::string& code) {
-    test::Workspace workspace({{"a.s", code}});
-    workspace.succeed("ca65 a.s");
-    return ObjectFile("a.o", workspace.read("a.o")).segments().front().usesReturnAddress;
+    return assembled(code).segments().front().usesReturnAddress;
   };
   CHECK(changesReturnAddress("tsx\nlda #0\nsta $0101,x\n"));
   CHECK_FALSE(changesReturnAddress("tax\nlda #0\nsta $0101,x\n"));
@@ -63,9 +71,7 @@ TEST_CASE("a store to the stack's page is told from one to the return address", 
 
 TEST_CASE("a switch of stacks is told from start-up code", "[toolchain]") {
   const auto setsStackPointer = [](const std::string& code) {
-    test::Workspace workspace({{"a.s", code}});
-    workspace.succeed("ca65 a.s");
-    return ObjectFile("a.o", workspace.read("a.o")).segments().front().setsStackPointer;
+    return assembled(code).segments().front().setsStackPointer;
   };
   CHECK(setsStackPointer("ldx $1234\ntxs\n"));
   CHECK_FALSE(setsStackPointer("ldx #$FF\ntxs\n"));

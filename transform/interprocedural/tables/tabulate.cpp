@@ -81,7 +81,7 @@ bool isLinear(const Instruction* member) {
 
 bool onlyIndexesLargeArrays(const Value& offset) {
   const auto isAccessedThrough = [](Use use) {
-    return use.index == 0 && (match(use.user, Op::Load) || match(use.user, Op::Store));
+    return use.index == 0 && isAccess(*use.user->as<Instruction>());
   };
   return std::ranges::all_of(offset.uses(), [&](Use use) {
     const auto& user = *use.user->as<Instruction>();
