@@ -1,5 +1,5 @@
 // Each disagreement between two files shows both places.
-// run: -O0 --emit=ir handle-owner.c
+// run: -O0 --emit=ir handle_owner.c
 extern long only;
 
 void *queue_new(void) { return &only; }

@@ -1,6 +1,6 @@
 // Runs every runtime routine on the core, and compares it with the arithmetic that it stands for.
-#include "backend/runtime/routines.h"
 #include "backend/core/simulator.h"
+#include "backend/runtime/routines.h"
 #include "backend/runtime/squares.h"
 #include "ir/fold.h"
 #include "tests/support/workspace.h"

@@ -1,4 +1,4 @@
-// The other file of opaque-handle.c and conflicts.c.
+// The other file of opaque_handle.c and conflicts.c.
 struct item {
     struct item *next;
     int value;

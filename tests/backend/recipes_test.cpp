@@ -1,7 +1,7 @@
 /// Every recipe for an arithmetic operation, from every placing of its operands, on the 6502 core
 /// and for all operands. What the search then believes of the processor must be true.
-#include "backend/select/recipes.h"
 #include "backend/core/core.h"
+#include "backend/select/recipes.h"
 #include "ir/context.h"
 
 #include <catch2/catch.hpp>

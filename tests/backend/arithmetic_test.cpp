@@ -1,5 +1,5 @@
 // Emits every strategy for random problems and evaluates it. The runtime routines stand for their
-// arithmetic here: routines.cpp shows that they do.
+// arithmetic here: routines_test.cpp shows that they do.
 #include "backend/arithmetic/lower_arithmetic.h"
 #include "backend/arithmetic/prepare.h"
 #include "backend/arithmetic/site.h"

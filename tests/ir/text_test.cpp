@@ -10,7 +10,7 @@ namespace {
 
 std::string everyConstruct() {
   std::ostringstream text;
-  text << std::ifstream("tests/golden/text/every-construct.ir").rdbuf();
+  text << std::ifstream("tests/golden/text/every_construct.ir").rdbuf();
   return text.str();
 }
 

@@ -1,6 +1,6 @@
 // A handle is opaque in the file that only holds it, and the link refines it to the other file's list.
 // run: -O0 -S --print=types
-// run: -O0 --print=types handle-owner.c
+// run: -O0 --print=types handle_owner.c
 struct queue;
 
 struct queue *queue_new(void);
