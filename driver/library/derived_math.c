@@ -7,6 +7,8 @@
 double nan(const char *payload) { return NAN; }
 double fdim(double x, double y) { return x <= y ? 0 : x - y; }
 
+double scalbn(double x, int exponent) { return ldexp(x, exponent); }
+
 double scalbln(double x, long exponent)
 {
     return ldexp(x, exponent > INT16_MAX ? INT16_MAX : exponent < INT16_MIN ? INT16_MIN : exponent);
@@ -33,10 +35,13 @@ double nextafter(double x, double y)
     return from_bits(bits_of(x) + ((x < y) == (x > 0) ? 1 : -1));
 }
 
+double nexttoward(double x, long double y) { return nextafter(x, y); }
+
 /* Whole numbers */
 
 /* A sum as large as LEADING_ONE has no bits for a fraction. */
 double rint(double x) { return fabs(x) < LEADING_ONE ? copysign(fabs(x) + LEADING_ONE - LEADING_ONE, x) : x; }
+double nearbyint(double x) { return rint(x); }
 long lrint(double x) { return (long)rint(x); }
 long long llrint(double x) { return (long long)rint(x); }
 long long llround(double x) { return (long long)round(x); }
@@ -65,6 +70,56 @@ double remainder(double x, double y)
     int quotient;
 
     return remquo(x, y, &quotient);
+}
+
+/* Multiplying and adding with one rounding */
+
+/* The lowest bit records that something was dropped, which is all that rounding needs to know. */
+static int64_t halved(int64_t n) { return n >> 1 | (n & 1); }
+
+/* The float nearest to n * 2^scale, for n above zero. */
+static double nearest_float(int64_t n, int scale)
+{
+    enum { SPARE_BITS = 2, LEAST_SCALE = FLT_MIN_EXP - FLT_MANT_DIG - SPARE_BITS };
+    uint32_t kept;
+
+    for (; n >= 2 * LEADING_ONE << SPARE_BITS || scale < LEAST_SCALE; ++scale)
+        n = halved(n);
+    for (kept = n; kept < LEADING_ONE << SPARE_BITS && scale > LEAST_SCALE; --scale)
+        kept <<= 1;
+    kept += 1 + (kept >> SPARE_BITS & 1); /* A tie goes to the even one. */
+    return ldexp(kept >> SPARE_BITS, scale + SPARE_BITS);
+}
+
+/* x's mantissa, with its sign, in units of 2^scale. */
+static int64_t signed_mantissa(double x, int *scale)
+{
+    int32_t mantissa = unpack(x, scale);
+
+    *scale -= FLT_MANT_DIG - 1;
+    return signbit(x) ? -mantissa : mantissa;
+}
+
+double fma(double x, double y, double z)
+{
+    /* Both terms start at about 61 bits, so that the sum drops bits only where little cancels. */
+    enum { PRODUCT_SHIFT = 61 - 2 * FLT_MANT_DIG, ADDEND_SHIFT = 61 - FLT_MANT_DIG };
+    int x_scale, y_scale, scale, z_scale;
+    int64_t sum, addend;
+
+    if (!is_finite(x) || !is_finite(y) || is_zero(x) || is_zero(y))
+        return x * y + z;
+    if (!is_finite(z) || is_zero(z))
+        return is_zero(z) ? x * y : z;
+    sum = signed_mantissa(x, &x_scale) * signed_mantissa(y, &y_scale) * (1LL << PRODUCT_SHIFT);
+    addend = signed_mantissa(z, &z_scale) * (1LL << ADDEND_SHIFT);
+    z_scale -= ADDEND_SHIFT;
+    for (scale = x_scale + y_scale - PRODUCT_SHIFT; scale < z_scale; ++scale)
+        sum = halved(sum);
+    for (; z_scale < scale; ++z_scale)
+        addend = halved(addend);
+    sum += addend;
+    return sum == 0 ? 0 : sum < 0 ? -nearest_float(-sum, scale) : nearest_float(sum, scale);
 }
 
 /* Powers and logarithms */

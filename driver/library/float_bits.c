@@ -1,4 +1,5 @@
 /* The fields of a float. This text goes ahead of the files that take floats apart. */
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -18,3 +19,16 @@ static uint8_t exponent_field(double x) { return (uint8_t)((uint16_t)(bits_of(x)
 static uint8_t is_finite(double x) { return exponent_field(x) != 255; }
 static uint8_t is_zero(double x) { return (bits_of(x) & ~SIGN) == 0; }
 static uint8_t is_nan(double x) { return (bits_of(x) & ~SIGN) > INFINITY_BITS; }
+
+/* The 24-bit mantissa of a finite number that is not zero, and the exponent of its leading one. */
+static uint32_t unpack(double x, int *exponent)
+{
+    uint32_t mantissa = bits_of(x) & (LEADING_ONE - 1);
+
+    *exponent = exponent_field(x) - BIAS;
+    if (exponent_field(x) != 0)
+        return mantissa | LEADING_ONE;
+    while (!((mantissa <<= 1) & LEADING_ONE))
+        --*exponent;
+    return mantissa;
+}

@@ -12,19 +12,6 @@
 static double power_of_two(int n) { return from_bits((uint32_t)((uint16_t)(n + BIAS) << 7) << 16); }
 static int nearest(double x) { return (int)(x + copysign(0.5, x)); }
 
-/* The 24-bit mantissa of a finite number that is not zero, and the exponent of its leading one. */
-static uint32_t unpack(double x, int *exponent)
-{
-    uint32_t mantissa = bits_of(x) & (LEADING_ONE - 1);
-
-    *exponent = exponent_field(x) - BIAS;
-    if (exponent_field(x) != 0)
-        return mantissa | LEADING_ONE;
-    while (!((mantissa <<= 1) & LEADING_ONE))
-        --*exponent;
-    return mantissa;
-}
-
 /* Parts of a number */
 
 int __fpclassify(double x)

@@ -1,4 +1,4 @@
-/* What stdlib.h has for floats and long longs. Most of it reads numbers, as scan.c does too. */
+/* What cc65's stdlib.h lacks. Most of it reads numbers, as scan.c does too. */
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
@@ -296,4 +296,5 @@ long long atoll(const char *text) { return strtoll(text, NULL, 10); }
 /* Arithmetic */
 
 long long llabs(long long n) { return n < 0 ? -n : n; }
+ldiv_t ldiv(long n, long divisor) { return (ldiv_t){.quot = n / divisor, .rem = n % divisor}; }
 lldiv_t lldiv(long long n, long long divisor) { return (lldiv_t){.quot = n / divisor, .rem = n % divisor}; }

@@ -23,10 +23,12 @@ struct Part {
   std::string_view prefix; ///< Before the name of the function that each one provides.
   bool (*mayReplace)(Origin);
   std::array<std::string_view, 3> sharedFiles; ///< Their text goes ahead of its own.
+  bool servesEachFloatType = false;            ///< `sin` then stands for `sinf` and `sinl` too.
 };
 
-constexpr Part mathematics{"math.c", "", isMissing, {"float_bits.c"}};
-constexpr Part derivedMathematics{"derived_math.c", "", isMissing, {"float_bits.c"}};
+constexpr Part mathematics{"math.c", "", isMissing, {"float_bits.c"}, true};
+constexpr Part derivedMathematics{"derived_math.c", "", isMissing, {"float_bits.c"}, true};
+constexpr Part specialMathematics{"special_math.c", "", isMissing, {"float_bits.c"}, true};
 constexpr Part wideNumbers{"numbers.c", "", isMissing, {"float_bits.c"}};
 constexpr Part widePrinting{
     "print.c", "__wide_", mayBeStock, {"output.c", "conversions.c", "float_bits.c"}};
@@ -41,16 +43,28 @@ std::string_view textOf(std::string_view file) {
   return sources.at(file);
 }
 
+/// The functions that a definition in the part stands for, of those that the module only declares.
+std::vector<Function*> servedBy(std::string_view definition, const Part& part, Module& module) {
+  std::vector<Function*> served;
+  for (const std::string suffix : {"", "f", "l"}) {
+    Global* global = module.find(std::string(definition.substr(part.prefix.size())) + suffix);
+    if (global != nullptr && global->is<Function>() && !global->isDefined() &&
+        (suffix.empty() || part.servesEachFloatType))
+      served.push_back(global->as<Function>());
+  }
+  return served;
+}
+
 /// Whether the module calls a function that the part provides. To save compiling the part, this
 /// goes by its text, where each such definition starts a line.
-bool isWanted(const Part& part, const Module& module) {
+bool isWanted(const Part& part, Module& module) {
   for (const auto line : std::views::split(textOf(part.file), '\n')) {
     const std::string_view whole(line), head = whole.substr(0, whole.find('('));
     const std::string_view name = head.substr(head.find_last_of(" *") + 1);
-    if (head.starts_with(' ') || head.starts_with("static") || !name.starts_with(part.prefix))
+    if (head == whole || head.starts_with(' ') || head.starts_with("static") ||
+        !name.starts_with(part.prefix))
       continue;
-    const Global* wanted = module.find(std::string(name.substr(part.prefix.size())));
-    if (wanted != nullptr && !wanted->isDefined() && wanted->isReferenced())
+    if (std::ranges::any_of(servedBy(name, part, module), &Function::isReferenced))
       return true;
   }
   return false;
@@ -82,27 +96,38 @@ bool mayDeclare(const Function& declared, Type defined) {
   return signaturesAgree(declared.valueType(), defined);
 }
 
+/// Makes the module's declarations of what the library's function stands for refer to it.
+void provide(Global& definition, const Part& part, Module& module, const Definers& definers) {
+  for (Function* declared : servedBy(definition.name(), part, module)) {
+    // A function of the user's own that only shares a name has another type.
+    if (part.mayReplace(originOf(*declared, definers)) &&
+        mayDeclare(*declared, definition.valueType())) {
+      declared->replaceWith(definition);
+      module.erase({declared});
+    }
+  }
+  definition.linkage = Linkage::Internal;
+}
+
+/// Makes a declaration in the library refer to what the module has under that name.
+void resolve(Global& declaration, Module& module) {
+  Global* namesake = module.find(declaration.name());
+  if (namesake == nullptr)
+    return;
+  // What is private to the program, such as a static `cputc`, is not what the library means.
+  if (namesake->isDefined() && namesake->linkage == Linkage::Internal)
+    module.rename(*namesake, declaration.name() + ".own");
+  else
+    declaration.replaceWith(*namesake);
+}
+
 void merge(Module& library, const Part& part, Module& module, const Definers& definers) {
   std::vector<Global*> added = library.globals();
-  for (Global* global : library.globals()) {
-    const bool provides = global->isDefined() && global->linkage == Linkage::Exported;
-    const std::string name = global->name().substr(provides ? part.prefix.size() : 0);
-    // A function of the user's own that only shares a name has another type.
-    Global* namesake = module.find(name);
-    if (namesake != nullptr && !global->isDefined()) {
-      // What is private to the program, such as a static `cputc`, is not what the library means.
-      if (namesake->isDefined() && namesake->linkage == Linkage::Internal)
-        module.rename(*namesake, name + ".own");
-      else
-        global->replaceWith(*namesake);
-    } else if (namesake != nullptr && provides && !namesake->isDefined() &&
-               namesake->is<Function>() && part.mayReplace(originOf(*namesake, definers)) &&
-               mayDeclare(*namesake->as<Function>(), global->valueType())) {
-      namesake->replaceWith(*global);
-      module.erase({namesake});
-    }
-    if (provides)
-      global->linkage = Linkage::Internal;
+  for (Global* global : added) {
+    if (!global->isDefined())
+      resolve(*global, module);
+    else if (global->linkage == Linkage::Exported)
+      provide(*global, part, module, definers);
     module.adopt(*global);
   }
   eraseUnreferenced(module, std::move(added));
@@ -133,7 +158,7 @@ void addSupportLibrary(Module& module, const ForeignCode& foreign, const Setting
   if (mayScanWideValues(module, characterMapOf(settings.code.platform->characters)))
     add(wideScanning);
   // Each part may call those after it.
-  for (const Part& part : {wideNumbers, derivedMathematics, mathematics})
+  for (const Part& part : {wideNumbers, specialMathematics, derivedMathematics, mathematics})
     add(part);
   // The rest only improves on cc65's library, and counts on the level's passes to do so.
   if (settings.code.level != Level::O0 && !settings.pipeline.passes) {

@@ -33,6 +33,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 constexpr auto commonNames = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"assert.h", " assert "},
     {"conio.h", " cgetc clrscr cprintf cputc cputs gotoxy kbhit textcolor "},
+    {"math.h", " ceil cos exp fabs floor pow sin sqrt "},
     {"peekpoke.h", " PEEK PEEKW POKE POKEW "},
     {"stdbool.h", " bool false true "},
     {"stddef.h", " NULL offsetof size_t "},

@@ -1,4 +1,4 @@
-/* C99's mathematical functions, but for fma, erf and the gammas. None of them sets errno. */
+/* C99's mathematical functions. None of them sets errno. */
 #ifndef _MATH_H
 #define _MATH_H
 
@@ -9,6 +9,11 @@ typedef double double_t;
 #define NAN       (0.0F / 0.0F)
 #define HUGE_VALF INFINITY
 #define HUGE_VAL  ((double)INFINITY)
+#define HUGE_VALL ((long double)INFINITY)
+
+#define MATH_ERRNO       1
+#define MATH_ERREXCEPT   2
+#define math_errhandling 0
 
 #define M_1_PI    0.31830988618379067
 #define M_2_PI    0.63661977236758134
@@ -48,114 +53,34 @@ int __fastcall__ __signbit(double x);
 #define islessgreater(x, y)  (fabs((x) - (y)) > 0)
 #define isunordered(x, y)    (isnan(x) | isnan(y))
 
-double __fastcall__ fabs(double x);
-double __fastcall__ floor(double x);
-double __fastcall__ ceil(double x);
-double __fastcall__ trunc(double x);
-double __fastcall__ round(double x);
-double __fastcall__ sqrt(double x);
-double __fastcall__ exp(double x);
-double __fastcall__ exp2(double x);
-double __fastcall__ log(double x);
-double __fastcall__ log2(double x);
-double __fastcall__ log10(double x);
-double __fastcall__ sin(double x);
-double __fastcall__ cos(double x);
-double __fastcall__ tan(double x);
-double __fastcall__ asin(double x);
-double __fastcall__ acos(double x);
-double __fastcall__ atan(double x);
-double __fastcall__ sinh(double x);
-double __fastcall__ cosh(double x);
-double __fastcall__ tanh(double x);
-double __fastcall__ copysign(double x, double y);
-double __fastcall__ fmin(double x, double y);
-double __fastcall__ fmax(double x, double y);
-double __fastcall__ fmod(double x, double y);
-double __fastcall__ pow(double x, double y);
-double __fastcall__ atan2(double y, double x);
-double __fastcall__ hypot(double x, double y);
-double __fastcall__ frexp(double x, int *exponent);
-double __fastcall__ ldexp(double x, int exponent);
-double __fastcall__ modf(double x, double *whole);
-long __fastcall__ lround(double x);
+/* Each function has a name for each floating type, made with the suffix `s`. */
+#define __DECLARE_MATH(real, s)                                                            \
+    typedef real __fastcall__ __unary##s(real x);                                          \
+    typedef real __fastcall__ __binary##s(real x, real y);                                 \
+    __unary##s acos##s, acosh##s, asin##s, asinh##s, atan##s, atanh##s, cbrt##s, ceil##s,  \
+        cos##s, cosh##s, erf##s, erfc##s, exp##s, exp2##s, expm1##s, fabs##s, floor##s,    \
+        lgamma##s, log##s, log10##s, log1p##s, log2##s, logb##s, nearbyint##s, rint##s,    \
+        round##s, sin##s, sinh##s, sqrt##s, tan##s, tanh##s, tgamma##s, trunc##s;          \
+    __binary##s atan2##s, copysign##s, fdim##s, fmax##s, fmin##s, fmod##s, hypot##s,       \
+        nextafter##s, pow##s, remainder##s;                                                \
+    real __fastcall__ fma##s(real x, real y, real z);                                      \
+    real __fastcall__ nan##s(const char *payload);                                         \
+    real __fastcall__ nexttoward##s(real x, long double y);                                \
+    real __fastcall__ remquo##s(real x, real y, int *quotient);                            \
+    real __fastcall__ modf##s(real x, real *whole);                                        \
+    real __fastcall__ frexp##s(real x, int *exponent);                                     \
+    real __fastcall__ ldexp##s(real x, int exponent);                                      \
+    real __fastcall__ scalbn##s(real x, int exponent);                                     \
+    real __fastcall__ scalbln##s(real x, long exponent);                                   \
+    int __fastcall__ ilogb##s(real x);                                                     \
+    long __fastcall__ lrint##s(real x);                                                    \
+    long __fastcall__ lround##s(real x);                                                   \
+    long long __fastcall__ llrint##s(real x);                                              \
+    long long __fastcall__ llround##s(real x);
 
-double __fastcall__ cbrt(double x);
-double __fastcall__ expm1(double x);
-double __fastcall__ log1p(double x);
-double __fastcall__ asinh(double x);
-double __fastcall__ acosh(double x);
-double __fastcall__ atanh(double x);
-double __fastcall__ logb(double x);
-double __fastcall__ rint(double x);
-double __fastcall__ fdim(double x, double y);
-double __fastcall__ nextafter(double x, double y);
-double __fastcall__ remainder(double x, double y);
-double __fastcall__ remquo(double x, double y, int *quotient);
-double __fastcall__ scalbln(double x, long exponent);
-double __fastcall__ nan(const char *payload);
-int __fastcall__ ilogb(double x);
-long __fastcall__ lrint(double x);
-long long __fastcall__ llrint(double x);
-long long __fastcall__ llround(double x);
-
-/* The radix is 2, and there are no exception flags. */
-#define scalbn     ldexp
-#define nearbyint  rint
-#define nexttoward nextafter
-
-/* float has the format of double, so one function serves both. */
-#define fabsf       fabs
-#define floorf      floor
-#define ceilf       ceil
-#define truncf      trunc
-#define roundf      round
-#define sqrtf       sqrt
-#define expf        exp
-#define exp2f       exp2
-#define logf        log
-#define log2f       log2
-#define log10f      log10
-#define sinf        sin
-#define cosf        cos
-#define tanf        tan
-#define asinf       asin
-#define acosf       acos
-#define atanf       atan
-#define sinhf       sinh
-#define coshf       cosh
-#define tanhf       tanh
-#define copysignf   copysign
-#define fminf       fmin
-#define fmaxf       fmax
-#define fmodf       fmod
-#define powf        pow
-#define atan2f      atan2
-#define hypotf      hypot
-#define frexpf      frexp
-#define ldexpf      ldexp
-#define lroundf     lround
-#define cbrtf       cbrt
-#define expm1f      expm1
-#define log1pf      log1p
-#define asinhf      asinh
-#define acoshf      acosh
-#define atanhf      atanh
-#define logbf       logb
-#define rintf       rint
-#define fdimf       fdim
-#define nextafterf  nextafter
-#define remainderf  remainder
-#define remquof     remquo
-#define scalblnf    scalbln
-#define nanf        nan
-#define ilogbf      ilogb
-#define lrintf      lrint
-#define llrintf     llrint
-#define llroundf    llround
-#define scalbnf     scalbn
-#define nearbyintf  nearbyint
-#define nexttowardf nexttoward
-#define modff(x, whole) modf(x, (double *)(whole))
+__DECLARE_MATH(float, f)
+__DECLARE_MATH(double, )
+__DECLARE_MATH(long double, l)
+#undef __DECLARE_MATH
 
 #endif

@@ -1,4 +1,4 @@
-/* Adds floats and long longs to cc65's header, and NULL, which Debian's leaves out. */
+/* Adds floats, long longs and ldiv to cc65's header, and NULL, which Debian's leaves out. */
 #include_next <stdlib.h>
 
 #ifndef NULL
@@ -11,6 +11,7 @@
 
 double __fastcall__ atof(const char *text);
 double __fastcall__ strtod(const char *text, char **end);
+ldiv_t __fastcall__ ldiv(long n, long divisor);
 
 #if __CC65_STD__ != __CC65_STD_C89__
 typedef struct {

@@ -170,8 +170,10 @@ std::optional<Header> DirectiveReader::find(const HeaderName& name, bool isNext)
   return findHeader(name.text, nearFolders, isNext ? files_.back().nextFolder : 0, state_.options);
 }
 
-/// Projects from Windows may count on its backslashes, and on its blindness to case.
 std::string DirectiveReader::hintForMissing(HeaderName name) const {
+  if (const auto feature = featureLackedFor(name.text))
+    return fmt::format(", since {} are not supported", *feature);
+  // Projects from Windows may count on its backslashes, and on its blindness to case.
   const auto hint = [&] { return fmt::format("; did you mean '{}'?", name.text); };
   std::ranges::replace(name.text, '\\', '/');
   if (find(name, false))

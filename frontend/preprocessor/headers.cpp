@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 namespace brisk {
@@ -48,6 +49,16 @@ std::optional<HeaderName> asHeaderName(std::span<const Token> tokens) {
   for (const Token& token : tokens.subspan(1, tokens.size() - 2))
     text.append(token.followsSpace && !text.empty() ? " " : "").append(token.text);
   return HeaderName{text, true};
+}
+
+std::optional<std::string_view> featureLackedFor(std::string_view header) {
+  static const std::map<std::string_view, std::string_view> features{
+      {"complex.h", "complex numbers"}, {"fenv.h", "rounding modes and exception flags"},
+      {"stdalign.h", "alignments"},     {"stdatomic.h", "atomics"},
+      {"threads.h", "threads"},         {"uchar.h", "wide characters"},
+      {"wchar.h", "wide characters"},   {"wctype.h", "wide characters"}};
+  const auto found = features.find(header);
+  return found != features.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::optional<Header> findHeader(const std::string& name, std::span<const std::string> nearFolders,

@@ -27,4 +27,7 @@ struct Header {
 std::optional<Header> findHeader(const std::string& name, std::span<const std::string> nearFolders,
                                  std::size_t firstFolder, const PreprocessorOptions& options);
 
+/// For a header of ISO C that is left out on purpose, what it would take: "wide characters".
+std::optional<std::string_view> featureLackedFor(std::string_view header);
+
 } // namespace brisk

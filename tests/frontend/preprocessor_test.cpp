@@ -220,6 +220,8 @@ TEST_CASE("bad input gets a located error", "[preprocessor]") {
       {"#error can't  go on", "1:2: error: #error can't go on"},
       {"#line x", "1:2: error: '#line' takes a line number"},
       {"#include <absent.h>", "1:10: error: cannot find the header 'absent.h'"},
+      {"#include <wchar.h>",
+       "1:10: error: cannot find the header 'wchar.h', since wide characters are not supported"},
       {"#include <Math.H>", "1:10: error: cannot find the header 'Math.H'; did you mean 'math.h'?"},
       {"#include", "1:2: error: expected \"file\" or <file>"},
       {"#define f(a, a)", "1:14: error: the macro already has a parameter"},

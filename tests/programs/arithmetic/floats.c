@@ -1,7 +1,7 @@
 /* Floats at run time give what the compiler folds, and math.h gives nearly the true values. */
 #include <float.h>
-#include <math.h>
 #include <stdint.h>
+#include <tgmath.h>
 
 static int line;
 
@@ -97,11 +97,53 @@ static void derived_functions(void)
     NEAR(atanh(hidden(0.9)), 1.47221949);
 }
 
+/* The values are from Python's math module, in 64 bits. */
+static void special_functions(void)
+{
+    NEAR(erf(hidden(0.25)), 0.276326390);
+    NEAR(erf(hidden(-1.5)), -0.966105146);
+    NEAR(erfc(hidden(-0.5)), 1.52049988);
+    NEAR(erfc(hidden(6)), 2.15197367e-17);
+    NEAR(tgamma(hidden(0.5)), 1.77245385);
+    NEAR(tgamma(hidden(-2.25)), -1.74281487);
+    NEAR(lgamma(hidden(0.125)), 2.01941836);
+    NEAR(lgamma(hidden(1.0009765625)), -0.000562903180);
+    NEAR(lgamma(hidden(2.25)), 0.124871715);
+    NEAR(lgamma(hidden(7.5)), 7.53436424);
+    NEAR(lgamma(hidden(1000)), 5905.22042);
+    NEAR(lgamma(hidden(-40.25)), -109.755438);
+    CHECK(tgamma(hidden(11)) == 3628800 && lgamma(hidden(1)) == 0 && lgamma(hidden(2)) == 0);
+    CHECK(isnan(tgamma(hidden(-3))) && tgamma(hidden(-0.0)) == -INFINITY && isinf(lgamma(hidden(-3))));
+    CHECK(erf(hidden(-INFINITY)) == -1 && erfc(hidden(11)) == 0 && isnan(erfc(hidden(NAN))));
+}
+
+/* Each of the first four goes wrong if the product is rounded. */
+static void fused_products(void)
+{
+    CHECK(fma(hidden(1 + FLT_EPSILON), 1 - FLT_EPSILON, -1) == -FLT_EPSILON * FLT_EPSILON);
+    CHECK(fma(hidden(4097), 4097, FLT_MIN) == 16785410);
+    CHECK(fma(hidden(FLT_MAX), 2, -FLT_MAX) == FLT_MAX);
+    CHECK(fma(hidden(FLT_TRUE_MIN), 0.5, FLT_TRUE_MIN) == 2 * FLT_TRUE_MIN);
+    CHECK(fma(hidden(3), -2, 6) == 0 && !signbit(fma(hidden(3), -2, 6)) && isnan(fma(hidden(0), INFINITY, 1)));
+}
+
+static void names_of_each_type(void)
+{
+    float (*narrow)(float) = sqrtf;
+    long double whole;
+
+    CHECK(narrow(hidden(9)) == 3 && sqrtl(hidden(16)) == 4 && erfl(hidden(10)) == 1);
+    CHECK(modfl(hidden(2.5), &whole) == 0.5 && whole == 2 && scalbnf(hidden(3), 2) == 12);
+}
+
 int main(void)
 {
     operators();
     conversions();
     functions();
     derived_functions();
+    special_functions();
+    fused_products();
+    names_of_each_type();
     return line;
 }

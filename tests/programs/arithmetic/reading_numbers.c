@@ -60,6 +60,7 @@ static int integers(void)
     volatile long long large = -10000000007;
     lldiv_t parts = lldiv(large, 10);
 
+    CHECK(ldiv(large / 100, 7).quot == -14285714 && ldiv(large / 100, 7).rem == -2);
     CHECK(gives_integer(" -9223372036854775808,", 10, LLONG_MIN, ",", 0));
     CHECK(gives_integer("9223372036854775808", 10, LLONG_MAX, "", ERANGE));
     CHECK(gives_integer("0x123456789aB", 0, 0x123456789AB, "", 0));
