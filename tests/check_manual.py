@@ -2,12 +2,14 @@
 """Check the README and the manual against the compiler.
 
 In a `console` block, each line that starts with "$ " is run, and must print the lines below it. The commands
-of one page share a scratch folder that holds samples/. An `ir` block must be accepted. Links must lead somewhere.
+of one page share a scratch folder with a copy of samples/. An `ir` block must be accepted. Links must lead
+to a file, and to the heading that they name.
 """
 import argparse
 import difflib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,7 +26,7 @@ def replayed(text: str, compiler: Path) -> str:
     """The page, with what its commands print now. Raises when one fails."""
     environment = {**os.environ, "PATH": f"{compiler.parent}:{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "samples").symlink_to(ROOT / "samples")
+        shutil.copytree(ROOT / "samples", Path(folder) / "samples")
 
         def run(command: str) -> str:
             return subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=folder, env=environment, text=True,
@@ -40,9 +42,18 @@ def replayed(text: str, compiler: Path) -> str:
         return blocks("console").sub(replay, text)
 
 
+def leads_somewhere(page: Path, link: str) -> bool:
+    file, _, anchor = link.partition("#")
+    target = page.parent / file if file else page
+    if not anchor or not target.exists():
+        return target.exists()
+    headings = re.findall(r"(?m)^#+ (.*)$", target.read_text())
+    return anchor in (re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)
+
+
 def broken_links(page: Path) -> list[str]:
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    return [target for target in re.findall(r"\]\((?!\w+:)([^)#]+)", prose) if not (page.parent / target).exists()]
+    return [link for link in re.findall(r"\]\((?!\w+:)([^)]+)", prose) if not leads_somewhere(page, link)]
 
 
 def faults_of(page: Path, compiler: Path, update: bool) -> list[str]:
@@ -59,7 +70,8 @@ def faults_of(page: Path, compiler: Path, update: bool) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", type=Path,
-                        default=[ROOT / "README.md", ROOT / "samples/README.md", *sorted(ROOT.glob("docs/*.md"))])
+                        default=[ROOT / "README.md", *sorted(ROOT.glob("samples/**/*.md")),
+                                 *sorted(ROOT.glob("docs/*.md"))])
     parser.add_argument("--compiler", type=Path, default=ROOT / "build/brisk65")
     parser.add_argument("--update", action="store_true", help="rewrite the output that the pages show")
     options = parser.parse_args()

@@ -8,6 +8,10 @@
 #define LEADING_ONE   0x00800000UL
 #define BIAS          127
 
+/* Written exactly, a float or a number halfway between two has at most this many digits from its
+   first to its last that is not zero, and this many bytes after its binary point. */
+enum { MOST_DIGITS = 113, FRACTION_BYTES = 19 };
+
 typedef union {
     double number;
     uint32_t bits;

@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A number halfway between two floats has at most 113 digits, so later ones matter only if they are
-   not all zeros. The point of a float that is not zero lies within these limits. */
-enum { MOST_DIGITS = 113, LOWEST_POINT = -45, HIGHEST_POINT = 39 };
-enum { FRACTION_BYTES = 19, WHOLE_BYTES = 17 };
+/* The decimal point of a float that is not zero lies within these limits. */
+enum { LOWEST_POINT = -45, HIGHEST_POINT = 39 };
+enum { WHOLE_BYTES = 17 }; /* For HIGHEST_POINT digits. */
 enum { NO_DIGIT = 36, LARGEST_EXPONENT = 20000 };
 
 /* A reader calls `fetch` for each character in turn, up to the first that it cannot take. */
@@ -17,7 +16,8 @@ static int next;
 static unsigned taken;
 static unsigned length; /* Of the longest text so far that is a number. */
 
-/* A float's digits, the first one first and never a zero, and how many come before its point. */
+/* A float's digits, the first one first and never a zero, and how many come before its point.
+   Later digits matter only if they are not all zeros. */
 static uint8_t digits[MOST_DIGITS];
 static uint8_t digit_count;
 static int point;

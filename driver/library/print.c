@@ -3,9 +3,7 @@
 
 enum { LEFT = 1, PLUS = 2, SPACE = 4, ALTERNATE = 8, ZEROS = 16, UPPER = 32 };
 
-/* A float has at most 39 digits before its point, and 112 from its first to its last that is not
-   zero. As a binary number it needs 16 bytes before the point and 19 after. */
-enum { MOST_DIGITS = 113, WHOLE_BYTES = 16, FRACTION_BYTES = 19, HEXADECIMAL_DIGITS = 7 };
+enum { WHOLE_BYTES = 16, HEXADECIMAL_DIGITS = 7 }; /* The most that a float needs. */
 
 /* The conversion in hand. */
 static uint8_t flags;

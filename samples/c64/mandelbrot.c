@@ -1,4 +1,5 @@
-/* Paints the Mandelbrot set in the C64's text screen, and waits for the joystick's button. */
+/* Hardware through cc65's own headers, with no `volatile`: paints the Mandelbrot set in the C64's
+   text screen, and waits for the joystick's button. */
 #include <c64.h>
 #include <stdint.h>
 

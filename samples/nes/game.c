@@ -1,4 +1,5 @@
-/* Bricks. Left and right move the paddle, and A serves. */
+/* A whole game, built by an unchanged cc65 makefile: Bricks. Left and right move the paddle, and A
+   serves. */
 #include "video.h"
 
 #include <nes.h>

@@ -90,6 +90,5 @@ function play(rom) {
   return screen.text(2).trim();
 }
 
-const results = ["-O0", "-O2", "-O3", "-Oz"].map((level) => play(build(level)));
-assert.equal(new Set(results).size, 1, `the levels play differently: ${results}`);
-console.log(results[0]);
+const expected = fs.readFileSync(path.join(SAMPLE, "game.expected"), "utf8").trim();
+for (const level of ["-O0", "-O2", "-O3", "-Oz"]) assert.equal(play(build(level)), expected, level);
