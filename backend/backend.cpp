@@ -125,7 +125,7 @@ bool economise(const Program& program, const Frame& starved,
 
 } // namespace
 
-std::string generateAssembly(Module& module, const Target& target, PassContext& context) {
+Assembly generateAssembly(Module& module, const Target& target, PassContext& context) {
   const Regions regions = prepare(module, target, context);
   if (context.diagnostics.hasErrors())
     return {};

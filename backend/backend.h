@@ -1,6 +1,7 @@
 /// Optimised IR in, ca65 assembly out.
 #pragma once
 
+#include "backend/page_gaps.h"
 #include "transform/pass.h"
 
 #include <string>
@@ -35,6 +36,6 @@ struct Target {
 };
 
 /// Lowers the module in place, so it is of no further use. Empty after an error.
-std::string generateAssembly(Module& module, const Target& target, PassContext& context);
+Assembly generateAssembly(Module& module, const Target& target, PassContext& context);
 
 } // namespace brisk

@@ -55,6 +55,13 @@ struct MachineBlock {
   double frequency = 0; ///< Runs in one run of the program.
   double takenChance = 0;
   std::string name;
+
+  /// That it goes on to this one of `taken` and `next`.
+  [[nodiscard]] double chanceOf(unsigned target) const {
+    if (taken == noNode)
+      return 1;
+    return target == taken ? takenChance : 1 - takenChance;
+  }
 };
 
 /// Where one byte of an argument or result travels.

@@ -119,6 +119,8 @@ struct Program {
   }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;
+  /// The same for a byte of a gap. It rises with the estimates, so that gaps stay few.
+  [[nodiscard]] double gapBytePrice() const { return std::max(bytePrice(), heat.hottest / 2000); }
 };
 
 } // namespace brisk::codegen

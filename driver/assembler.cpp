@@ -83,20 +83,21 @@ void assemble(const std::string& source, const std::string& object, const Settin
   session.runTool("ca65", assemblerArguments(source, object, settings));
 }
 
-void assembleText(std::string_view text, const std::string& object, const Settings& settings,
-                  Session& session) {
+std::string assembleText(std::string_view text, const std::string& object, const Settings& settings,
+                         Session& session) {
   const std::string source = session.scratch().newPath(withExtension(object, ".s"));
   const std::string log = session.scratch().newPath("ca65.log");
   writeOutput(source, text);
   const int status =
       session.tryTool("ca65", assemblerArguments(source, object, settings), {.errors = log});
   if (status == 0)
-    return fmt::print(stderr, "{}", readInput(log));
+    return readInput(log);
   Diagnostics diagnostics = restate(readInput(log), source, text, session.context.sources);
   if (std::ranges::none_of(diagnostics.all(), &SourceLocation::isKnown, &Diagnostic::where))
     diagnostics.error({}, "the generated code does not assemble (--emit=asm shows it); unless "
                           "inline assembly is at fault, this is a bug in brisk65");
   session.report(diagnostics, settings);
+  return {};
 }
 
 } // namespace brisk

@@ -9,7 +9,8 @@ void assemble(const std::string& source, const std::string& object, const Settin
               Session& session);
 
 /// The same, for text that we made. An error in its inline assembly is shown at the C line.
-void assembleText(std::string_view text, const std::string& object, const Settings& settings,
-                  Session& session);
+/// Returns the warnings.
+std::string assembleText(std::string_view text, const std::string& object, const Settings& settings,
+                         Session& session);
 
 } // namespace brisk

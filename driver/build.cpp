@@ -109,7 +109,8 @@ private:
           linkOperands_.emplace_back(productOf(input, Stage::Assemble, ".o"));
       Unit unit = loadUnit(input, withExtension(input.path, ".o"), session_);
       if (leavesObjects())
-        assembleText(compileApart(unit, session_), object, input.settings, session_);
+        fmt::print(stderr, "{}",
+                   assembleText(compileApart(unit, session_), object, input.settings, session_));
       else
         sources_.emplace(object, std::move(unit));
       return;
@@ -126,7 +127,7 @@ private:
     if (stopsAtAssembly)
       writeOutput(path, assembly);
     else
-      assembleText(assembly, path, input.settings, session_);
+      fmt::print(stderr, "{}", assembleText(assembly, path, input.settings, session_));
   }
 
   void processAssembly(const Input& input, const std::string& source) {

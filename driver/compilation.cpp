@@ -70,12 +70,12 @@ Compilation::Compilation(std::unique_ptr<Module> module, const Settings& setting
   stopAtErrors();
 }
 
-std::string Compilation::generate(Target target) {
+Assembly Compilation::generate(Target target) {
   const auto timer = session_.statistics.time("back end");
   target.cpu = settings_.code.cpuName();
   target.isCmos = findProcessor(settings_.code.cpuName()).runs("65SC02");
   target.debugInfo = settings_.code.debugInfo;
-  std::string assembly = generateAssembly(*module_, target, context_);
+  Assembly assembly = generateAssembly(*module_, target, context_);
   stopAtErrors();
   return assembly;
 }
@@ -99,10 +99,12 @@ std::string compileApart(Unit& unit, Session& session, const std::set<std::strin
   protectLikelyResumables(*module, session.toolchain, settings.code.level == Level::O0);
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
-  std::string assembly = compilation.generate(
-      {.stackPointer = std::string(stackPointerOf(session.toolchain.flavour())),
-       .isWholeProgram = false,
-       .mayChangeStacks = true});
+  std::string assembly =
+      compilation
+          .generate({.stackPointer = std::string(stackPointerOf(session.toolchain.flavour())),
+                     .isWholeProgram = false,
+                     .mayChangeStacks = true})
+          .text;
   compilation.finish();
   return carriesIr ? withCarriedIr(std::move(assembly), ir, settings.code) : assembly;
 }

@@ -15,7 +15,7 @@ public:
 
   [[nodiscard]] const Module& module() const { return *module_; }
   /// Fills in what the settings say of the target. The module is of no further use afterwards.
-  std::string generate(Target target);
+  Assembly generate(Target target);
   [[nodiscard]] long counter(const std::string& name) { return context_.counters[name]; }
   /// Shows the warnings and remarks, once it is known that this attempt is the one that counts.
   /// Errors have been shown as they came.

@@ -153,7 +153,7 @@ private:
       byTarget[placed.farTarget()].push_back(&placed);
     for (PlacedBlock& placed : placed_) {
       const MachineBlock& block = blocks_[placed.block];
-      const double chance = placed.taken == block.taken ? block.takenChance : 1 - block.takenChance;
+      const double chance = block.chanceOf(placed.taken);
       if (!placed.isLong || placed.isRelay || block.frequency * (2 * chance - 1) > 3 * bytePrice_)
         continue;
       const int from = starts_[placed.block] + sizes_[placed.block] + 2;
@@ -177,7 +177,7 @@ private:
     const MachineBlock& block = blocks_[placed.block];
     double cycles = placed.jump != noNode ? 3 : 0;
     if (placed.taken != noNode) {
-      const double chance = placed.taken == block.taken ? block.takenChance : 1 - block.takenChance;
+      const double chance = block.chanceOf(placed.taken);
       cycles = chance * (placed.isLong ? 5 : 3) + (1 - chance) * (cycles + (placed.isLong ? 3 : 2));
     }
     return block.frequency * cycles + bytePrice_ * placed.exitSize();

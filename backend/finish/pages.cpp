@@ -84,4 +84,14 @@ void placeArraysInPages(Program& program, const ZeroPagePlan& zeroPage) {
   }
 }
 
+std::map<const Global*, Crossings> crossingsOfArrays(const Program& program) {
+  std::map<const Global*, Crossings> arrays;
+  for (const auto& [base, reads] : countReads(program))
+    if (program.symbols.is(base, SymbolKind::Global)) {
+      const Symbol& array = program.symbols[base.symbol];
+      arrays[array.global].addReads(base.offset, static_cast<int>(array.size), reads);
+    }
+  return arrays;
+}
+
 } // namespace brisk::codegen

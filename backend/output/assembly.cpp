@@ -1,5 +1,6 @@
 #include "backend/output/assembly.h"
 
+#include "backend/finish/pages.h"
 #include "backend/output/code.h"
 #include "backend/output/data.h"
 #include "backend/output/deep_recursion.h"
@@ -25,7 +26,7 @@ public:
         isMoved_[program.symbols[id].global] = 1;
   }
 
-  std::string write() {
+  Assembly write() {
     writeHeader();
     writeLinkage();
     writeVariables(true);
@@ -57,7 +58,7 @@ public:
     for (const Variable* variable : program_.module.variables())
       if (variable->isDefined() && labelOf(*variable) == "_" + variable->name())
         describe("sym", variable->name(), variable->linkage, labelOf(*variable));
-    return std::move(listing_.text);
+    return {std::move(listing_.text), std::move(listing_.gaps), program_.gapBytePrice()};
   }
 
 private:
@@ -135,7 +136,7 @@ private:
   void writeVariables(bool inZeroPage) {
     for (const Variable* variable : program_.module.variables())
       if (variable->isDefined() && variable->isZeroPage() == inZeroPage && isMoved_[variable] == 0)
-        writeVariable(listing_, *variable);
+        writeVariable(listing_, *variable, arrayCrossings_[variable]);
   }
 
   void writeUnit(const UnitCopy& copy) {
@@ -161,6 +162,7 @@ private:
 
   void writeFunction(const Function& function) {
     listing_.switchSegment(segmentOf(function));
+    const std::size_t gap = listing_.text.size();
     std::string label = labelOf(function);
     const FunctionPlan& plan = program_.plan[&function];
     bool isFallenInto = false; // From the label that a guard would have had.
@@ -182,7 +184,9 @@ private:
     writeDepthCare(listing_, plan, label);
     if (isMain(function))
       writeFirstValues(listing_, program_, zeroPage_);
-    writeCode(listing_, program_.functions[&function].code, program_);
+    const std::size_t start = listing_.text.size();
+    const Crossings crossings = writeCode(listing_, program_.functions[&function].code, program_);
+    listing_.offerGap(gap, start, crossings);
     listing_.line(".endproc");
   }
 
@@ -192,12 +196,13 @@ private:
   Listing listing_;
   Guards guards_;
   SideTable<Global, char> isMoved_;
+  std::map<const Global*, Crossings> arrayCrossings_ = crossingsOfArrays(program_);
 };
 
 } // namespace
 
-std::string writeAssembly(const Program& program, const ZeroPagePlan& zeroPage,
-                          const Overlay& overlay) {
+Assembly writeAssembly(const Program& program, const ZeroPagePlan& zeroPage,
+                       const Overlay& overlay) {
   return AssemblyWriter(program, zeroPage, overlay).write();
 }
 

@@ -6,7 +6,7 @@
 
 namespace brisk::codegen {
 
-std::string writeAssembly(const Program& program, const ZeroPagePlan& zeroPage,
-                          const Overlay& overlay);
+Assembly writeAssembly(const Program& program, const ZeroPagePlan& zeroPage,
+                       const Overlay& overlay);
 
 } // namespace brisk::codegen

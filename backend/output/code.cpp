@@ -11,9 +11,10 @@ public:
   CodeWriter(Listing& listing, const MachineFunction& function)
       : listing_(listing), function_(function), isTarget_(function.blocks.size()) {}
 
-  void write(const Program& program) {
+  Crossings write(const Program& program) {
+    const std::vector<int> sizes = codeSizes();
     const std::vector<PlacedBlock> layout =
-        layOut(function_, codeSizes(), program.bytePrice(), program.target.isCmos);
+        layOut(function_, sizes, program.bytePrice(), program.target.isCmos);
     for (const PlacedBlock& placed : layout)
       markTargets(placed);
     for (const PlacedBlock& placed : layout)
@@ -25,17 +26,54 @@ public:
       listing_.statement("jmp ({})", listing_.nameOf(function_.vector));
     }
     listing_.endQuotes();
+    return crossingsOf(layout, sizes);
   }
 
 private:
   [[nodiscard]] std::vector<int> codeSizes() const {
     std::vector<int> sizes(function_.blocks.size());
     for (std::size_t id = 0; id < sizes.size(); ++id)
-      for (const MachineInstruction& instruction : function_.blocks[id].code) {
-        const Symbol* text = assemblyOf(instruction);
-        sizes[id] += static_cast<int>(text != nullptr ? text->size : sizeOf(modeOf(instruction)));
-      }
+      for (const MachineInstruction& instruction : function_.blocks[id].code)
+        sizes[id] += byteCount(instruction);
     return sizes;
+  }
+
+  [[nodiscard]] int byteCount(const MachineInstruction& instruction) const {
+    const Symbol* text = assemblyOf(instruction);
+    return static_cast<int>(text != nullptr ? text->size : sizeOf(modeOf(instruction)));
+  }
+
+  [[nodiscard]] Crossings crossingsOf(const std::vector<PlacedBlock>& layout,
+                                      const std::vector<int>& sizes) const {
+    std::vector<int> starts(sizes.size());
+    for (int offset = 0; const PlacedBlock& placed : layout) {
+      starts[placed.block] = offset;
+      offset += sizes[placed.block] + placed.exitSize();
+    }
+    Crossings crossings;
+    for (const PlacedBlock& placed : layout) {
+      const MachineBlock& block = function_.blocks[placed.block];
+      int offset = starts[placed.block];
+      for (const auto [index, instruction] : std::views::enumerate(block.code)) {
+        offset += byteCount(instruction);
+        if (instruction.mode != Mode::Relative)
+          continue;
+        int end = offset;
+        for (const auto& skipped :
+             std::span(block.code).subspan(index + 1, 1 + instruction.operand.offset))
+          end += byteCount(skipped);
+        crossings.addBranch(offset, end, block.frequency * (1 - instruction.fallChance));
+      }
+      const auto addBranch = [&](unsigned target) {
+        offset += 2;
+        crossings.addBranch(offset, starts[target], block.frequency * block.chanceOf(target));
+      };
+      if (placed.taken != noNode && !placed.isLong && placed.relay == noNode)
+        addBranch(placed.taken);
+      if (placed.jumpsByBranch)
+        addBranch(placed.jump);
+    }
+    return crossings;
   }
 
   void markTargets(const PlacedBlock& placed) {
@@ -166,8 +204,8 @@ private:
 
 } // namespace
 
-void writeCode(Listing& listing, const MachineFunction& function, const Program& program) {
-  CodeWriter(listing, function).write(program);
+Crossings writeCode(Listing& listing, const MachineFunction& function, const Program& program) {
+  return CodeWriter(listing, function).write(program);
 }
 
 } // namespace brisk::codegen

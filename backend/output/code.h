@@ -5,6 +5,7 @@
 
 namespace brisk::codegen {
 
-void writeCode(Listing& listing, const MachineFunction& function, const Program& program);
+/// Returns what its branches lose where they cross a page.
+Crossings writeCode(Listing& listing, const MachineFunction& function, const Program& program);
 
 } // namespace brisk::codegen

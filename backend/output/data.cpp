@@ -45,8 +45,9 @@ void writeAddress(Listing& listing, Relocation relocation, const Value* address)
 
 } // namespace
 
-void writeVariable(Listing& listing, const Variable& variable) {
+void writeVariable(Listing& listing, const Variable& variable, const Crossings& crossings) {
   listing.switchSegment(segmentOf(variable), variable.isZeroPage());
+  listing.offerGap(listing.text.size(), listing.text.size(), crossings);
   listing.line("{}:", labelOf(variable));
   std::size_t offset = 0;
   for (std::size_t index = 0; index < variable.relocations().size(); ++index) {

@@ -5,6 +5,6 @@
 
 namespace brisk::codegen {
 
-void writeVariable(Listing& listing, const Variable& variable);
+void writeVariable(Listing& listing, const Variable& variable, const Crossings& crossings);
 
 } // namespace brisk::codegen

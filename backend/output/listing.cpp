@@ -51,6 +51,16 @@ void Listing::switchSegment(const std::string& name, bool isZeroPage) {
     line("\n.segment \"{}\"{}", inert(name, "\""), isZeroPage ? ": zeropage" : "");
 }
 
+void Listing::offerGap(std::size_t position, std::size_t subject, const Crossings& crossings) {
+  if (program_.level != Level::O3 || !program_.target.isWholeProgram)
+    return;
+  // What a config leaves of the RAM may be the C stack's.
+  const bool hasRoom = segment_ == "CODE" || segment_ == "RODATA" ||
+                       ((segment_ == "DATA" || segment_ == "BSS") && program_.target.spareRam != 0);
+  if (hasRoom && crossings.spread() > program_.gapBytePrice())
+    gaps.push_back({position, subject, segment_, crossings});
+}
+
 void Listing::quote(SourceLocation where) {
   if (!where.isKnown() || (where.file == lastQuoted_.file && where.line == lastQuoted_.line))
     return;

@@ -25,6 +25,8 @@ public:
   /// Each is a statement, or a label if it ends in a colon.
   void statements(std::initializer_list<std::string_view> each);
   void switchSegment(const std::string& name, bool isZeroPage = false);
+  /// Notes a gap in the current segment, if it may have one and the gap might pay.
+  void offerGap(std::size_t position, std::size_t subject, const Crossings& crossings);
   /// Shows the source line, unless it is the one shown last.
   void quote(SourceLocation where);
   void endQuotes();
@@ -40,6 +42,7 @@ public:
   [[nodiscard]] bool isInZeroPage(SymbolOffset location) const;
 
   std::string text;
+  std::vector<PageGap> gaps;
 
 private:
   const Program& program_;

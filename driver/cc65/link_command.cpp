@@ -67,7 +67,10 @@ private:
   void addValued(std::string_view name, const std::string& spelling, const std::string& value) {
     if (name == "--lib" || name == "--obj")
       return addOperand(value, name == "--lib");
-    command_.options += {spelling, value};
+    if (name == "--labels")
+      command_.labelFile = value;
+    else
+      command_.options += {spelling, value};
     command_.listsSymbols |= name == "--labels" || name == "--dbgfile";
     if (name.ends_with("-path"))
       folders_[name].push_back(value);
@@ -113,6 +116,8 @@ private:
 
 Command LinkCommand::arguments() const {
   Command arguments = options;
+  if (!labelFile.empty())
+    arguments += {"-Ln", labelFile};
   unsigned group = 0;
   const auto enterGroup = [&](unsigned next) {
     if (next != group && group != 0)

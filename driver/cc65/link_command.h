@@ -17,6 +17,8 @@ struct LinkCommand {
   Command options;
   std::vector<Operand> operands;
 
+  std::string labelFile; ///< Of `-Ln`, which is not among the options. Empty for none.
+
   // What the options say.
   std::string output = "a.out";
   std::string config; ///< A path. Empty when there is none, or it cannot be found.

@@ -126,7 +126,7 @@ void addUsedAddresses(FixedAddresses& fixed, const Module& module) {
   }
 }
 
-std::string withGuards(const std::string& assembly, const FixedAddresses& fixed) {
+void addGuards(Assembly& assembly, const FixedAddresses& fixed) {
   std::string guards;
   long guardedPage = 0;
   // The lowest address in each page is the first that a growing program meets.
@@ -139,11 +139,11 @@ std::string withGuards(const std::string& assembly, const FixedAddresses& fixed)
                             address);
     }
   if (guards.empty())
-    return assembly;
-  return "code_start:\n" + assembly +
-         "\n; The program must stay clear of the addresses that it uses by number.\n"
-         ".global __BSS_RUN__, __BSS_SIZE__\n" +
-         guards;
+    return;
+  assembly.prepend("code_start:\n");
+  assembly.text += "\n; The program must stay clear of the addresses that it uses by number.\n"
+                   ".global __BSS_RUN__, __BSS_SIZE__\n" +
+                   guards;
 }
 
 } // namespace brisk

@@ -1,6 +1,7 @@
 /// The memory that a program reaches by number, as in `POKE(0xFB, 1)`. The linker cannot see it.
 #pragma once
 
+#include "backend/page_gaps.h"
 #include "ir/module.h"
 
 namespace brisk {
@@ -20,6 +21,6 @@ void addUsedAddresses(FixedAddresses& fixed, const Module& module);
 
 /// Adds assertions that fail the link, as an overflow does, when one of the addresses lies in the
 /// BSS, or between the start of this code and the BSS.
-std::string withGuards(const std::string& assembly, const FixedAddresses& fixed);
+void addGuards(Assembly& assembly, const FixedAddresses& fixed);
 
 } // namespace brisk

@@ -4,6 +4,7 @@
 #include "driver/compilation.h"
 #include "driver/error.h"
 #include "driver/link/overflow.h"
+#include "driver/link/page_gaps.h"
 #include "driver/link/program_code.h"
 #include "driver/options/option_table.h"
 
@@ -61,6 +62,29 @@ LinkOutcome runLinker(const LinkCommand& command, Session& session) {
   return {succeeded, readInput(log)};
 }
 
+/// Links twice if there are gaps to fill, and leaves them empty if they do not fit.
+LinkOutcome assembleAndLink(const Assembly& assembly, Program& program, const Settings& settings,
+                            Session& session) {
+  const std::string object =
+      session.scratch().newPath(withExtension(program.command().output, ".o"));
+  const LinkCommand command = program.commandWith(object);
+  const auto link = [&](const LinkCommand& which, std::string_view text) {
+    const std::string warnings = assembleText(text, object, settings, session);
+    LinkOutcome outcome = runLinker(which, session);
+    outcome.messages.insert(0, warnings);
+    return outcome;
+  };
+  if (assembly.gaps.empty())
+    return link(command, assembly.text);
+  LinkCommand trial = command;
+  trial.labelFile = session.scratch().newPath("gaps");
+  if (LinkOutcome outcome = link(trial, withGapLabels(assembly)); !outcome.succeeded)
+    return outcome;
+  const LinkOutcome outcome =
+      link(command, withGapsFilled(assembly, readInput(trial.labelFile), program.config()));
+  return outcome.succeeded ? outcome : link(command, assembly.text);
+}
+
 } // namespace
 
 void linkProgram(Program& program, Session& session) {
@@ -71,14 +95,11 @@ void linkProgram(Program& program, Session& session) {
   // Most names are private to the one object, and ld65 lists those only from debug information.
   if (program.command().listsSymbols)
     settings.assemblerArguments.emplace_back("-g");
-  const std::string object =
-      session.scratch().newPath(withExtension(program.command().output, ".o"));
   for (bool isSmaller = false;;) {
     ProgramCode code(program, settings, session);
     program.checkDefinitions(code.module());
-    const std::string assembly = code.generate();
-    assembleText(assembly, object, settings, session);
-    const LinkOutcome outcome = runLinker(program.commandWith(object), session);
+    const Assembly assembly = code.generate();
+    const LinkOutcome outcome = assembleAndLink(assembly, program, settings, session);
     const std::vector<Overflow> overflows = findOverflows(outcome.messages);
     if (giveUpZeroPage(settings, program.config(), overflows))
       continue;
@@ -97,14 +118,14 @@ void linkProgram(Program& program, Session& session) {
       throw;
     }
     if (!overflows.empty())
-      reportOverflows(overflows, program, code.module(), assembly, session);
+      reportOverflows(overflows, program, code.module(), assembly.text, session);
     return outcome.conclude();
   }
 }
 
 std::string programAssembly(Program& program, Session& session) {
   ProgramCode code(program, program.settings(), session);
-  std::string assembly = code.generate();
+  std::string assembly = code.generate().text;
   code.finish();
   return assembly;
 }

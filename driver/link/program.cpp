@@ -214,8 +214,9 @@ std::string Program::assemblyApart() {
 
 LinkCommand Program::commandWith(const std::string& object) {
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
-    assembleText(compileApart(unit, session_, resumers_), command_.operands[operand].path,
-                 unit.settings, session_);
+    fmt::print(stderr, "{}",
+               assembleText(compileApart(unit, session_, resumers_),
+                            command_.operands[operand].path, unit.settings, session_));
   if (!place_)
     return command_;
 

@@ -48,22 +48,24 @@ ProgramCode::ProgramCode(std::unique_ptr<Module> module, const Program& program,
     : program_(program), settings_(settings), fixed_(findBaseAddresses(*module)),
       compilation_(std::move(module), settings, session) {}
 
-std::string ProgramCode::generate() {
+Assembly ProgramCode::generate() {
   const Platform& platform = *settings_.code.platform;
   addUsedAddresses(fixed_, module());
   const ZeroPagePlan zeroPage = planZeroPage(program_, module(), fixed_, settings_.zeroPage);
   const std::string clearing = mayGrow(settings_) ? clearingCode(program_, module()) : "";
-  std::string assembly =
+  Assembly assembly =
       compilation_.generate({.stackPointer = std::string(stackPointerOf(program_.flavour())),
                              .freeZeroPage = zeroPage.free,
                              .grantedZeroPage = zeroPage.granted,
                              .spareRam = hasRamToSpare(program_, settings_) ? spareRam : 0,
                              .isCodeWritable = settings_.patchesCode && runsInRam(program_),
                              .mayChangeStacks = program_.mayChangeStacks()});
-  assembly += clearing + restoringCode(zeroPage, compilation_.counter("granted zero page bytes"));
+  assembly.text +=
+      clearing + restoringCode(zeroPage, compilation_.counter("granted zero page bytes"));
   if (mayGrow(settings_) && program_.isForeignImport("__BSS_SIZE__"))
-    assembly = withGuards(assembly, fixed_);
-  return assembly += requiredPadding(platform);
+    addGuards(assembly, fixed_);
+  assembly.text += requiredPadding(platform);
+  return assembly;
 }
 
 } // namespace brisk

@@ -16,7 +16,7 @@ public:
       : ProgramCode(program.linkModules(), program, settings, session) {}
 
   [[nodiscard]] const Module& module() const { return compilation_.module(); }
-  std::string generate();
+  Assembly generate();
   /// As `Compilation::finish`.
   void finish() { compilation_.finish(); }
 

@@ -1,5 +1,6 @@
 #include "driver/profile/debug_info.h"
 
+#include "driver/cc65/label_file.h"
 #include "driver/words.h"
 
 #include <algorithm>
@@ -70,12 +71,10 @@ Boundaries labelBoundaries(DebugFile& file, std::string_view labelFile) {
   for (const Record& segment : file.all("seg"))
     if (segment.number("size") != 0)
       boundaries[segment.number("start")] = segment.text("name");
-  for (const std::string& line : split(labelFile, "\r\n")) {
-    const std::vector<std::string> words = split(line, " ");
-    // Skips local labels, and the linker's own, such as __BSS_SIZE__.
-    if (words.size() == 3 && !words[2].starts_with(".@") && !words[2].ends_with("__"))
-      boundaries[parseNumber("$" + words[1]).value_or(0)] = words[2].substr(1);
-  }
+  // Skips local labels, and the linker's own, such as __BSS_SIZE__.
+  for (const auto& [name, address] : parseLabelFile(labelFile))
+    if (!name.starts_with('@') && !name.ends_with("__"))
+      boundaries[address] = name;
   return boundaries;
 }
 
