@@ -135,9 +135,7 @@ std::size_t Scanner::statementStart() const {
 
 bool Scanner::isUnknownName(std::size_t position) const {
   const Token& token = tokens_[position];
-  return token.kind == TokenKind::Identifier && !fixedSymbol(token, c.options.standard) &&
-         token.text != "__attribute__" && c.scopes.find(token.text) == nullptr &&
-         tokens_[position + 1].text != ":";
+  return isName(token) && c.scopes.find(token.text) == nullptr && tokens_[position + 1].text != ":";
 }
 
 bool Scanner::isInForClauses() const {

@@ -9,15 +9,27 @@ namespace brisk::c {
 
 namespace {
 
-constexpr auto refusedKeywords = std::to_array<std::pair<std::string_view, std::string_view>>({
+struct Refusal {
+  std::string_view keyword;
+  std::string_view feature;
+  enum class Shape : std::uint8_t { Word, WithOperand, Expression } shape = Shape::Word;
+};
+
+constexpr auto refusals = std::to_array<Refusal>({
     {"_Complex", "complex numbers"},
     {"_Imaginary", "complex numbers"},
     {"_Atomic", "atomics"},
     {"_Thread_local", "threads"},
-    {"_Generic", "generic selections"},
-    {"_Alignas", "alignments"},
-    {"_Alignof", "alignments"},
+    {"_Generic", "generic selections", Refusal::Shape::Expression},
+    {"_Alignas", "alignments", Refusal::Shape::WithOperand},
+    {"_Alignof", "alignments", Refusal::Shape::Expression},
 });
+
+bool startsAttributes(const Token& token) {
+  return token.text == "__attribute__" || token.text == "__attribute";
+}
+
+int nestingOf(const Token& token) { return token.text == "(" ? 1 : token.text == ")" ? -1 : 0; }
 
 } // namespace
 
@@ -29,9 +41,8 @@ Parser::symbol_type Scanner::next() {
     return namesType(latest_) ? Parser::make_TYPE(where) : Parser::make_VARIABLE(where);
   }
   previous_ = position_ == 0 ? 0 : position_ - 1;
-  while (isRefused(peek()))
-    take();
-  latest_ = position_;
+  if (skipRefused())
+    return Parser::make_CONSTANT(c.invalid(), tokens_[latest_].location);
   const Token& token = take();
   const SourceLocation where = token.location;
   switch (token.kind) {
@@ -51,7 +62,7 @@ Parser::symbol_type Scanner::next() {
   }
   if (token.kind != TokenKind::Identifier)
     return Parser::make_YYUNDEF(where);
-  if (token.text == "__attribute__")
+  if (startsAttributes(token))
     return Parser::make_ATTRIBUTE(takeAttributes(), where);
   owesClassification_ = true;
   return Parser::make_NAME({token.text, where}, where);
@@ -84,6 +95,11 @@ bool Scanner::accept(std::string_view text) {
   return matches;
 }
 
+bool Scanner::isName(const Token& token) const {
+  return token.kind == TokenKind::Identifier && !startsAttributes(token) &&
+         !fixedSymbol(token, c.options.standard);
+}
+
 bool Scanner::namesType(std::size_t position) const {
   const std::string_view name = tokens_[position].text;
   if (const Symbol* symbol = c.scopes.find(name))
@@ -92,8 +108,7 @@ bool Scanner::namesType(std::size_t position) const {
   const Token& following = tokens_[position + 1];
   if (following.text == "*")
     return position == statementStart();
-  return following.kind == TokenKind::Identifier && following.text != "__attribute__" &&
-         !fixedSymbol(following, c.options.standard);
+  return isName(following);
 }
 
 StringLiteral Scanner::takeQuoted(const Token& first) {
@@ -106,14 +121,12 @@ StringLiteral Scanner::takeQuoted(const Token& first) {
 
 Attributes Scanner::takeAttributes() {
   Attributes attributes;
-  if (!accept("(") || peek().text != "(") {
-    c.error(peek().location, "expected '((' after '__attribute__'");
-    return attributes;
-  }
-  for (int depth = 1; depth > 0 && peek().kind != TokenKind::End;) {
-    const Token& token = take();
-    depth += token.text == "(" ? 1 : 0;
-    depth -= token.text == ")" ? 1 : 0;
+  const std::span<const Token> list = takeParenthesised();
+  if (list.size() < 2 || list[1].text != "(")
+    c.error(list.size() < 2 ? peek().location : list[1].location,
+            "expected '((' after '__attribute__'");
+  for (int depth = 0; const Token& token : list) {
+    depth += nestingOf(token);
     if (depth != 2 || token.kind != TokenKind::Identifier)
       continue;
     if (token.text == "noreturn" || token.text == "__noreturn__")
@@ -126,12 +139,30 @@ Attributes Scanner::takeAttributes() {
   return attributes;
 }
 
-bool Scanner::isRefused(const Token& token) {
-  const auto refused =
-      std::ranges::find(refusedKeywords, token.text, [](const auto& row) { return row.first; });
-  if (refused != refusedKeywords.end())
-    c.error(token.location, "{} are not supported", refused->second);
-  return refused != refusedKeywords.end();
+std::span<const Token> Scanner::takeParenthesised() {
+  if (peek().text != "(")
+    return {};
+  const std::size_t start = position_;
+  int depth = 0;
+  do
+    depth += nestingOf(take());
+  while (depth > 0 && peek().kind != TokenKind::End);
+  return tokens_.subspan(start, position_ - start);
+}
+
+bool Scanner::skipRefused() {
+  while (true) {
+    const Token& token = peek();
+    latest_ = position_;
+    const auto refusal = std::ranges::find(refusals, token.text, &Refusal::keyword);
+    if (refusal == refusals.end())
+      return false;
+    c.error(take().location, "{} are not supported", refusal->feature);
+    if (refusal->shape != Refusal::Shape::Word)
+      takeParenthesised();
+    if (refusal->shape == Refusal::Shape::Expression)
+      return true;
+  }
 }
 
 void Scanner::trackNesting(const Token& token) {

@@ -29,10 +29,14 @@ private:
   const Token& peek();
   const Token& take();
   bool accept(std::string_view text);
+  [[nodiscard]] bool isName(const Token& token) const;
   [[nodiscard]] bool namesType(std::size_t position) const;
   StringLiteral takeQuoted(const Token& first);
   Attributes takeAttributes();
-  bool isRefused(const Token& token);
+  /// With its parentheses. Empty if the next token opens none.
+  std::span<const Token> takeParenthesised();
+  /// Reports and passes over what is not supported. True if it ends with an expression.
+  bool skipRefused();
   void trackNesting(const Token& token);
 
   [[nodiscard]] std::size_t statementStart() const;

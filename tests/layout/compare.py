@@ -6,7 +6,6 @@ Each program comes in three forms, which must exit with the same status.
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
@@ -15,10 +14,8 @@ MOST_OVERHEAD = {"arrays.c": 1.15, "assembly.s": 1.25}
 
 def run(compiler: str, name: str) -> tuple[int, int]:
     """The exit status and the cycles."""
-    with tempfile.TemporaryDirectory() as scratch:
-        program = Path(scratch) / "program"
-        subprocess.run([compiler, "-O3", "-t", "sim6502", "-o", program, FOLDER / name], check=True)
-        result = subprocess.run(["sim65", "-c", program], capture_output=True, text=True, timeout=60)
+    result = subprocess.run([compiler, "-O3", "--run", "--cycles", FOLDER / name],
+                            stdout=subprocess.PIPE, text=True, timeout=60)
     return result.returncode, int(re.findall(r"(\d+) cycles", result.stdout)[-1])
 
 

@@ -31,8 +31,8 @@ int main(void) {
 def cycles_of(source: str, compiler: Path, level: str) -> int:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "p.c").write_text(source)
-        subprocess.run([compiler, "-w", level, "-t", "sim6502", "-o", "p", "p.c"], cwd=folder, check=True)
-        run = subprocess.run(["sim65", "-c", "p"], cwd=folder, check=True, capture_output=True, text=True)
+        run = subprocess.run([compiler, "-w", level, "--run", "--cycles", "p.c"],
+                             cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
     return int(re.findall(r"(\d+) cycles", run.stdout)[-1])
 
 

@@ -32,6 +32,8 @@ int statements(int a) {
 }
 
 _Complex float complex; // error: complex numbers are not supported
+static char _Alignas(_Alignof(long)) aligned[4]; // error: alignments are not supported
+int chosen = _Generic(1, int: 2, default: 3) + 1; // error: generic selections are not supported
 _Atomic int atomic; // error: atomics are not supported
 _Thread_local int local; // error: threads are not supported
 int octal = 09; // error: '09' is not a valid integer constant

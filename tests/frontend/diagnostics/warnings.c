@@ -45,7 +45,7 @@ void pointers(void) {
 int flow(int given) {
   int never, sometimes, filled;
   int idle; // warning: 'idle' is never used
-  int excused __attribute__((unused));
+  int excused __attribute__((unused)), also __attribute((unused));
   intPointer = &filled;
   if (given)
     sometimes = 1;
