@@ -32,6 +32,8 @@ std::string macrosFor(const Settings& settings) {
     text += "#define __STDC_VERSION__ 199901L\n";
   if (settings.code.level != Level::O0)
     text += "#define __OPT__ 1\n";
+  if (!settings.language.signedChars)
+    text += "#define __CHAR_UNSIGNED__ 1\n";
   for (const std::string& name : split(settings.code.platform->macros, " "))
     text += fmt::format("#define __{}__ 1\n", name);
   return text;

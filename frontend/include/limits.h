@@ -1,4 +1,5 @@
-/* Adds the limits of long long to cc65's header, and replaces its casts, which `#if` cannot read. */
+/* Adds the limits of long long to cc65's header, and those of a signed char, and replaces its
+   casts, which `#if` cannot read. */
 #include_next <limits.h>
 
 #ifndef LLONG_MAX
@@ -14,4 +15,11 @@
 #define LLONG_MAX  9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
 #define MB_LEN_MAX 1
+
+#ifndef __CHAR_UNSIGNED__
+#undef CHAR_MIN
+#undef CHAR_MAX
+#define CHAR_MIN SCHAR_MIN
+#define CHAR_MAX SCHAR_MAX
+#endif
 #endif

@@ -1,4 +1,5 @@
 /* The limits of the integer types are right, both in `#if` and in expressions. */
+// options: --signed-chars
 #include <limits.h>
 #include <stdint.h>
 
@@ -15,5 +16,5 @@ int main(void) {
            IS_RANGE(int16_t, INT16_MIN, INT16_MAX) && IS_RANGE(uint16_t, 0, UINT16_MAX) &&
            IS_RANGE(int32_t, INT32_MIN, INT32_MAX) && IS_RANGE(uint32_t, 0, UINT32_MAX) &&
            IS_RANGE(int64_t, INT64_MIN, INT64_MAX) && IS_RANGE(uint64_t, 0, UINT64_MAX) &&
-           sizeof INT_MIN == sizeof(int) && sizeof LONG_MIN == sizeof(long));
+           IS_RANGE(char, CHAR_MIN, CHAR_MAX) && sizeof INT_MIN == sizeof(int) && sizeof LONG_MIN == sizeof(long));
 }
