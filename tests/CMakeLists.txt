@@ -64,7 +64,7 @@ function(add_random_programs name kinds count levels)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${name})
 endfunction()
 
-add_random_programs(random-programs loops,scalars,calls,objects 6 3,z)
+add_random_programs(random-programs loops,scalars,calls,objects,aliases 6 3,z)
 add_random_programs(random-loops kernels 8 2,3,z)
 add_random_programs(random-layouts pools 6 2,3,z)
 

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from generators.aliases import AliasGenerator
 from generators.calls import CallGenerator
 from generators.generator import Generator
 from generators.kernels import KernelGenerator
@@ -23,7 +24,7 @@ from generators.scalars import ScalarGenerator
 ROOT = Path(__file__).resolve().parent.parent
 KINDS: dict[str, Callable[[int], Generator]] = {
     "loops": LoopGenerator, "scalars": ScalarGenerator, "calls": CallGenerator, "objects": ObjectGenerator,
-    "kernels": KernelGenerator, "pools": PoolGenerator}
+    "kernels": KernelGenerator, "pools": PoolGenerator, "aliases": AliasGenerator}
 SECONDS_PER_RUN = 60
 
 
