@@ -17,6 +17,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 
+find_package(Boost 1.81 CONFIG REQUIRED) # Headers only.
 find_package(fmt REQUIRED)
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)

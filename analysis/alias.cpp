@@ -3,6 +3,8 @@
 #include "analysis/attributes/calls/effects.h"
 #include "analysis/ranges.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 #include <numeric>
 
 namespace brisk {
@@ -31,11 +33,12 @@ void addTerm(Terms& terms, std::int64_t& constant, ScaledIndex term) {
     else
       break;
   }
-  if (auto* same = std::ranges::find(terms, term.index, &ScaledIndex::index); same != terms.end())
+  if (const auto same = std::ranges::find(terms, term.index, &ScaledIndex::index);
+      same != terms.end())
     same->scale += term.scale;
   else
     terms.push_back(term);
-  terms.eraseIf([](const ScaledIndex& each) { return each.scale == 0; });
+  boost::remove_erase_if(terms, [](const ScaledIndex& each) { return each.scale == 0; });
 }
 
 /// What must be added to `a` to reach `b`, which has the same base.

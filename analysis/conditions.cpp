@@ -3,6 +3,8 @@
 #include "analysis/subscripts.h"
 #include "ir/context.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 #include <algorithm>
 
 namespace brisk {
@@ -94,7 +96,8 @@ std::optional<bool> Condition::decides(Op comparison, const Value* a, const Valu
 ConditionList conditionsWhen(Value* test, bool holds, const Block& block) {
   ConditionList conditions;
   addConsequences(test, holds, block, 0, conditions);
-  conditions.eraseIf([](const Condition& each) { return each.subject->isConstant(); });
+  boost::remove_erase_if(conditions,
+                         [](const Condition& each) { return each.subject->isConstant(); });
   return conditions;
 }
 
@@ -151,7 +154,7 @@ void Conditions::file(const Condition& condition) {
 }
 
 unsigned Conditions::nearest(const List& list, const Block* block) const {
-  const Filed* after = std::ranges::upper_bound(list, preorder_[block], {}, &Filed::preorder);
+  const auto after = std::ranges::upper_bound(list, preorder_[block], {}, &Filed::preorder);
   unsigned index = after == list.begin() ? noNode : after - list.begin() - 1;
   while (index != noNode && !dominators_.dominates(list[index].condition.block, block))
     index = list[index].enclosing;

@@ -65,6 +65,11 @@ bool containsCall(const Loop& loop) {
                              [](const Instruction* each) { return each->op() == Op::Call; });
 }
 
+bool isUsedOutside(const Instruction& value, const Loop& loop) {
+  return std::ranges::any_of(
+      value.uses(), [&](Use use) { return !loop.contains(use.user->as<Instruction>()->block()); });
+}
+
 std::vector<Instruction*> instructionsOf(const Loop& loop) {
   std::vector<Instruction*> instructions;
   for (const Block* block : loop.blocks())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/dominators.h"
+#include "ir/address.h"
 
 #include <deque>
 
@@ -59,12 +60,10 @@ private:
   SideTable<Block, const Loop*> innermost_;
 };
 
-inline bool isAccess(const Instruction& instruction) {
-  return instruction.op() == Op::Load || instruction.op() == Op::Store;
-}
 /// Those of inner loops included, in reverse postorder.
 std::vector<Instruction*> instructionsOf(const Loop& loop);
 bool containsCall(const Loop& loop);
+bool isUsedOutside(const Instruction& value, const Loop& loop);
 
 /// The comparison under which a branch out of a loop stays in it: `left stays right`.
 struct ExitTest {

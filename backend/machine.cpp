@@ -18,7 +18,7 @@ Mode shortestMode(const MachineInstruction& instruction, bool isInZeroPage) {
 Graph MachineFunction::controlFlow() const {
   Graph graph;
   for (const MachineBlock& block : blocks) {
-    NodeList& successors = graph.emplace_back(std::from_range, block.table);
+    NodeList& successors = graph.emplace_back(block.table.begin(), block.table.end());
     // The likelier way is listed last, which puts it next in reverse postorder.
     const bool isMostlyTaken = block.takenChance > 0.5;
     for (const unsigned target :

@@ -2,6 +2,8 @@
 
 #include "ir/global.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 AddressOffset offsetOf(Type elementType, std::span<Value* const> indices) {
@@ -43,7 +45,7 @@ SplitAddress splitAddress(Value* pointer) {
     AddressOffset offset = offsetOf(*gep);
     split.base = gep->operand(0);
     split.constant += offset.constant;
-    offset.terms.append_range(split.terms);
+    offset.terms.insert(offset.terms.end(), split.terms.begin(), split.terms.end());
     split.terms = std::move(offset.terms);
   }
   if (const auto* address = split.base->as<Address>()) {
@@ -52,6 +54,13 @@ SplitAddress splitAddress(Value* pointer) {
   }
   split.constant = static_cast<std::int16_t>(split.constant);
   return split;
+}
+
+bool isOnlyAccessed(const Value& pointer, bool (*mayStep)(const Instruction& gep)) {
+  return std::ranges::all_of(pointer.uses(), [&](Use use) {
+    const Instruction* gep = match(use.user, Op::Gep);
+    return gep != nullptr ? mayStep(*gep) && isOnlyAccessed(*gep, mayStep) : isAccessThrough(use);
+  });
 }
 
 } // namespace brisk

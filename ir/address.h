@@ -32,4 +32,16 @@ struct SplitAddress {
 
 SplitAddress splitAddress(Value* pointer);
 
+inline bool isAccess(const Instruction& instruction) {
+  return instruction.op() == Op::Load || instruction.op() == Op::Store;
+}
+/// Whether the use is as the address of a load or store.
+inline bool isAccessThrough(Use use) {
+  const auto* user = use.user->as<Instruction>();
+  return use.index == 0 && user != nullptr && isAccess(*user);
+}
+/// Whether the pointer is only loaded from and stored to, directly or by way of the getelementptrs
+/// that `mayStep` accepts.
+bool isOnlyAccessed(const Value& pointer, bool (*mayStep)(const Instruction& gep));
+
 } // namespace brisk

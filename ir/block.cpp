@@ -49,7 +49,7 @@ void Block::renamePhiInputs(const Block* from, Block* to) const {
 Block* Block::splitBefore(Instruction& position) {
   Block* rest = function_->addBlock();
   for (auto moving = Iterator(&position); moving != end(); ++moving)
-    (*moving).moveTo(*rest);
+    moving->moveTo(*rest);
   for (const Block* successor : rest->successors())
     successor->renamePhiInputs(this, rest);
   Builder(*this, position.location).jump(rest);

@@ -3,6 +3,9 @@
 
 #include "ir/instruction.h"
 
+#include <cstddef>
+#include <ranges>
+
 namespace brisk {
 
 class Block {
@@ -11,11 +14,21 @@ public:
   /// instructions that are inserted directly after the current one.
   class Iterator {
   public:
+    using value_type = Instruction;
+    using difference_type = std::ptrdiff_t;
+
+    Iterator() = default;
     explicit Iterator(Instruction* start) { settleOn(start); }
     Instruction& operator*() const { return *current_; }
+    Instruction* operator->() const { return current_; }
     Iterator& operator++() {
       settleOn(following_);
       return *this;
+    }
+    Iterator operator++(int) {
+      const Iterator before = *this;
+      ++*this;
+      return before;
     }
     bool operator==(const Iterator& other) const { return current_ == other.current_; }
 
@@ -39,7 +52,7 @@ public:
   [[nodiscard]] bool isErased() const { return isErased_; }
 
   [[nodiscard]] Iterator begin() const { return Iterator(first_); }
-  [[nodiscard]] static Iterator end() { return Iterator(nullptr); }
+  [[nodiscard]] static Iterator end() { return {}; }
   [[nodiscard]] Instruction* first() const { return first_; }
   [[nodiscard]] Instruction* last() const { return last_; }
   [[nodiscard]] Instruction* firstNonPhi() const;
@@ -78,5 +91,6 @@ private:
   SmallVector<Block*, 2> predecessors_;
   SmallVector<unsigned, 2> edgeCounts_; ///< From each predecessor.
 };
+static_assert(std::ranges::forward_range<Block>);
 
 } // namespace brisk

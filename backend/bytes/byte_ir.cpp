@@ -104,7 +104,7 @@ Graph ByteFunction::controlFlow() const {
   Graph graph;
   graph.reserve(blocks.size());
   for (const ByteBlock& block : blocks)
-    graph.emplace_back(std::from_range, block.successors());
+    graph.push_back(std::ranges::to<NodeList>(block.successors()));
   return graph;
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/bytes/simplify.h"
 #include "backend/homes/contents.h"
+#include "ir/address.h"
 
 #include <algorithm>
 
@@ -10,10 +11,9 @@ namespace brisk::codegen {
 namespace {
 
 bool isGoneThrough(const Value& pointer) {
-  return std::ranges::any_of(pointer.uses(), [](const Use& use) {
-    const Instruction& user = *use.user->as<Instruction>();
-    return use.index == 0 && (user.op() == Op::Load || user.op() == Op::Store ||
-                              (user.op() == Op::Gep && isGoneThrough(user)));
+  return std::ranges::any_of(pointer.uses(), [](Use use) {
+    return isAccessThrough(use) ||
+           (match(use.user, Op::Gep) != nullptr && isGoneThrough(*use.user));
   });
 }
 

@@ -185,7 +185,7 @@ void CallPlan::dropNeedlessChecks(const std::vector<Function*>& functions, const
     if (unchecked[plan.component] == mostUnchecked)
       continue;
     std::set<unsigned> reached;
-    for (NodeList work = calls[candidate]; !work.empty();) {
+    for (std::vector work(std::from_range, calls[candidate]); !work.empty();) {
       const unsigned node = work.back();
       work.pop_back();
       const FunctionPlan& other = plans_[functions[node]];

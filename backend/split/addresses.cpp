@@ -26,13 +26,6 @@ bool onlyIndexes(const Value& value) {
   });
 }
 
-bool onlyAddresses(const Value& pointer) {
-  return usersAre(pointer, [](const Instruction& user, unsigned index) {
-    return index == 0 && (user.op() == Op::Load || user.op() == Op::Store ||
-                          (user.op() == Op::Gep && onlyAddresses(user)));
-  });
-}
-
 /// Whether it is the next value of the phi that it starts from. One made in an earlier block may
 /// get there by way of other phis, as an interpreter's does through its cases.
 bool stepsCursor(const Instruction& gep, const Block* here) {
@@ -290,7 +283,8 @@ std::optional<Splitter::Operand> Splitter::byteIndexed(const Reach& reach, unsig
 std::optional<Splitter::Operand> Splitter::pageIndexed(const Reach& outer, const Reach& inner,
                                                        unsigned size, bool isShared) {
   const auto* gep = outer.base->as<Instruction>();
-  if (!outer.offsets.empty() || isHoisted(*gep) || !onlyAddresses(*gep))
+  if (!outer.offsets.empty() || isHoisted(*gep) ||
+      !isOnlyAccessed(*gep, [](const Instruction&) { return true; }))
     return std::nullopt;
   const auto address = staticAddress(inner.base);
   Bytes index = inner.offsets.empty() ? bytesOf(inner.constant, 2) : inner.offsets[0]->whole;

@@ -24,11 +24,10 @@ std::vector<Instruction*> webOf(Instruction& seed, SideTable<Value, char>& isSee
   return web;
 }
 
-bool isOnlyAccessed(const Instruction* phi) {
+bool staysInWeb(const Instruction* phi) {
   return std::ranges::all_of(phi->uses(), [](Use use) {
     const auto& user = *use.user->as<Instruction>();
-    return user.op() == Op::Phi || ((user.op() == Op::Load || user.op() == Op::Store) &&
-                                    use.index == 0 && user.has(Flag::Private));
+    return user.op() == Op::Phi || (isAccessThrough(use) && user.has(Flag::Private));
   });
 }
 
@@ -114,7 +113,7 @@ Changed indexPointerPhis(Function& function, PassContext& context) {
       if (!phi->type().isPointer())
         continue;
       const std::vector<Instruction*> web = webOf(*phi, isSeen);
-      if (!std::ranges::all_of(web, isOnlyAccessed))
+      if (!std::ranges::all_of(web, staysInWeb))
         continue;
       if (const auto origin = originOf(web)) {
         rewrite(web, *origin);

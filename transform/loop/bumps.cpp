@@ -17,10 +17,9 @@ namespace {
 std::optional<Use> onlyHandOver(const Instruction& bump) {
   std::optional<Use> found;
   for (const Use use : bump.uses()) {
-    const auto& user = *use.user->as<Instruction>();
-    if (isAccess(user) && use.index == 0)
+    if (isAccessThrough(use))
       continue;
-    if (found || user.op() != Op::Phi)
+    if (found || match(use.user, Op::Phi) == nullptr)
       return std::nullopt;
     found = use;
   }
@@ -49,8 +48,7 @@ long moveBumpsIntoArms(Function& function) {
         loops.loopOf(home) == nullptr || home->terminator()->op() != Op::Branch)
       continue;
     std::vector<Use> uses(std::from_range, bump->uses());
-    std::erase_if(uses,
-                  [](Use use) { return isAccess(*use.user->as<Instruction>()) && use.index == 0; });
+    std::erase_if(uses, isAccessThrough);
     for (Block* arm : home->successors()) {
       const auto isWithin = [&](const Block* block) { return dominators.dominates(arm, block); };
       const bool isOwn = std::ranges::all_of(
@@ -153,7 +151,7 @@ long moveBumpsPastExits(Function& function) {
       auto* bump = latch != nullptr ? phi->incoming(latch)->as<Instruction>() : nullptr;
       if (bump != nullptr && bump->block() == latch && latch->successors().size() > 1 &&
           distanceMoved(*bump) && bump->operand(0) == phi && bump->hasOneUse() &&
-          loop::isUsedOutside(*phi, loop))
+          isUsedOutside(*phi, loop))
         late.emplace_back(bump, loop.header());
     }
   std::map<const Block*, Block*> waysRound; // By header.

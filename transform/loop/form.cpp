@@ -94,11 +94,6 @@ unsigned stayingSide(const Loop& loop) {
   return loop.latch()->terminator()->blocks()[0] == loop.header() ? 0 : 1;
 }
 
-bool isUsedOutside(const Instruction& value, const Loop& loop) {
-  return std::ranges::any_of(
-      value.uses(), [&](Use use) { return !loop.contains(use.user->as<Instruction>()->block()); });
-}
-
 bool isDelay(const Loop& loop) {
   return std::ranges::any_of(
       loop.blocks(), [](const Block* block) { return block->terminator()->has(Flag::Delay); });

@@ -20,7 +20,6 @@ bool isRotated(const Loop& loop);
 unsigned stayingSide(const Loop& loop);
 /// Whether the program wants the loop for the time that it takes.
 bool isDelay(const Loop& loop);
-bool isUsedOutside(const Instruction& value, const Loop& loop);
 /// In bytes of code.
 long sizeOf(const Loop& loop);
 

@@ -151,7 +151,7 @@ private:
       return false;
     const auto follows = [&](Use use) {
       const auto* access = use.user->as<Instruction>();
-      return use.index == 0 && isAccess(*access) &&
+      return isAccessThrough(use) &&
              (loop_.isInvariant(access)
                   ? nest_.dominators().dominates(access->block(), entry_.block())
                   : isCertain(*access));

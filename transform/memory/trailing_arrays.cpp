@@ -20,15 +20,9 @@ bool isUnconfinedSubscript(const Instruction& gep) {
          gep.operandCount() == 3 && isZero(gep.operand(1)) && !gep.operand(2)->isConstant();
 }
 
-/// A pointer that is kept or compared may lie well outside its object and do no harm.
-bool isOnlyAccessedThrough(const Instruction& gep) {
-  return std::ranges::all_of(gep.uses(), [](Use use) {
-    const auto& user = *use.user->as<Instruction>();
-    if (user.op() == Op::Gep)
-      return offsetOf(user).terms.empty() && offsetOf(user).constant >= 0 &&
-             isOnlyAccessedThrough(user);
-    return (user.op() == Op::Load || user.op() == Op::Store) && use.index == 0;
-  });
+bool stepsForwards(const Instruction& gep) {
+  const AddressOffset offset = offsetOf(gep);
+  return offset.terms.empty() && offset.constant >= 0;
 }
 
 bool endsItsObjects(const Instruction& gep, const ProgramFacts& facts) {
@@ -50,7 +44,8 @@ Changed confineTrailingArrays(Module& module, PassContext& context) {
   for (const Function* function : module.definedFunctions()) {
     std::shared_ptr<FunctionAnalyses> known;
     for (Instruction* gep : function->instructions()) {
-      if (!isUnconfinedSubscript(*gep) || !isOnlyAccessedThrough(*gep) ||
+      // A pointer that is kept or compared may lie well outside its object and do no harm.
+      if (!isUnconfinedSubscript(*gep) || !isOnlyAccessed(*gep, stepsForwards) ||
           !endsItsObjects(*gep, facts))
         continue;
       if (known == nullptr)

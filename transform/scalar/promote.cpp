@@ -207,8 +207,8 @@ private:
 bool isPlainScalar(const Instruction& local) {
   return std::ranges::all_of(local.uses(), [&](Use use) {
     const auto* user = use.user->as<Instruction>();
-    return (user->op() == Op::Load || user->op() == Op::Store) && use.index == 0 &&
-           !user->has(Flag::Volatile) && user->accessType().agreesWith(local.elementType());
+    return isAccessThrough(use) && !user->has(Flag::Volatile) &&
+           user->accessType().agreesWith(local.elementType());
   });
 }
 

@@ -24,7 +24,7 @@ std::optional<Extent> accessedOffsets(const Instruction& pointer) {
   for (const Use use : pointer.uses()) {
     const auto& user = *use.user->as<Instruction>();
     std::optional<Extent> extent;
-    if ((user.op() == Op::Load || user.op() == Op::Store) && use.index == 0) {
+    if (isAccessThrough(use)) {
       extent = {0, 0};
     } else if (user.op() == Op::Gep && offsetOf(user).terms.empty()) {
       extent = accessedOffsets(user);

@@ -3,6 +3,8 @@
 #include "analysis/attributes/pointers/contents.h"
 #include "analysis/attributes/pointers/sharing.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 #include <algorithm>
 #include <ranges>
 
@@ -65,7 +67,7 @@ Pointees askPointeesEntering(Solver& solver, const Instruction& call, const Func
     return askPointees(solver, argument);
 
   Pointees receivers = askPointees(solver, object);
-  receivers.targets.eraseIf([&](const Pointee& receiver) {
+  boost::remove_erase_if(receivers.targets, [&](const Pointee& receiver) {
     Pointees reached{{receiver}};
     for (const Instruction* load : std::views::reverse(loads))
       reached = loadPointer(solver, followOffsets(reached, load->pointer(), Purpose::Dereference));

@@ -1,25 +1,60 @@
 #include "analysis/attributes/framework/solver.h"
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
 
 #include <set>
 
 namespace brisk::facts {
 
-std::size_t Solver::KeyHash::operator()(const Key& key) const {
-  const std::hash<const void*> hash;
-  const Position& position = key.position;
-  return ((hash(position.anchor) * 31 + hash(key.kind)) * 31 + hash(position.context)) * 31 +
-         position.index;
-}
+/// It holds only pointers, which keeps it in the cache: each attribute has its own key.
+struct Solver::Index {
+  struct Key {
+    Key(const std::string_view* kind, const Position& position) : kind(kind), position(position) {}
+    Key(const Attribute* attribute) : Key(attribute->kind_, attribute->position_) {}
+
+    const std::string_view* kind;
+    const Position& position;
+  };
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(const Key& key) const {
+      const std::hash<const void*> hash;
+      const Position& position = key.position;
+      return ((hash(position.anchor) * 31 + hash(key.kind)) * 31 + hash(position.context)) * 31 +
+             position.index;
+    }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(const Key& a, const Key& b) const {
+      return a.kind == b.kind && a.position == b.position;
+    }
+  };
+
+  boost::unordered_flat_set<Attribute*, Hash, Equal> attributes; ///< Never iterated.
+};
+
+Solver::Solver(const Program& program, unsigned stepLimit)
+    : program_(&program), stepLimit_(stepLimit), index_(std::make_unique<Index>()) {}
 
 Solver::~Solver() {
   for (Attribute* attribute : attributes_)
     std::destroy_at(attribute);
 }
 
-Attribute& Solver::adopt(Attribute& attribute, std::string_view name) {
-  attribute.name_ = name;
+Attribute* Solver::lookUp(const std::string_view* kind, const Position& position) const {
+  const auto found = index_->attributes.find(Index::Key(kind, position));
+  return found != index_->attributes.end() ? *found : nullptr;
+}
+
+Attribute& Solver::enter(Attribute& attribute) {
+  index_->attributes.insert(&attribute);
+  return attribute;
+}
+
+Attribute& Solver::adopt(Attribute& attribute, const std::string_view* kind) {
+  attribute.kind_ = kind;
   attribute.number_ = attributes_.size();
   attributes_.push_back(&attribute);
   attribute.initialise(*program_);
@@ -93,7 +128,7 @@ std::string Solver::print() const {
   for (const Attribute* attribute : attributes_)
     if (const std::string state = attribute->describe(*program_); !state.empty())
       byPosition[describe(attribute->position())].insert(
-          fmt::format("  {}: {}\n", attribute->name_, state));
+          fmt::format("  {}: {}\n", *attribute->kind_, state));
   std::string text;
   for (const auto& [position, lines] : byPosition) {
     text += position + '\n';
@@ -107,7 +142,7 @@ std::string Solver::printGraph() const {
   std::string text = "digraph attributes {\n  node [shape=box];\n";
   std::map<std::pair<unsigned, unsigned>, std::string_view> edgeStyles;
   for (const Attribute* attribute : attributes_) {
-    text += fmt::format("  a{} [label=\"{}\\n{}\\n{}\"];\n", attribute->number_, attribute->name_,
+    text += fmt::format("  a{} [label=\"{}\\n{}\\n{}\"];\n", attribute->number_, *attribute->kind_,
                         describe(attribute->position()), attribute->describe(*program_));
     for (const auto& [dependent, dependence] : attribute->dependents_)
       edgeStyles[{attribute->number_, dependent->number_}] =
@@ -124,7 +159,7 @@ std::map<std::string, long> Solver::statistics() const {
   std::map<std::string_view, long> kinds;
   long updates = 0;
   for (const Attribute* attribute : attributes_) {
-    ++kinds[attribute->name_];
+    ++kinds[*attribute->kind_];
     updates += attribute->updates_;
   }
   std::map<std::string, long> counts{{"attribute updates", updates}};

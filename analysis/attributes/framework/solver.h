@@ -14,8 +14,8 @@
 #include "analysis/attributes/framework/position.h"
 
 #include <deque>
+#include <memory>
 #include <memory_resource>
-#include <unordered_map>
 
 namespace brisk::facts {
 
@@ -55,8 +55,8 @@ private:
   };
 
   Position position_;
-  std::string_view name_;
-  unsigned number_ = 0; ///< In order of creation.
+  const std::string_view* kind_ = nullptr; ///< The kind's `name`.
+  unsigned number_ = 0;                    ///< In order of creation.
   unsigned updates_ = 0;
   bool isQueued_ = false;
   bool isSettled_ = false;
@@ -91,7 +91,7 @@ private:
 
 class Solver {
 public:
-  Solver(const Program& program, unsigned stepLimit) : program_(&program), stepLimit_(stepLimit) {}
+  Solver(const Program& program, unsigned stepLimit);
   ~Solver();
 
   [[nodiscard]] const Program& program() const { return *program_; }
@@ -99,15 +99,13 @@ public:
   /// Makes sure that the attribute exists, without depending on it.
   template <class A>
   A& seed(const Position& position) {
-    Attribute*& slot = byKey_[{&A::name, position}];
-    if (slot == nullptr)
-      slot = &launch<A>(position);
-    return static_cast<A&>(*slot);
+    Attribute* found = lookUp(&A::name, position);
+    return static_cast<A&>(found != nullptr ? *found : enter(launch<A>(position)));
   }
   /// Adds one that only tells others, and so never has to be found.
   template <class A>
   Attribute& launch(const Position& position) {
-    return adopt(*std::pmr::polymorphic_allocator<>(&memory_).new_object<A>(position), A::name);
+    return adopt(*std::pmr::polymorphic_allocator<>(&memory_).new_object<A>(position), &A::name);
   }
 
   /// The current assumption. The attribute being updated will run again if it changes.
@@ -128,8 +126,7 @@ public:
   /// Null when nothing asked for the attribute.
   template <class A>
   [[nodiscard]] const A* find(const Position& position) const {
-    const auto found = byKey_.find({&A::name, position});
-    return found == byKey_.end() ? nullptr : static_cast<const A*>(found->second);
+    return static_cast<const A*>(lookUp(&A::name, position));
   }
   /// The outcome after `solve`: the worst, where nothing asked for the attribute.
   template <class A>
@@ -154,16 +151,12 @@ public:
   [[nodiscard]] std::map<std::string, long> statistics() const;
 
 private:
-  struct Key {
-    const std::string_view* kind;
-    Position position;
-    bool operator==(const Key&) const = default;
-  };
-  struct KeyHash {
-    std::size_t operator()(const Key& key) const;
-  };
+  struct Index;
 
-  Attribute& adopt(Attribute& attribute, std::string_view name);
+  [[nodiscard]] Attribute* lookUp(const std::string_view* kind, const Position& position) const;
+  /// Lets `lookUp` find it.
+  Attribute& enter(Attribute& attribute);
+  Attribute& adopt(Attribute& attribute, const std::string_view* kind);
   void enqueue(Attribute& attribute);
   void recordDependence(Attribute& asked, Dependence dependence);
   void recordContribution(Attribute& told);
@@ -174,7 +167,7 @@ private:
   std::pmr::monotonic_buffer_resource memory_;
   std::vector<Attribute*> attributes_;
   std::size_t settledCount_ = 0;
-  std::pmr::unordered_map<Key, Attribute*, KeyHash> byKey_{&memory_}; ///< Never iterated.
+  std::unique_ptr<Index> index_;
   std::deque<Attribute*> queue_;
   Attribute* current_ = nullptr;
   std::vector<std::pair<unsigned, unsigned>> contributions_;

@@ -39,7 +39,7 @@ Displacement displacementOf(const Instruction*& last, bool mayBePastEnd) {
   while (const Instruction* row = last->has(Flag::Inside) ? nullptr : rowSubscriptOf(*last)) {
     const AddressOffset more = offsetOf(*row);
     offset.constant += more.constant;
-    offset.terms.append_range(more.terms);
+    offset.terms.insert(offset.terms.end(), more.terms.begin(), more.terms.end());
     last = row;
   }
   const Instruction& gep = *last;

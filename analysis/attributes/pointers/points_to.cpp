@@ -5,6 +5,8 @@
 #include "analysis/attributes/pointers/contents.h"
 #include "analysis/attributes/program.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 namespace brisk::facts {
 
 namespace {
@@ -50,7 +52,8 @@ Pointees returnedBy(Solver& solver, const Instruction& call) {
 Pointees withoutNeedlessTargets(Pointees pointees) {
   constexpr std::size_t mostKept = 4;
   if (pointees.mayBeOutside && pointees.targets.size() > mostKept)
-    pointees.targets.eraseIf([](const Pointee& each) { return each.object->isSeenShared; });
+    boost::remove_erase_if(pointees.targets,
+                           [](const Pointee& each) { return each.object->isSeenShared; });
   return pointees;
 }
 

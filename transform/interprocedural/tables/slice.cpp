@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::size_t mostMembers = 120;
 
-bool isUsedOutside(const Instruction& instruction, const Loop& loop) {
-  return std::ranges::any_of(instruction.uses(), [&](Use use) {
-    return !loop.contains(use.user->as<Instruction>()->block());
-  });
-}
-
 } // namespace
 
 bool callsStrlen(const Instruction& call) {

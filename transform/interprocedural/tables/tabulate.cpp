@@ -80,16 +80,13 @@ bool isLinear(const Instruction* member) {
 }
 
 bool onlyIndexesLargeArrays(const Value& offset) {
-  const auto isAccessedThrough = [](Use use) {
-    return use.index == 0 && isAccess(*use.user->as<Instruction>());
-  };
   return std::ranges::all_of(offset.uses(), [&](Use use) {
     const auto& user = *use.user->as<Instruction>();
     if (user.op() != Op::Gep)
       return user.op() == Op::Add && onlyIndexesLargeArrays(user);
     const Value* base = user.operand(0);
     return (base->is<Number>() || sizeOfObject(base).value_or(0) > mostEntries) &&
-           std::ranges::all_of(user.uses(), isAccessedThrough);
+           std::ranges::all_of(user.uses(), isAccessThrough);
   });
 }
 
