@@ -1,5 +1,7 @@
 #include "backend/select/block_search.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -16,7 +18,7 @@ BlockSearch::explore(std::span<const CpuState> entries) {
   std::vector<std::vector<Ending>> all;
   for (const CpuState& entry : entries) {
     std::vector<Ending>& endings = all.emplace_back();
-    for (const unsigned point : run(entry))
+    for (const auto [score, point] : run(entry))
       endings.push_back({points_[point].state, points_[point].cost * tariff_.unit()});
   }
   setUsage(false);
@@ -60,21 +62,21 @@ void BlockSearch::setUsage(bool isEntering) {
   demand_.forEachUsage(scene_, block_, mark);
 }
 
-std::vector<unsigned> BlockSearch::run(const CpuState& entry) {
+BlockSearch::Beam BlockSearch::run(const CpuState& entry) {
   ++visit_;
-  std::vector<unsigned> beam{pointFor(0, entry)};
-  points_[beam[0]].cost = 0;
-  std::vector<unsigned> next;
+  Beam beam{{0, pointFor(0, entry, outlookOf(entry))}};
+  points_[beam[0].point].cost = 0;
+  Beam next;
   for (unsigned depth = 0; depth < block_.nodes.size(); ++depth) {
     next.clear();
-    for (const unsigned from : beam) {
+    for (const auto [score, from] : beam) {
       if (points_[from].firstArc == noNode)
         expand(depth, from);
       for (unsigned arc = points_[from].firstArc; arc < points_[from].endArc; ++arc) {
         Point& to = points_[arcs_[arc].to];
         const float cost = points_[from].cost + arcs_[arc].cost;
         if (std::exchange(to.visit, visit_) != visit_)
-          next.push_back(arcs_[arc].to);
+          next.push_back({0, arcs_[arc].to});
         else if (to.cost <= cost)
           continue;
         to.cost = cost;
@@ -84,36 +86,49 @@ std::vector<unsigned> BlockSearch::run(const CpuState& entry) {
     if (next.empty())
       throw InternalError("no recipe serves an operation");
     prune(next, depth + 1 < block_.nodes.size() ? effort_.beam : effort_.exits);
-    std::swap(beam, next);
+    beam = next;
   }
   return beam;
 }
 
-void BlockSearch::prune(std::vector<unsigned>& beam, std::size_t limit) const {
-  const auto score = [&](unsigned point) { return points_[point].cost + points_[point].outlook; };
-  const float cutoff = score(std::ranges::min(beam, {}, score)) + effort_.margin;
-  std::erase_if(beam, [&](unsigned point) { return score(point) > cutoff; });
+void BlockSearch::prune(Beam& beam, std::size_t limit) const {
+  float least = HUGE_VALF;
+  for (auto& [score, point] : beam) {
+    score = points_[point].cost + points_[point].outlook;
+    least = std::min(least, score);
+  }
+  boost::remove_erase_if(beam, [&](Ranked each) { return each.score > least + effort_.margin; });
   if (beam.size() <= limit)
     return;
-  std::ranges::sort(beam, {}, [&](unsigned point) { return std::pair(score(point), point); });
-  keepVaried(beam, limit, [&](unsigned point) -> const CpuState& { return points_[point].state; });
+  std::ranges::sort(beam, [](Ranked a, Ranked b) {
+    return a.score != b.score ? a.score < b.score : a.point < b.point;
+  });
+  keepVaried(beam, limit,
+             [&](Ranked each) -> const CpuState& { return points_[each.point].state; });
 }
 
-unsigned BlockSearch::pointFor(unsigned depth, const CpuState& state) {
+unsigned BlockSearch::pointFor(unsigned depth, const CpuState& state, float outlook) {
   const auto [entry, isNew] = layers_[depth].points.try_emplace(state, points_.size());
   if (isNew)
-    points_.push_back({state, outlookOf(state)});
+    points_.push_back({state, outlook});
   return entry->second;
 }
 
+/// A way that falls behind another from the same point by more than the margin would be pruned in
+/// every run, so it gets no arc.
 void BlockSearch::expand(unsigned depth, unsigned point) {
-  const unsigned first = arcs_.size();
-  const CpuState start = points_[point].state;
-  movesAt(depth).forEach(start, nullptr, [&](const Emitter& emitter) {
-    arcs_.push_back({pointFor(depth + 1, emitter.state),
-                     static_cast<float>(tariff_.of(emitter.price) / tariff_.unit())});
+  SmallVector<Outcome, 32> outcomes;
+  float least = HUGE_VALF;
+  movesAt(depth).forEach(points_[point].state, nullptr, [&](const Emitter& emitter) {
+    const Outcome& outcome = outcomes.emplace_back(
+        Outcome{emitter.state, outlookOf(emitter.state),
+                static_cast<float>(tariff_.of(emitter.price) / tariff_.unit())});
+    least = std::min(least, outcome.cost + outcome.outlook);
   });
-  points_[point].firstArc = first;
+  points_[point].firstArc = arcs_.size();
+  for (const auto& [state, outlook, cost] : outcomes)
+    if (cost + outlook <= least + effort_.margin)
+      arcs_.push_back({pointFor(depth + 1, state, outlook), cost});
   points_[point].endArc = arcs_.size();
 }
 

@@ -6,7 +6,7 @@
 
 #include "backend/select/moves.h"
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace brisk::codegen {
 
@@ -21,16 +21,18 @@ struct Effort {
 
 /// Keeps the first of items that are sorted best first: up to `limit` of those that are the best
 /// for their X and Y, since an index pays off only later, and of the rest what still fits.
-template <class Item>
-void keepVaried(std::vector<Item>& items, std::size_t limit, auto&& stateOf) {
+void keepVaried(auto& items, std::size_t limit, auto&& stateOf) {
   std::size_t kept = 0;
   std::size_t repeats = 0;
-  for (const Item& item : items) {
+  const std::size_t mostRepeats = limit / 2;
+  for (const auto& item : items) {
+    if (repeats >= mostRepeats && kept >= limit + mostRepeats)
+      break;
     const CpuState& state = stateOf(item);
-    const bool isRepeat = std::ranges::any_of(std::span(items).first(kept), [&](const Item& other) {
+    const bool isRepeat = std::ranges::any_of(std::span(items).first(kept), [&](const auto& other) {
       return stateOf(other).held[X] == state.held[X] && stateOf(other).held[Y] == state.held[Y];
     });
-    if (isRepeat ? repeats++ < limit / 2 : kept < limit + limit / 2)
+    if (isRepeat ? repeats++ < mostRepeats : kept < limit + mostRepeats)
       items[kept++] = item;
   }
   items.resize(kept);
@@ -63,15 +65,26 @@ private:
     unsigned to;
     float cost;
   };
+  struct Ranked {
+    float score;
+    unsigned point;
+  };
+  using Beam = SmallVector<Ranked, 64>;
+  /// One way to carry out a node.
+  struct Outcome {
+    CpuState state;
+    float outlook;
+    float cost;
+  };
   struct Layer {
-    std::unordered_map<CpuState, unsigned, StateHash> points;
+    boost::unordered_flat_map<CpuState, unsigned, StateHash> points;
     std::optional<Moves> moves; ///< For the node that follows.
   };
 
   void setUsage(bool isEntering);
-  std::vector<unsigned> run(const CpuState& entry);
-  void prune(std::vector<unsigned>& beam, std::size_t limit) const;
-  unsigned pointFor(unsigned depth, const CpuState& state);
+  Beam run(const CpuState& entry);
+  void prune(Beam& beam, std::size_t limit) const;
+  unsigned pointFor(unsigned depth, const CpuState& state, float outlook);
   void expand(unsigned depth, unsigned point);
   const Moves& movesAt(unsigned depth);
 

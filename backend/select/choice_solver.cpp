@@ -150,10 +150,17 @@ void ChoiceSolver::eliminate(unsigned variable) {
 /// Visits the index of each entry, in order, and the variable's option there.
 void ChoiceSolver::forEachEntry(const Table& table, unsigned variable, auto&& visit) const {
   const std::size_t stride = strideOf(table, variable);
-  for (std::size_t index = 0; index < table.costs.size();)
-    for (unsigned option = 0; option < variables_[variable].optionCount; ++option)
-      for (const std::size_t end = index + stride; index < end; ++index)
-        visit(index, option);
+  const unsigned optionCount = variables_[variable].optionCount;
+  for (std::size_t start = 0; start < table.costs.size(); start += optionCount * stride) {
+    // The innermost loop must not be one of a single turn.
+    if (stride == 1)
+      for (unsigned option = 0; option < optionCount; ++option)
+        visit(start + option, option);
+    else
+      for (unsigned option = 0; option < optionCount; ++option)
+        for (std::size_t step = 0; step < stride; ++step)
+          visit(start + option * stride + step, option);
+  }
 }
 
 std::vector<double> ChoiceSolver::leastCosts(const Table& table, unsigned variable) const {
@@ -173,16 +180,12 @@ void ChoiceSolver::diffuse(unsigned variable) {
   for (const unsigned table : tables)
     std::ranges::transform(sums, leasts.emplace_back(leastCosts(tables_[table], variable)),
                            sums.begin(), std::plus());
-  auto least = leasts.begin();
-  for (const unsigned table : tables) {
+  for (auto&& [table, changes] : std::views::zip(tables, leasts)) {
+    for (auto&& [change, sum] : std::views::zip(changes, sums))
+      change = sum == HUGE_VAL ? HUGE_VAL : sum / static_cast<double>(tables.size()) - change;
     std::vector<double>& costs = tables_[table].costs;
-    forEachEntry(tables_[table], variable, [&](std::size_t index, unsigned option) {
-      costs[index] =
-          sums[option] == HUGE_VAL
-              ? HUGE_VAL
-              : costs[index] - (*least)[option] + sums[option] / static_cast<double>(tables.size());
-    });
-    ++least;
+    forEachEntry(tables_[table], variable,
+                 [&](std::size_t index, unsigned option) { costs[index] += changes[option]; });
   }
 }
 

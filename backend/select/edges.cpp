@@ -61,6 +61,14 @@ double EdgeRepair::cost(unsigned arrival, const CpuState& contract) {
   return costs[arrival];
 }
 
+double EdgeRepair::leastCost(const CpuState& arrival, const CpuState& contract) const {
+  constexpr Price transfer{2, 1};
+  const auto isMissing = [&](Register reg) {
+    return contract.held[reg] != noNode && !scene_.areEqual(arrival.held[reg], contract.held[reg]);
+  };
+  return tariff_.of(transfer) * static_cast<double>(std::ranges::count_if(registers, isMissing));
+}
+
 NodeId EdgeRepair::carryOnEdge(NodeId carry) const {
   if (terminator_.op == ByteOp::IfCarry)
     return from_.targets[1] == to_ ? 1 : 0;

@@ -22,6 +22,8 @@ public:
   [[nodiscard]] const std::vector<unsigned>& arrivalOf() const { return arrivalOf_; }
 
   double cost(unsigned arrival, const CpuState& contract);
+  /// A bound on that, which is far quicker to find.
+  [[nodiscard]] double leastCost(const CpuState& arrival, const CpuState& contract) const;
   [[nodiscard]] double costFromExit(const CpuState& exit, const CpuState& contract) const {
     return plan(arrivalFrom(exit), contract, nullptr).second;
   }

@@ -21,7 +21,8 @@ Scene::Scene(const Program& program, const ByteFunction& function, const Frame& 
       relation = {0, static_cast<int>(relation.base)};
     else if (const auto step = smallStepOf(node); step && node.isFolded)
       relation = {function.original(node.operands[0]), *step};
-    usage.push_back({function.original(id), relation, node.home && isLikelyInZeroPage(*node.home)});
+    usage.push_back(
+        {&node, function.original(id), relation, node.home && isLikelyInZeroPage(*node.home)});
   }
   for (const ByteBlock& block : function.blocks)
     for (const NodeId id : block.nodes)
@@ -167,19 +168,20 @@ bool Emitter::arrange(std::span<const NodeId> wanted) {
   return true;
 }
 
-/// Otherwise each comes from memory, and the order makes no difference.
+/// Otherwise no load can help or hinder another, and their order makes no difference.
 bool Emitter::mayShareLoads(std::span<const NodeId> wanted,
                             std::span<const Register> missing) const {
-  const auto baseOf = [&](NodeId value) {
-    return value == noNode ? noNode : scene_->usage[value].relation.base;
-  };
   if (missing.size() < 2)
     return false;
   for (const Register reg : missing) {
-    const NodeId base = baseOf(wanted[reg]);
-    if (state.carry == wanted[reg] || std::ranges::contains(state.held, base, baseOf) ||
-        std::ranges::count(wanted, base, baseOf) > 1)
+    const Scene::Usage& usage = scene_->usage[wanted[reg]];
+    if (state.carry == wanted[reg] ||
+        (usage.relation.base != usage.original && !isNumber(usage.original)))
       return true;
+    for (const Register other : missing)
+      if (other != reg && (scene_->areEqual(state.held[other], wanted[reg]) ||
+                           scene_->areEqual(wanted[other], wanted[reg])))
+        return true;
   }
   return false;
 }
@@ -215,6 +217,8 @@ bool Emitter::moveCarryToA() {
 }
 
 bool Emitter::save(NodeId value) {
+  if (state.unsaved == 0)
+    return true;
   if (state.carry == value && state.isCarryUnsaved() &&
       ((pinned_ & cpu::a) != 0 || !moveCarryToA()))
     return false;
@@ -242,8 +246,22 @@ bool Emitter::storeAt(NodeId value, SymbolOffset location, Register through) {
 }
 
 bool Emitter::vacate(cpu::Parts parts) {
+  if ((parts & state.unsaved) != 0 && !rescue(parts & state.unsaved))
+    return false;
+  const auto drop = [&](NodeId& value, cpu::Parts part) {
+    value = (parts & part) != 0 ? noNode : value;
+  };
+  drop(state.carry, cpu::carry);
+  drop(state.held[A], cpu::a);
+  drop(state.held[X], cpu::x);
+  drop(state.held[Y], cpu::y);
+  return true;
+}
+
+/// Empties parts whose values are unsaved, and stores the last copy of each that is still needed.
+[[gnu::noinline]] bool Emitter::rescue(cpu::Parts parts) {
   if ((parts & cpu::carry) != 0) {
-    if (state.isCarryUnsaved() && isNeeded(state.carry))
+    if (isNeeded(state.carry))
       return false;
     state.holdCarry(noNode, false);
   }
@@ -251,14 +269,16 @@ bool Emitter::vacate(cpu::Parts parts) {
     if ((parts & partOf(reg)) == 0)
       continue;
     const NodeId value = state.held[reg];
-    if (state.isUnsavedIn(reg) && std::ranges::count(state.held, value) == 1 && isNeeded(value))
+    if (std::ranges::count(state.held, value) == 1 && isNeeded(value))
       save(value);
     state.hold(reg, noNode, false);
   }
   return true;
 }
 
-bool Emitter::run(Mnemonic mnemonic, Mode mode, SymbolOffset operand, AddressPart part) {
+/// This is the innermost step of every search.
+[[gnu::flatten]] bool Emitter::run(Mnemonic mnemonic, Mode mode, SymbolOffset operand,
+                                   AddressPart part) {
   const InstructionForm* form = findForm(mnemonic, mode);
   if (form == nullptr || !vacate(form->writes))
     return false;

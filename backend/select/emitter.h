@@ -16,6 +16,7 @@ struct Scene {
     int offset = 0;
   };
   struct Usage {
+    const Node* node; ///< Quicker to reach here than in the function.
     NodeId original;
     Relation relation;
     bool isHomeNear; ///< Whether its home is likely to be in zero page.
@@ -98,9 +99,10 @@ private:
   static constexpr cpu::Parts flagsFromMemory = 128;
 
   [[nodiscard]] bool isNeeded(NodeId value) const;
-  [[nodiscard]] const Node& node(NodeId id) const { return scene_->function[id]; }
+  [[nodiscard]] const Node& node(NodeId id) const { return *scene_->usage[id].node; }
   [[nodiscard]] bool mayShareLoads(std::span<const NodeId> wanted,
                                    std::span<const Register> missing) const;
+  bool rescue(cpu::Parts parts);
   bool load(Register reg, NodeId value);
   bool runAtHome(Mnemonic mnemonic, NodeId value);
   bool stepTo(Register reg, Scene::Relation target);

@@ -87,6 +87,7 @@ private:
     CpuState state;
     double handicap = 0;
     unsigned arrival = 0; ///< Its index, if it is one.
+    double score = 0;     ///< Once it has been ranked.
   };
 
   void prepare(BlockId id) {
@@ -124,10 +125,13 @@ private:
   }
 
   static void rank(std::vector<Candidate>& candidates, std::size_t limit, double margin) {
-    const auto score = [](const Candidate& item) { return item.handicap + outlookOf(item.state); };
-    std::ranges::stable_sort(candidates, {}, score);
-    const double cutoff = candidates.empty() ? 0 : score(candidates[0]) + margin;
-    std::erase_if(candidates, [&](const Candidate& item) { return score(item) > cutoff; });
+    double cutoff = HUGE_VAL;
+    for (Candidate& item : candidates) {
+      item.score = item.handicap + outlookOf(item.state);
+      cutoff = std::min(cutoff, item.score + margin);
+    }
+    std::erase_if(candidates, [&](const Candidate& item) { return item.score > cutoff; });
+    std::ranges::stable_sort(candidates, {}, &Candidate::score);
     keepVaried(candidates, limit,
                [](const Candidate& item) -> const CpuState& { return item.state; });
   }
@@ -177,7 +181,7 @@ private:
         const double unit = Tariff{repair.frequency(), program_.bytePrice()}.unit();
         double least = HUGE_VAL;
         for (const Candidate& arrival : arrivals[index])
-          if (arrival.handicap * unit < least)
+          if (arrival.handicap * unit + repair.leastCost(arrival.state, state) < least)
             least = std::min(
                 least, arrival.handicap * unit +
                            (arrival.state == state ? 0 : repair.cost(arrival.arrival, state)));
