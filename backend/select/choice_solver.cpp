@@ -15,6 +15,8 @@ unsigned ChoiceSolver::addVariable(unsigned optionCount) {
 }
 
 void ChoiceSolver::addCosts(std::vector<unsigned> variables, std::vector<double> costs) {
+  // One with no choice would tie its neighbours together for nothing.
+  std::erase_if(variables, [&](unsigned each) { return variables_[each].optionCount == 1; });
   for (const unsigned variable : variables)
     variables_[variable].tables.insert(tables_.size());
   tables_.push_back({std::move(variables), std::move(costs)});
@@ -87,7 +89,7 @@ void ChoiceSolver::requeue(unsigned variable) {
   SmallVector<unsigned, 8> counted{variable};
   for (const unsigned table : variables_[variable].tables) {
     for (const unsigned other : tables_[table].variables) {
-      if (variables_[other].optionCount > 1 && !std::ranges::contains(counted, other)) {
+      if (!std::ranges::contains(counted, other)) {
         counted.push_back(other);
         work *= variables_[other].optionCount;
       }
@@ -108,41 +110,55 @@ std::vector<ChoiceSolver::Table> ChoiceSolver::takeTables(unsigned variable) {
   return taken;
 }
 
+/// Goes through the neighbours' options like an odometer. A table is added to the sums as soon as
+/// its own neighbours are set, so most are not read again when only the last one turns.
 void ChoiceSolver::eliminate(unsigned variable) {
   Decision decision{variable, neighboursOf(variable)};
   const std::vector<unsigned>& neighbours = decision.neighbours;
   const std::vector<Table> tables = takeTables(variable);
-  std::vector<std::vector<std::size_t>> strides; // For each table: the neighbours', then its own.
+  struct Reader {
+    const double* costs;
+    std::size_t ownStride;
+    SmallVector<std::size_t, 4> strides; ///< Of the neighbours, up to its last.
+  };
+  std::vector<SmallVector<Reader, 2>> byDepth(neighbours.size() + 1);
   for (const Table& table : tables) {
-    std::vector<std::size_t>& ofTable = strides.emplace_back();
+    Reader reader{table.costs.data(), strideOf(table, variable)};
     for (const unsigned neighbour : neighbours)
-      ofTable.push_back(strideOf(table, neighbour));
-    ofTable.push_back(strideOf(table, variable));
+      reader.strides.push_back(strideOf(table, neighbour));
+    while (!reader.strides.empty() && reader.strides.back() == 0)
+      reader.strides.pop_back();
+    byDepth[reader.strides.size()].push_back(reader);
   }
 
+  const std::size_t count = variables_[variable].optionCount;
   std::vector<double> least;
   std::vector<unsigned> options(neighbours.size());
-  std::vector<double> sums(variables_[variable].optionCount);
-  for (bool hasMore = true; hasMore;) {
-    std::ranges::fill(sums, 0);
-    for (std::size_t table = 0; table < tables.size(); ++table) {
-      const double* costs = tables[table].costs.data();
-      for (std::size_t index = 0; index < options.size(); ++index)
-        costs += options[index] * strides[table][index];
-      const std::size_t stride = strides[table].back();
-      for (std::size_t option = 0; option < sums.size(); ++option)
-        sums[option] += costs[option * stride];
+  std::vector<double> rows((byDepth.size() + 1) * count); // Zeros, then the sums at each depth.
+  const auto descend = [&](this const auto& self, std::size_t depth) -> void {
+    const double* before = &rows[depth * count];
+    double* const sums = &rows[(depth + 1) * count];
+    if (byDepth[depth].empty())
+      std::copy_n(before, count, sums);
+    for (const Reader& reader : byDepth[depth]) {
+      const double* costs =
+          reader.costs +
+          std::inner_product(reader.strides.begin(), reader.strides.end(), options.begin(), 0UZ);
+      for (std::size_t option = 0; option < count; ++option)
+        sums[option] = before[option] + costs[option * reader.ownStride];
+      before = sums;
     }
-    const auto best = std::ranges::min_element(sums);
-    least.push_back(*best);
-    decision.best.push_back(best - sums.begin());
-
-    hasMore = false;
-    for (std::size_t index = options.size(); !hasMore && index-- > 0;) {
-      hasMore = ++options[index] < variables_[neighbours[index]].optionCount;
-      options[index] = hasMore ? options[index] : 0;
+    if (depth == neighbours.size()) {
+      const double* best = std::min_element(sums, sums + count);
+      least.push_back(*best);
+      decision.best.push_back(best - sums);
+      return;
     }
-  }
+    const unsigned turns = variables_[neighbours[depth]].optionCount;
+    for (options[depth] = 0; options[depth] < turns; ++options[depth])
+      self(depth + 1);
+  };
+  descend(0);
   addCosts(neighbours, std::move(least));
   decisions_.push_back(std::move(decision));
 }
