@@ -45,6 +45,8 @@ std::optional<Offsets> Offsets::clipped(int least, int most) const {
 }
 
 Offsets Offsets::modulo(int period) const {
+  if (low >= 0 && high < period)
+    return *this;
   const Offsets shifted = *this + at(floorModulo(low, period) - low);
   return shifted.high < period ? shifted : congruenceClass(*this, period);
 }

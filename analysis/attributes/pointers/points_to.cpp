@@ -7,6 +7,8 @@
 
 #include <boost/range/algorithm_ext/erase.hpp>
 
+#include <algorithm>
+
 namespace brisk::facts {
 
 namespace {
@@ -57,6 +59,25 @@ Pointees withoutNeedlessTargets(Pointees pointees) {
   return pointees;
 }
 
+/// `p = p->next` goes to the end of a list of objects at once. Learning one link in each update
+/// would reread all the earlier ones each time.
+Pointees loadedBy(Solver& solver, const Instruction& load) {
+  Pointees all = loadPointer(solver, askStarts(solver, accessesOf(load).front()));
+  const Instruction* cursor = match(baseOf(load.pointer()), Op::Phi);
+  if (cursor == nullptr || !std::ranges::contains(cursor->operands(), &load))
+    return all;
+  for (Pointees latest = all; !latest.targets.empty();) {
+    const Pointees next = loadPointer(solver, followOffsets(withoutNeedlessTargets(latest),
+                                                            load.pointer(), Purpose::Dereference));
+    latest = next;
+    boost::remove_erase_if(latest.targets, [&](const Pointee& each) {
+      return std::ranges::contains(all.targets, each.object, &Pointee::object);
+    });
+    all.join(next);
+  }
+  return all;
+}
+
 } // namespace
 
 void PointsTo::update(Solver& solver) {
@@ -70,9 +91,7 @@ void PointsTo::update(Solver& solver) {
       if (input->type().isPointer())
         weaken(solver, askPointees(solver, input));
     break;
-  case Op::Load:
-    weaken(solver, loadPointer(solver, askStarts(solver, accessesOf(*instruction).front())));
-    break;
+  case Op::Load: weaken(solver, loadedBy(solver, *instruction)); break;
   case Op::Call: weaken(solver, returnedBy(solver, *instruction)); break;
   default: weaken(solver, Pointees::outside());
   }
