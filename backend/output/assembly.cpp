@@ -6,7 +6,7 @@
 #include "backend/output/deep_recursion.h"
 #include "backend/output/guards.h"
 #include "backend/output/memory.h"
-#include "backend/output/saved_memory.h"
+#include "backend/output/saving_routines.h"
 
 #include <algorithm>
 

@@ -84,10 +84,7 @@ Value* Sum::emit(Builder& builder, unsigned bits) const {
 Sum SumFinder::leaf(Value* value, const Block* block) {
   if (const auto* number = value->as<Number>())
     return {number->toSigned()};
-  std::shared_ptr<FunctionAnalyses>& known = known_[&block->function()];
-  if (known == nullptr)
-    known = analyses_->of(block->function());
-  const Range range = known->ranges().at(value, block);
+  const Range range = analyses_->of(block->function())->ranges().at(value, block);
   if (range.signedMin() >= range.signedMax())
     return {range.signedMin()};
   return {0, {{value, 1, range.signedMin(), range.signedMax()}}};

@@ -39,7 +39,7 @@ struct Route {
   Sum offset;
 };
 
-/// Takes values apart into sums. Valid until a function changes.
+/// Takes values apart into sums.
 class SumFinder {
 public:
   /// Whether `(a + b) * 40` has two terms, or one that keeps the range which `a + b` has.
@@ -60,8 +60,6 @@ private:
 
   AnalysisCache* analyses_;
   Products products_;
-  /// Each request of the cache walks the function, so its answer is kept.
-  SideTable<Global, std::shared_ptr<FunctionAnalyses>> known_;
 };
 
 inline std::int64_t floorDivide(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0); }

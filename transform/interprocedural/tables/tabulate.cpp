@@ -2,7 +2,6 @@
 #include "analysis/cost.h"
 #include "analysis/subscripts.h"
 #include "ir/segments.h"
-
 #include "transform/interprocedural/passes.h"
 #include "transform/interprocedural/tables/evaluator.h"
 #include "transform/interprocedural/tables/linearity.h"

@@ -1,4 +1,4 @@
-#include "backend/output/saved_memory.h"
+#include "backend/output/saving_routines.h"
 
 #include <ranges>
 
