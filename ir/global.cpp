@@ -35,6 +35,7 @@ void Variable::define(std::vector<std::uint8_t> bytes) {
   bytes_ = std::move(bytes);
   relocations_.clear();
   dropOperands();
+  noteEdit(); // Ranges read constant tables.
 }
 
 void Variable::setReadOnly(bool on) {

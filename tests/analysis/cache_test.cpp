@@ -59,6 +59,7 @@ TEST_CASE_METHOD(Cached, "every kind of edit advances the revision", "[cache]") 
       [&] { store.moveBefore(low); },
       [&] { level.setReadOnly(); },
       [&] { store.setOperand(0, level.at(1)); },
+      [&] { level.define({7}); },
       [&] { level.setType(context.types.pointer(word)); },
       [&] { store.erase(); },
       [&] { main.argument(0)->setType(word); },

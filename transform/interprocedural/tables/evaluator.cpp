@@ -7,6 +7,8 @@
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 
 namespace brisk::tables {
@@ -25,7 +27,10 @@ public:
 
   void set(const Value* value, Value* constant) { values_[value] = constant; }
   [[nodiscard]] Value* get(Value* value) const {
-    return value->isConstant() ? value : values_[value];
+    if (value->isConstant())
+      return value;
+    const auto found = values_.find(value);
+    return found != values_.end() ? found->second : nullptr;
   }
 
   /// Runs all but the terminator, and tells whether it could.
@@ -43,9 +48,10 @@ public:
       evaluator_->cycles_ += isCounted ? costOf(*each).cycles : 0;
       if (each->isTerminator())
         continue;
-      values_[each] = compute(*each, isCounted);
-      if (values_[each] == nullptr)
+      Value* result = compute(*each, isCounted);
+      if (result == nullptr)
         return false;
+      set(each, result);
     }
     return --evaluator_->stepsLeft_ > 0;
   }
@@ -123,7 +129,8 @@ private:
   Evaluator* evaluator_;
   unsigned depth_;
   bool isCounted_ = false;
-  SideTable<Value, Value*> values_;
+  /// Not a `SideTable`, which would grow to the size of a huge function in each run of a slice.
+  boost::unordered_flat_map<const Value*, Value*> values_;
 };
 
 Evaluator::Evaluator(const Slice& slice, const Slicer& slicer,
