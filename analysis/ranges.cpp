@@ -2,6 +2,7 @@
 
 #include "analysis/conditions.h"
 #include "analysis/constant_memory.h"
+#include "analysis/midpoint.h"
 #include "ir/address.h"
 
 #include <algorithm>
@@ -212,7 +213,19 @@ struct Ranges::Solution {
     const Range range = binaryRange(op, operand(0), operand(1));
     if (isComparison(op) && range.isFull())
       return impliedOutcome(instruction, block);
+    if (op == Op::Add)
+      return range.meet(midpoint(instruction, block));
     return op == Op::Sub ? range.meet(orderedDifference(instruction, block)) : range;
+  }
+
+  Range midpoint(const Instruction& sum, const Block* block) {
+    const auto ends =
+        endsAround(sum, [&](const Value* value) { return at(value, block, 1).isNonNegative(); });
+    if (!ends)
+      return Range::full(bitsOf(&sum));
+    return binaryRange(Op::LShr,
+                       binaryRange(Op::Add, at(ends->low, block, 1), at(ends->high, block, 1)),
+                       Range::constant(8, 1));
   }
 
   Range impliedOutcome(const Instruction& test, const Block* block) const {

@@ -1,6 +1,7 @@
 /// Puts the ranges of values to use: constants, dead cases, needless masks and needless signs.
 #include "analysis/demanded_bits.h"
 #include "analysis/function_analyses.h"
+#include "analysis/midpoint.h"
 #include "transform/scalar/orderings.h"
 #include "transform/scalar/passes.h"
 #include "transform/utils/edit.h"
@@ -86,6 +87,13 @@ private:
     };
     Builder builder(instruction);
     switch (instruction.op()) {
+    case Op::Add: {
+      const auto ends = endsAround(instruction, [&](const Value* value) {
+        return ranges_.at(value, instruction.block()).isNonNegative();
+      });
+      return ends ? builder.binaryWith(Op::LShr, builder.binary(Op::Add, ends->low, ends->high), 1)
+                  : nullptr;
+    }
     case Op::And: return covers(right, left) ? a : covers(left, right) ? b : nullptr;
     case Op::Or: return covers(left, right) ? a : covers(right, left) ? b : nullptr;
     case Op::URem:
