@@ -3,6 +3,7 @@
 #include "transform/utils/patterns.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace brisk {
 
@@ -18,16 +19,21 @@ Interval intervalOf(const Range& range, bool isSigned) {
 }
 
 /// The exact result of `x op k`, for the operations that never fall as `x` rises.
-std::optional<WideInt> rising(Op op, WideInt x, std::int64_t k, bool isSigned) {
+std::optional<WideInt> rising(const Instruction& step, WideInt x, bool isSigned) {
+  const std::int64_t k = step.operand(1)->as<Number>()->toSigned();
+  const WideInt size = WideInt{1} << step.type().bits();
   const bool isNegative = x < 0;
   // A shift by whole bytes costs nothing, and leaves fewer to compare.
   const bool isShort = k > 0 && k < 32 && k % 8 != 0;
-  switch (op) {
+  switch (step.op()) {
   case Op::Add: return x + k;
   case Op::Mul: return k > 0 ? std::optional(x * k) : std::nullopt;
   case Op::Shl: return isShort ? std::optional(x * (WideInt{1} << k)) : std::nullopt;
   case Op::LShr: return isShort && !isNegative ? std::optional(x >> k) : std::nullopt;
-  case Op::AShr: return isShort && isSigned ? std::optional(x >> k) : std::nullopt;
+  case Op::AShr:
+    if (!isShort)
+      return std::nullopt;
+    return 2 * x < size ? x >> k : ((x - size) >> k) + size;
   case Op::UDiv: return k > 0 && !isNegative ? std::optional(x / k) : std::nullopt;
   case Op::SDiv: return k > 0 && isSigned ? std::optional(x / k) : std::nullopt;
   default: return std::nullopt;
@@ -40,12 +46,25 @@ void become(Instruction& test, Op op, Value* a, Value* b) {
   test.setOperand(1, b);
 }
 
+/// A test bounds its subject on each side, so it stays until narrowing has made use of that.
+bool isOtherwiseNarrowed(const Instruction& subject, const Instruction& test) {
+  return std::ranges::all_of(subject.uses(), [&](Use use) {
+    return use.user == &test || match(use.user, Op::Trunc) != nullptr;
+  });
+}
+
+/// Whether the source's high byte alone would decide, as in `x >> 4 < 256`.
+bool testsHighByte(const Instruction& test, const Instruction& shift) {
+  const std::uint64_t least =
+      test.operand(1)->as<Number>()->toUnsigned() + (toUnsigned(test.op()) == Op::UGt ? 1 : 0);
+  return (shift.op() == Op::LShr || shift.op() == Op::AShr) && shift.type().bits() == 16 &&
+         std::countr_zero(least) + shift.operand(1)->as<Number>()->toUnsigned() >= 8;
+}
+
 bool undoConstant(Instruction& test, const Instruction& step, const Ranges& ranges, bool isSigned) {
   Value* source = step.operand(0);
   const Range range = ranges.at(source, test.block());
-  const auto result = [&](WideInt x) {
-    return rising(step.op(), x, step.operand(1)->as<Number>()->toSigned(), isSigned);
-  };
+  const auto result = [&](WideInt x) { return rising(step, x, isSigned); };
   auto [low, high] = intervalOf(range, isSigned);
   const Interval room = intervalOf(Range::full(range.bits()), isSignedComparison(test.op()));
   if (range.isEmpty() || !result(low) || !result(high) || *result(low) < room.min ||
@@ -74,12 +93,7 @@ bool undoDifference(Instruction& test, const Instruction& difference, const Rang
   const Range full = Range::full(a.bits());
   const std::int64_t limit = test.operand(1)->as<Number>()->toSigned();
   const bool isBelow = test.op() == Op::SLt;
-  // The sign of a difference bounds it on each side of the test, so that stays until narrowing
-  // has made use of it.
-  const bool pays = std::ranges::all_of(difference.uses(), [&](Use use) {
-    return use.user == &test || match(use.user, Op::Trunc) != nullptr;
-  });
-  if (!pays || (limit != 0 && limit != (isBelow ? 1 : -1)) ||
+  if (!isOtherwiseNarrowed(difference, test) || (limit != 0 && limit != (isBelow ? 1 : -1)) ||
       WideInt{a.signedMin()} - b.signedMax() < full.signedMin() ||
       WideInt{a.signedMax()} - b.signedMin() > full.signedMax())
     return false;
@@ -131,9 +145,12 @@ bool compareSources(Instruction& test, const Ranges& ranges) {
     return false;
   if (step->op() == Op::Sub)
     return isSignedComparison(test.op()) && undoDifference(test, *step, ranges);
+  if (!step->operand(1)->is<Number>())
+    return false;
   // A byte is tested more cheaply than a word made from it, even if the word is needed too.
-  const bool pays = step->hasOneUse() || matchExtension(step->operand(0)) != nullptr;
-  return pays && step->operand(1)->is<Number>() &&
+  const bool pays = step->hasOneUse() || matchExtension(step->operand(0)) != nullptr ||
+                    (testsHighByte(test, *step) && isOtherwiseNarrowed(*step, test));
+  return pays &&
          (undoConstant(test, *step, ranges, false) || undoConstant(test, *step, ranges, true));
 }
 

@@ -15,14 +15,15 @@ namespace {
 /// As in `x >= 0 && y >= 0 && x < 40`.
 constexpr unsigned mostTestsBetween = 3;
 
-/// Two branches in a run of them, each of which may leave for `outside`. All but the first have a
-/// block to themselves.
+/// Two branches in a run of them, each of which may leave for `outside`. Nothing that can be
+/// noticed happens between them.
 struct TestPair {
   Block* first;
   Block* next; ///< The one after the first.
   Block* second;
   Block* outside;
   Condition limit; ///< What stays inside, besides not being negative.
+  bool testsSignFirst;
 };
 
 Block* otherTarget(const Block& block, const Block* target) {
@@ -36,14 +37,27 @@ bool excludesNegatives(const Condition& condition) {
                               (condition.op == Op::SGt && bound->isAllOnes()));
 }
 
-/// The block that branches to this one, if this one does nothing but compare and branch.
-Block* testBefore(const Block& block) {
+bool endsInComparison(const Block& block) {
   const Instruction& branch = *block.terminator();
-  const bool onlyTests = branch.op() == Op::Branch && block.predecessors().size() == 1 &&
-                         block.first() == branch.operand(0) && block.first()->next() == &branch &&
-                         block.first()->hasOneUse() && isComparison(block.first()->op());
-  Block* before = onlyTests ? block.predecessors()[0] : nullptr;
-  return before != nullptr && before->terminator()->op() == Op::Branch ? before : nullptr;
+  const auto* test = branch.op() == Op::Branch ? branch.operand(0)->as<Instruction>() : nullptr;
+  return test != nullptr && isComparison(test->op());
+}
+
+bool onlyTests(const Block& block) {
+  const Instruction* test = block.first();
+  return isComparison(test->op()) && test->hasOneUse() && test->next() == block.terminator();
+}
+
+/// The block that branches to this one, if this one does nothing but work out a test and branch.
+Block* testBefore(const Block& block) {
+  const auto isQuiet = [](const Instruction& each) {
+    return each.isTerminator() || (!each.hasSideEffects() && each.op() != Op::Phi);
+  };
+  Block* before = block.predecessors().size() == 1 ? block.predecessors()[0] : nullptr;
+  return before != nullptr && endsInComparison(*before) && endsInComparison(block) &&
+                 std::all_of(block.begin(), block.end(), isQuiet)
+             ? before
+             : nullptr;
 }
 
 std::optional<TestPair> pairEndingIn(Block& second) {
@@ -51,7 +65,8 @@ std::optional<TestPair> pairEndingIn(Block& second) {
   Block* outside = nullptr;
   for (unsigned between = 0; between <= mostTestsBetween; ++between) {
     Block* first = testBefore(*next);
-    if (first == nullptr || (between != 0 && otherTarget(*first, next) != outside))
+    if (first == nullptr || (between != 0 && (otherTarget(*first, next) != outside ||
+                                              !onlyTests(*next) || !onlyTests(second))))
       return std::nullopt;
     outside = otherTarget(*first, next);
     if (std::ranges::count(next->terminator()->blocks(), outside) != 1 ||
@@ -65,15 +80,17 @@ std::optional<TestPair> pairEndingIn(Block& second) {
           if (sign.subject == limit.subject && excludesNegatives(sign) &&
               (toUnsigned(limit.op) == Op::ULt || toUnsigned(limit.op) == Op::ULe) &&
               (between == 0 || limit.other->isConstant()))
-            return TestPair{first, next, &second, outside, limit};
+            return TestPair{first, next, &second, outside, limit, excludesNegatives(a)};
     next = first;
   }
   return std::nullopt;
 }
 
-bool isPlainTest(const Block* block) {
-  const auto* test = block->terminator()->operand(0)->as<Instruction>();
-  return test != nullptr && isComparison(test->op());
+void leaveUnless(Block& block, const TestPair& pair, Op op, Value* limit) {
+  Instruction& branch = *block.terminator();
+  branch.setOperand(0,
+                    Builder(branch).binary(branch.blocks()[0] == pair.outside ? inverted(op) : op,
+                                           pair.limit.subject, limit));
 }
 
 } // namespace
@@ -89,15 +106,20 @@ Changed mergeRangeTests(Function& function, PassContext& context) {
   SideTable<Block, char> isMerged; // Its ranges still count on the test that went.
   for (Block* block : dominators.order()) {
     const auto pair = pairEndingIn(*block);
-    if (!pair || isMerged[pair->first] != 0 || !isPlainTest(pair->first) ||
-        !ranges.at(pair->limit.other, pair->first).isNonNegative())
+    if (!pair || isMerged[pair->first] != 0)
       continue;
-    Instruction& branch = *block->terminator();
+    const Range limit = ranges.at(pair->limit.other, pair->first);
     const Op below = toUnsigned(pair->limit.op);
-    branch.setOperand(
-        0, Builder(branch).binary(branch.blocks()[0] == pair->outside ? inverted(below) : below,
-                                  pair->limit.subject, pair->limit.other));
-    jumpStraightTo(*pair->first, pair->next);
+    if (onlyTests(*block) && limit.isNonNegative()) {
+      leaveUnless(*block, *pair, below, pair->limit.other);
+      jumpStraightTo(*pair->first, pair->next);
+    } else if (pair->testsSignFirst && limit.bits() > 8 && limit.unsignedBits() <= 8) {
+      // The limit is yet to be loaded, but the first test can deal with the whole high byte.
+      leaveUnless(*pair->first, *pair, Op::ULt,
+                  function.context().number(pair->limit.subject->type(), 256));
+    } else {
+      continue;
+    }
     isMerged[pair->next] = isMerged[block] = 1;
     ++merged;
   }

@@ -54,14 +54,25 @@ Value* testAgainstZero(Op op, Instruction& source, Builder& builder) {
     return builder.binary(op, source.operand(0), source.operand(1));
   if (const auto masked = matchConstant(&source, Op::And))
     return testUnshifted(op, *masked, builder);
-  if (const auto shifted = matchConstant(&source, Op::LShr))
-    return builder.binaryWith(
-        op, builder.binaryWith(Op::And, shifted->value, -powerOfTwo(shifted->number->toUnsigned())),
-        0);
   if (const auto remainder = matchConstant(&source, Op::SRem);
       remainder && exactLog2(remainder->constant()))
     return builder.binaryWith(
         op, builder.binaryWith(Op::And, remainder->value, remainder->constant() - 1), 0);
+  return nullptr;
+}
+
+/// The bits that a right shift keeps, in their old places.
+Value* keptBits(Value* value, const WithConstant& shift, Builder& builder) {
+  return builder.binaryWith(Op::And, value, -powerOfTwo(shift.number->toUnsigned()));
+}
+
+/// `x >> k == y >> k`, as when asking whether two points lie in one tile.
+Value* equalityOfShifts(Op op, Value* a, Value* b, Builder& builder) {
+  for (const Op shift : {Op::LShr, Op::AShr})
+    if (const auto left = matchOnlyUse(a, shift), right = matchOnlyUse(b, shift);
+        left && right && left->number == right->number && left->constant() % 8 != 0)
+      return builder.binaryWith(
+          op, keptBits(builder.binary(Op::Xor, left->value, right->value), *left, builder), 0);
   return nullptr;
 }
 
@@ -72,6 +83,11 @@ Value* equalityWithConstant(Op op, Value* a, Number& number, Builder& builder) {
     return builder.binaryWith(op, sum->value, number.value() - sum->constant());
   if (const auto flipped = matchOnlyUse(a, Op::Xor))
     return builder.binaryWith(op, flipped->value, number.value() ^ flipped->constant());
+  if (const auto shifted = matchOnlyUse(a, Op::LShr)) {
+    const mpz_class moved = number.value() << shifted->number->toUnsigned();
+    if (moved < powerOfTwo(a->type().bits()) && (number.isZero() || shifted->constant() % 8 != 0))
+      return builder.binaryWith(op, keptBits(shifted->value, *shifted, builder), moved);
+  }
   if (const auto masked = matchConstant(a, Op::And);
       masked && masked->number == &number && exactLog2(number.value()))
     return builder.binaryWith(inverted(op), a, 0);
@@ -165,6 +181,8 @@ Value* simplifyComparison(Instruction& test, Builder& builder) {
     return isCommutative(op) ? pointerEquality(op, a, b, builder) : nullptr;
   if (auto* number = b->as<Number>())
     return compareWithConstant(op, a, *number, builder);
+  if (Value* unshifted = isCommutative(op) ? equalityOfShifts(op, a, b, builder) : nullptr)
+    return unshifted;
   const Instruction* left = matchExtension(a);
   const Instruction* right = matchExtension(b);
   if (left != nullptr && right != nullptr && left->op() == right->op() &&
