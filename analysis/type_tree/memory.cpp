@@ -114,7 +114,7 @@ TypeTree MemoryTypes::treeAt(const facts::Pointees& starts) const {
 
 TypeTree MemoryTypes::treeOf(const facts::Object& object, int size) const {
   EquationWriter writer(*this);
-  writer.addRoot({&object, facts::Offsets::at(0)}, size / object.period);
+  writer.addRoot({&object, facts::Offsets::at(0)}, std::max(size / object.period, 1));
   return writer.solve();
 }
 

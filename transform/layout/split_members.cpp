@@ -87,7 +87,8 @@ private:
     std::vector<Target> targets;
     for (const auto& [object, offsets] : facts_.pointees(pointer, purpose).targets)
       if (auto* piece = object->value->as<Variable>(); piece && origins_[piece].division)
-        targets.push_back({origins_[piece], piece, offsets, object->period});
+        targets.push_back({origins_[piece], piece, offsets,
+                           std::min<int>(object->period, piece->valueType().size())});
     return targets;
   }
 

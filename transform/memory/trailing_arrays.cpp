@@ -1,6 +1,7 @@
 /// The front end promises nothing of a struct's last member, since a program may allocate more of
 /// it than the type says. Where the struct is known to be a whole variable or local, that array
 /// ends where its object does, and a subscript that is not negative stays inside it after all.
+/// So does any subscript whose range is short enough.
 #include "analysis/function_analyses.h"
 #include "analysis/program_facts.h"
 #include "analysis/subscripts.h"
@@ -25,6 +26,11 @@ bool stepsForwards(const Instruction& gep) {
   return offset.terms.empty() && offset.constant >= 0;
 }
 
+bool isMember(const Instruction& gep) {
+  const Instruction* outer = match(gep.operand(0), Op::Gep);
+  return outer != nullptr && outer->elementType().isStruct();
+}
+
 bool endsItsObjects(const Instruction& gep, const ProgramFacts& facts) {
   const facts::Pointees starts = facts.pointees(gep.operand(0));
   return !starts.mayBeOutside && !starts.targets.empty() &&
@@ -45,12 +51,14 @@ Changed confineTrailingArrays(Module& module, PassContext& context) {
     std::shared_ptr<FunctionAnalyses> known;
     for (Instruction* gep : function->instructions()) {
       // A pointer that is kept or compared may lie well outside its object and do no harm.
-      if (!isUnconfinedSubscript(*gep) || !isOnlyAccessed(*gep, stepsForwards) ||
-          !endsItsObjects(*gep, facts))
+      if (!isUnconfinedSubscript(*gep) || !isOnlyAccessed(*gep, stepsForwards))
         continue;
       if (known == nullptr)
         known = context.analyses.of(*function);
-      if (known->ranges().at(gep->operand(2), gep->block()).isNonNegative())
+      const Range subscript = known->ranges().at(gep->operand(2), gep->block());
+      if (subscript.isNonNegative() &&
+          (endsItsObjects(*gep, facts) ||
+           (isMember(*gep) && subscript.unsignedMax() < gep->elementType().count())))
         confined.push_back(gep);
     }
   }

@@ -3,6 +3,8 @@
 #include "analysis/attributes/calls/library.h"
 #include "analysis/constant_memory.h"
 
+#include <algorithm>
+
 namespace brisk::facts {
 
 namespace {
@@ -12,9 +14,18 @@ constexpr std::uint64_t largestPeriod = 0x7FFF;
 /// For a block of unknown size. Every stride up to 12 divides it.
 constexpr int heapPeriod = 27720;
 
+/// Such a struct may head a list of larger ones, whose other members would wrap round onto it.
+bool isBareLink(Type type) {
+  return type.isStruct() && std::ranges::all_of(type.members(), [&](Type member) {
+           return member.isPointer() && member.pointee() == type;
+         });
+}
+
 int periodOf(Type type) {
   if (!type.isSized() || type.size() == 0 || type.size() > largestPeriod)
     return 1;
+  if (isBareLink(type))
+    return heapPeriod;
   Type element = type;
   while (element.isArray())
     element = element.element();

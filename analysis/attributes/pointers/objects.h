@@ -13,7 +13,7 @@ struct Object {
   Value* value;    ///< The global, alloca or call.
   unsigned number; ///< Dense, in the module's order.
   /// Offsets into the object are counted modulo this: the size of an element, for an array of
-  /// structs, and otherwise the whole size where that is known.
+  /// structs, and otherwise the whole size where that is known. It may be larger than the object.
   int period;
   bool isOnePeriod; ///< Whether the period is its whole size.
   /// Set once `Sharing` has acted on it. Sharing never ends, so this spares looking that up.
