@@ -286,6 +286,12 @@ std::optional<Splitter::Operand> Splitter::pageIndexed(const Reach& outer, const
   if (!outer.offsets.empty() || isHoisted(*gep) ||
       !isOnlyAccessed(*gep, [](const Instruction&) { return true; }))
     return std::nullopt;
+  const auto needsWholePointer = [](const Use& use) {
+    return match(use.user, Op::Gep) != nullptr &&
+           offsetOf(*use.user->as<Instruction>()).constant >= 2;
+  };
+  if (std::ranges::any_of(gep->uses(), needsWholePointer))
+    return std::nullopt;
   const auto address = staticAddress(inner.base);
   Bytes index = inner.offsets.empty() ? bytesOf(inner.constant, 2) : inner.offsets[0]->whole;
   int bias = 0;

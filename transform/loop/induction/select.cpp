@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace brisk {
 
@@ -78,13 +79,34 @@ void splitShifts(Nest& nest, const Loop& loop) {
   }
 }
 
+/// The constant terms of a loop's addresses, by the rest.
+using Neighbours = std::map<Expr, std::set<long>>;
+
+long constantTermOf(Expr address) { return wrapSigned(address->offset, 16).get_si(); }
+
+/// From the lowest of three or more neighbours that Y can tell apart, or else zero.
+long distanceFromFirst(Expr address, Neighbours& neighbours) {
+  const std::set<long>& offsets = neighbours[address->variablePart];
+  return offsets.size() >= 3 && *offsets.rbegin() - *offsets.begin() < pageSize / 2
+             ? constantTermOf(address) - *offsets.begin()
+             : 0;
+}
+
 /// In `rows[y][f(x)]` the row's address is regular although the whole is not. Setting it apart
 /// takes it out of the loop or makes it an induction variable.
 void separateRows(Nest& nest, const Loop& loop) {
   scev::Evolution& evolution = nest.evolution();
   Expander expander(nest);
-  for (Instruction* access : instructionsOf(loop)) {
-    if (access->isErased() || !isAccess(*access) || nest.loops().loopOf(access->block()) != &loop)
+  std::vector<Instruction*> accesses;
+  Neighbours neighbours;
+  for (Instruction* access : instructionsOf(loop))
+    if (isAccess(*access) && nest.loops().loopOf(access->block()) == &loop) {
+      accesses.push_back(access);
+      const Expr address = evolution.of(access->pointer(), access->block());
+      neighbours[address->variablePart].insert(constantTermOf(address));
+    }
+  for (Instruction* access : accesses) {
+    if (access->isErased())
       continue;
     Value* pointer = access->pointer();
     const Expr address = evolution.of(pointer, access->block());
@@ -109,8 +131,12 @@ void separateRows(Nest& nest, const Loop& loop) {
                  : isStatic && (fitsInPage(base) || fitsY(offset)))
       continue;
     Instruction& place = row->recursIn(loop) ? *access : *loop.preheader()->terminator();
-    Value* start = expander.expand(row, place, base);
-    access->setOperand(0, Builder(*access).offset(start, expander.expand(column, *access)));
+    // A wide column takes an addition for each start, so several neighbours do better to share one.
+    const long member = !fitsY(column) ? distanceFromFirst(address, neighbours) : 0;
+    Value* start = expander.expand(row - evolution.constant(16, member), place, base);
+    Builder builder(*access);
+    access->setOperand(
+        0, advance(builder, builder.offset(start, expander.expand(column, *access)), member));
     eraseIfDead(pointer);
   }
 }
