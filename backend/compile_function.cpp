@@ -11,6 +11,7 @@
 #include "backend/homes/reload.h"
 #include "backend/homes/residence.h"
 #include "backend/homes/schedule.h"
+#include "backend/homes/sink.h"
 #include "backend/homes/spills.h"
 #include "backend/homes/webs.h"
 #include "backend/select/select.h"
@@ -26,6 +27,8 @@ void chooseHomes(Program& program, const Function& function, ByteFunction& bytes
                  const FrameContents& onStack, PointerThrift thrift) {
   const Frame& frame = *program.functions[&function].frame;
   const MemoryOrder memory(program, bytes);
+  if (!bytes.keepsOrder)
+    sinkPastBranches(bytes, memory);
   goThroughVariables(bytes, memory, program.symbols);
   if (!bytes.keepsOrder)
     reloadFromMemory(bytes, memory, program.bytePrice());

@@ -111,7 +111,7 @@ void Splitter::branchOnEquality(const Bytes& a, const Bytes& b, bool isPointer, 
   const bool testsForZero = std::ranges::all_of(pairs, [](auto pair) { return pair.second == 0; });
   const double savedCycles = 3 * function_.blocks[builder_.block].frequency * unequal.chance;
   const bool areAllRead =
-      function_[a.back()].isShared && function_[a.back()].block == builder_.block;
+      !isPointer && function_[a.back()].isShared && function_[a.back()].block == builder_.block;
   if (testsForZero && (areAllRead || savedCycles < 2 * program_.bytePrice()))
     pairs = {{difference(builder_, a, b), 0}};
   // A pointer that is not null is hardly ever in zero page.
