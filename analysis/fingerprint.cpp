@@ -74,7 +74,8 @@ private:
 
   void addInstruction(const Instruction& instruction) {
     std::uint32_t operation = std::to_underlying(instruction.op());
-    for (const Flag flag : {Flag::Volatile, Flag::Private, Flag::Inside, Flag::Delay})
+    for (const Flag flag :
+         {Flag::Volatile, Flag::Private, Flag::Inside, Flag::Delay, Flag::ReturnsTwice})
       operation = 2 * operation + (instruction.has(flag) ? 1 : 0);
     add(operation, instruction.elementType() ? instruction.elementType().id() : 0);
     addDefinition(instruction);

@@ -37,8 +37,7 @@ enum class Trait : std::uint8_t {
   /// Its inline assembly counts on being entered as cc65 would enter it, and may return by itself.
   /// So it is never inlined or copied, keeps cc65's convention, and has no prologue of ours.
   Assembly,
-  /// Foreign code that, like `setjmp`, may return from a call that has returned before. On a
-  /// definition: it calls such code, so it is never inlined or copied.
+  /// It holds a call with `Flag::ReturnsTwice`, so it is never inlined or copied.
   ReturnsTwice,
   /// Foreign code that the user may have written, so a name that the C library also has says
   /// nothing of what it does.

@@ -25,6 +25,9 @@ enum class Flag : std::uint8_t {
   Delay,
   /// On an alloca: it lies at the top of the C stack, where inline assembly looks for it.
   OnStack,
+  /// On a call: like one of `setjmp`, it may return again from within another call, with the
+  /// frame as it then stands. That may be in a later run of the function.
+  ReturnsTwice,
 };
 
 class Instruction final : public User {

@@ -24,6 +24,7 @@ inline constexpr auto flagWords = std::to_array<Word<Flag>>({
     {Flag::Inside, "inside"},
     {Flag::Delay, "delay"},
     {Flag::OnStack, "onstack"},
+    {Flag::ReturnsTwice, "returnstwice"},
 });
 
 inline constexpr auto traitWords = std::to_array<Word<Trait>>({

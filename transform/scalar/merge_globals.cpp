@@ -37,7 +37,8 @@ std::vector<std::uintptr_t> spellingOf(const Function& function) {
                                instruction->type().id(),
                                instruction->elementType() ? instruction->elementType().id() + 1 : 0,
                                instruction->operandCount(), instruction->block()->id()});
-    for (const Flag flag : {Flag::Volatile, Flag::Private, Flag::Delay, Flag::OnStack})
+    for (const Flag flag :
+         {Flag::Volatile, Flag::Private, Flag::Delay, Flag::OnStack, Flag::ReturnsTwice})
       words.push_back(instruction->has(flag) ? 1 : 0);
     for (const Value* operand : instruction->operands())
       words.push_back(operand == &function    ? 0
