@@ -1,6 +1,6 @@
 /// Several iterations to each trip round a loop. There are three grounds for that, and each has its
 /// own moment: known low bits of a counter, before it is split into pages; offsets that fold into
-/// absolute addresses, before indices are chosen; and fewer tests, afterwards.
+/// absolute addresses, before indices are chosen; and fewer tests or copies, afterwards.
 #include "analysis/constant_memory.h"
 #include "ir/address.h"
 #include "transform/loop/expander.h"
@@ -166,10 +166,32 @@ Changed unrollForOffsets(Nest& nest, const Loop& loop) {
   return unrollBy(nest, loop, factor);
 }
 
+/// `previous = at` takes a copy each time round, but two iterations can swap the names instead.
+Changed unrollForCopies(Nest& nest, const Loop& loop) {
+  constexpr double cyclesToCopyByte = 6, fewestIterations = 3;
+  double bytesCopied = 0;
+  for (const Instruction* phi : loop.header()->phis())
+    if (const Instruction* source = match(phi->incoming(loop.latch()), Op::Phi);
+        source != nullptr && source != phi && source->block() == loop.header() &&
+        phi->type().size() > 1)
+      bytesCopied += phi->type().size();
+  // Each way out may then have to copy.
+  const double copiesSaved = nest.runs(loop.latch()) - nest.runs(loop.preheader());
+  if (bytesCopied == 0 || !loop.children().empty() || containsCall(loop) ||
+      sizeOf(loop) > mostGrowthForTests || nest.iterations(loop) < fewestIterations ||
+      !spend(nest.context, sizeOf(loop), cyclesToCopyByte * bytesCopied * copiesSaved, Turn::Last))
+    return Changed::No;
+  nest.did(loop, "loops unrolled partly", "this loop is unrolled twice, to spare a copy");
+  closeOverExits(loop, nest.dominators());
+  widen(loop, 2, nullptr);
+  return Changed::Yes;
+}
+
 Changed unrollForTests(Nest& nest, const Loop& loop) {
-  return unrollBy(nest, loop, chooseFactor(nest, loop, mostGrowthForTests, [&](unsigned tried) {
-                    return cyclesToTest * (1 - 1.0 / tried) * nest.runs(loop.header());
-                  }));
+  const unsigned factor = chooseFactor(nest, loop, mostGrowthForTests, [&](unsigned tried) {
+    return cyclesToTest * (1 - 1.0 / tried) * nest.runs(loop.header());
+  });
+  return factor > 1 ? unrollBy(nest, loop, factor) : unrollForCopies(nest, loop);
 }
 
 } // namespace
