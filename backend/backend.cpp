@@ -43,25 +43,30 @@ Region interruptibleRegion(const Module& module, const Target& target) {
   return needsStack ? Region::Stacked : Region::Reentrant;
 }
 
+/// cc65 keeps locals out of BSS, and nothing tries a file again when that overflows.
+Region ordinaryRegion(const Target& target, Level level) {
+  return target.isWholeProgram || level == Level::O3 ? Region::Main : Region::Stacked;
+}
+
 /// Few of the functions that a file exports are handlers, and its link cannot be tried again when
 /// it overflows. So below -O3 only their loops count as hot.
 double handlerCalls(const Target& target, Level level) {
   return target.isWholeProgram || level == Level::O3 ? usualHandlerCalls : 1;
 }
 
-Regions prepare(Module& module, const Target& target, PassContext& context) {
+Entries prepare(Module& module, const Target& target, PassContext& context) {
   for (Function* function : module.definedFunctions())
     if (exposeScales(*function) && context.level != Level::O0)
       cleanUpLate(*function, context);
   lowerArithmetic(module, context, handlerCalls(target, context.level));
-  const Regions regions =
-      separateEntries(module, context.analyses, interruptibleRegion(module, target));
+  Entries entries = separateEntries(module, context.analyses, interruptibleRegion(module, target),
+                                    ordinaryRegion(target, context.level));
   for (Function* function : module.definedFunctions()) {
     expandSelects(*function);
-    protectFromLongjmp(*function);
+    prepareForResumption(*function);
     function->compact();
   }
-  return regions;
+  return entries;
 }
 
 Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
@@ -87,7 +92,7 @@ Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
   return heat;
 }
 
-void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift) {
+void compileAll(Program& program, const Economy& economy) {
   // Slots are then named so as to clash with none of them.
   for (const Global* global : program.module.globals())
     program.symbols.of(*global);
@@ -96,7 +101,7 @@ void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {
     try {
-      compileFunction(program, *function, thrift[function]);
+      compileFunction(program, *function, economy.of(*function));
     } catch (const std::exception& fault) {
       throw InternalError(
           fmt::format("generating code for '{}': {}", function->name(), fault.what()));
@@ -104,41 +109,24 @@ void compileAll(Program& program, const SideTable<Global, PointerThrift>& thrift
   }
 }
 
-/// Asks more thrift of the function whose pointers did not fit or, if it has no more, of all.
-bool economise(const Program& program, const Frame& starved,
-               SideTable<Global, PointerThrift>& thrift) {
-  const std::vector<Function*>& functions = program.plan.calleesFirst();
-  const auto raise = [&](PointerThrift level, bool onlyStarved) {
-    bool hasChanged = false;
-    for (const Function* function : functions)
-      if (thrift[function] < level &&
-          (!onlyStarved || program.functions[function].frame == &starved)) {
-        thrift[function] = level;
-        hasChanged = true;
-      }
-    return hasChanged;
-  };
-  return raise(PointerThrift::BetweenCalls, false) || raise(PointerThrift::EachAccess, true) ||
-         raise(PointerThrift::ApartFromArguments, true) ||
-         raise(PointerThrift::EachAccess, false) || raise(PointerThrift::ApartFromArguments, false);
-}
-
 } // namespace
 
 Assembly generateAssembly(Module& module, const Target& target, PassContext& context) {
-  const Regions regions = prepare(module, target, context);
+  const Entries entries = prepare(module, target, context);
   if (context.diagnostics.hasErrors())
     return {};
   const ProgramFacts& facts = context.analyses.factsOf(module);
   const SideTable<Global, double> callCounts =
       estimateCallCounts(module, facts, context.analyses, handlerCalls(target, context.level));
-  const CallPlan plan(module, facts, regions, callCounts, target.isWholeProgram);
   const Heat heat = heatOf(module, callCounts, context.analyses);
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 
-  SideTable<Global, PointerThrift> thrift(PointerThrift::None);
+  Economy economy;
   SideTable<Global, StackLayout> layouts{StackLayout{}};
   for (;;) {
+    const CallPlan plan(
+        module, facts, entries, callCounts, target.isWholeProgram,
+        [&](const Function& each) { return economy.of(each).usesStandardConvention; });
     Program program{module,
                     target,
                     context.level,
@@ -150,20 +138,23 @@ Assembly generateAssembly(Module& module, const Target& target, PassContext& con
                     context.diagnostics,
                     heat,
                     pointsIntoZeroPage};
-    compileAll(program, thrift);
+    compileAll(program, economy);
     if (context.diagnostics.hasErrors())
       return {};
     const ZeroPagePlan zeroPage = planZeroPage(program);
-    if (zeroPage.starved != nullptr) {
-      if (!economise(program, *zeroPage.starved, thrift))
-        throw InternalError(fmt::format("no zero page is left for '{}'", zeroPage.starved->name));
+    if (!zeroPage.starved.empty()) {
+      if (!economy.tighten(program, zeroPage.starved))
+        throw InternalError(
+            fmt::format("no zero page is left for '{}'", zeroPage.starved[0]->name));
+      // Conventions may change, and with them the arguments that a frame holds.
+      layouts = SideTable<Global, StackLayout>(StackLayout{});
       continue;
     }
+    if (growLayouts(program, zeroPage, layouts))
+      continue;
     if (context.level == Level::O3)
       placeArraysInPages(program, zeroPage);
     const Overlay overlay = overlayFrames(program, zeroPage);
-    if (growLayouts(program, zeroPage, overlay, layouts))
-      continue;
     context.counters["granted zero page bytes"] = zeroPage.grantedCount;
     if (context.level == Level::O2 || context.level == Level::Oz)
       outlineRepeats(program, zeroPage, overlay);

@@ -24,7 +24,7 @@ namespace brisk::codegen {
 namespace {
 
 void chooseHomes(Program& program, const Function& function, ByteFunction& bytes,
-                 const FrameContents& onStack, PointerThrift thrift) {
+                 const FrameContents& onStack, const Thrift& thrift) {
   const Frame& frame = *program.functions[&function].frame;
   const MemoryOrder memory(program, bytes);
   if (!bytes.keepsOrder)
@@ -33,10 +33,11 @@ void chooseHomes(Program& program, const Function& function, ByteFunction& bytes
   if (!bytes.keepsOrder)
     reloadFromMemory(bytes, memory, program.bytePrice());
   if (frame.region == Region::Stacked)
-    program.functions[&function].needs = spillToStack(bytes, program, frame, onStack);
+    program.functions[&function].needs = spillToStack(bytes, program, frame, onStack, thrift);
   // A copy that outlasted a recursive call would have to be saved and restored.
   const bool recurses = std::ranges::any_of(frame.calls, &CallSite::isRecursive);
-  copyPointers(bytes, recurses ? std::max(thrift, PointerThrift::BetweenCalls) : thrift);
+  copyPointers(bytes,
+               recurses ? std::max(thrift.pointers, PointerThrift::BetweenCalls) : thrift.pointers);
   if (!bytes.keepsOrder)
     schedule(bytes, memory);
   foldOperands(bytes, memory);
@@ -44,7 +45,7 @@ void chooseHomes(Program& program, const Function& function, ByteFunction& bytes
   const Liveness liveness(bytes);
   if (!bytes.keepsOrder)
     assignResidences(bytes, liveness, memory, program.symbols);
-  assignHomes(bytes, liveness, program.symbols, frame, thrift);
+  assignHomes(bytes, liveness, program.symbols, frame, thrift.pointers);
   rejoinEdges(bytes, edgeBlocks);
 }
 
@@ -93,13 +94,14 @@ cpu::Parts clobbersOf(const ByteFunction& bytes, const std::vector<MachineBlock>
 
 } // namespace
 
-void compileFunction(Program& program, const Function& function, PointerThrift thrift) {
+void compileFunction(Program& program, const Function& function, const Thrift& thrift) {
   const FunctionPlan& plan = program.plan[&function];
   Frame& frame = *program.functions[&function].frame;
 
   ByteFunction bytes;
   bytes.frame = frame.index;
-  bytes.keepsOrder = thrift == PointerThrift::ApartFromArguments;
+  bytes.keepsOrder = thrift.pointers == PointerThrift::ApartFromArguments;
+  bytes.isResumed = plan.setsJump;
   Splitter splitter(program, function, bytes);
   splitter.run();
   simplify(bytes);

@@ -45,14 +45,6 @@ struct Frame {
   std::map<unsigned, LiveRange> transfers;
 };
 
-/// How freely a function may spend the zero page that its pointers cannot do without.
-enum class PointerThrift : std::uint8_t {
-  None,
-  BetweenCalls,       ///< No pointer stays in zero page across a call.
-  EachAccess,         ///< Each access copies its pointer there afresh.
-  ApartFromArguments, ///< And none does so while arguments or results are in their places.
-};
-
 struct CompiledFunction {
   Frame* frame = nullptr;
   Interface interface;

@@ -1,6 +1,7 @@
 #include "driver/assembler.h"
 
 #include "backend/output/origin_mark.h"
+#include "driver/cc65/object_file.h"
 #include "driver/error.h"
 #include "driver/words.h"
 
@@ -20,20 +21,43 @@ Command assemblerArguments(const std::string& source, const std::string& object,
   return arguments + settings.assemblerArguments + Command{"-o", object, source};
 }
 
-/// The place in the C of a line of inline assembly. Unknown for any other line.
-SourceLocation originOf(std::string_view line, Sources& sources) {
+/// The place in the C that a line is marked with, and its column.
+std::optional<std::pair<SourceLine, std::uint16_t>> markOf(std::string_view line) {
+  static const std::regex form(R"((.+):(\d{1,9}):(\d{1,5}))");
   const std::size_t mark = line.rfind(codegen::originMark);
   if (mark == std::string_view::npos)
-    return {};
+    return std::nullopt;
   const std::string place(line.substr(mark + codegen::originMark.size()));
   std::smatch parts;
-  if (!std::regex_match(place, parts, std::regex(R"((.+):(\d{1,9}):(\d{1,5}))")))
+  if (!std::regex_match(place, parts, form))
+    return std::nullopt;
+  return std::pair(SourceLine{parts[1], static_cast<unsigned>(std::stoul(parts[2]))},
+                   std::stoul(parts[3]));
+}
+
+/// By symbol, the C that needs each import.
+std::map<std::string, SourceLine> usesOfImports(std::string_view text) {
+  std::map<std::string, SourceLine> uses;
+  for (const auto piece : std::views::split(text, '\n')) {
+    const std::string_view line(piece);
+    const auto mark = markOf(line);
+    if (!mark)
+      continue;
+    if (const auto words = split(line, " "); words[0].starts_with(".import"))
+      uses[words[1]] = mark->first;
+  }
+  return uses;
+}
+
+/// The place in the C of a line of inline assembly. Unknown for a line with no mark.
+SourceLocation originOf(std::string_view line, Sources& sources) {
+  const auto mark = markOf(line);
+  if (!mark)
     return {};
-  const std::string file = parts[1];
+  const auto& [file, number] = mark->first;
   std::error_code ignored;
   return {sources.add(file, std::filesystem::is_regular_file(file, ignored) ? readInput(file) : ""),
-          static_cast<std::uint32_t>(std::stoul(parts[2])),
-          static_cast<std::uint16_t>(std::stoul(parts[3]))};
+          number, mark->second};
 }
 
 /// Neighbouring statements are one piece of assembly, which has the place of the first. Finds the
@@ -90,8 +114,12 @@ std::string assembleText(std::string_view text, const std::string& object, const
   writeOutput(source, text);
   const int status =
       session.tryTool("ca65", assemblerArguments(source, object, settings), {.errors = log});
-  if (status == 0)
+  if (status == 0) {
+    // ld65 would otherwise blame `source`, which is soon gone.
+    if (std::error_code ignored; std::filesystem::is_regular_file(object, ignored))
+      writeOutput(object, ObjectFile(object, readInput(object)).withUses(usesOfImports(text)));
     return readInput(log);
+  }
   Diagnostics diagnostics = restate(readInput(log), source, text, session.context.sources);
   if (std::ranges::none_of(diagnostics.all(), &SourceLocation::isKnown, &Diagnostic::where))
     diagnostics.error({}, "the generated code does not assemble (--emit=asm shows it); unless "

@@ -2,6 +2,7 @@
 
 #include "driver/cc65/processors.h"
 #include "driver/error.h"
+#include "driver/library/library_bound.h"
 #include "driver/library/support_library.h"
 #include "driver/link/carried_ir.h"
 #include "driver/link/resumable.h"
@@ -90,13 +91,23 @@ void Compilation::stopAtErrors() {
     session_.report(diagnostics_, settings_);
 }
 
-std::string compileApart(Unit& unit, Session& session, const std::set<std::string>& resumers) {
-  const Settings& settings = unit.settings;
+std::string compileApart(Unit& unit, Session& session) {
+  Settings settings = unit.settings;
+  // Nothing retries the link, so BSS takes no locals. These passes would move some there.
+  if (settings.code.level != Level::O3)
+    settings.pipeline.skipped.insert(settings.pipeline.skipped.end(),
+                                     {"static-locals", "split-members"});
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
-  protectCallersOf(*module, resumers);
-  protectLikelyResumables(*module, session.toolchain, settings.code.level == Level::O0);
+  markResumableCalls(
+      *module, [&](const Function& each) { return mayBeProjectsRoutine(each, session.toolchain); },
+      false);
+  if (settings.asksToOptimise)
+    unmarkTailCalls(*module);
+  if (settings.code.level.value_or(Level::O2) == Level::O2 &&
+      isBoundByLibrary(*module, session.toolchain))
+    settings.code.level = Level::Oz;
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly =
@@ -106,7 +117,7 @@ std::string compileApart(Unit& unit, Session& session, const std::set<std::strin
                      .mayChangeStacks = true})
           .text;
   compilation.finish();
-  return carriesIr ? withCarriedIr(std::move(assembly), ir, settings.code) : assembly;
+  return carriesIr ? withCarriedIr(std::move(assembly), ir, unit.settings.code) : assembly;
 }
 
 } // namespace brisk

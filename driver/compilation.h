@@ -31,8 +31,7 @@ private:
   PassContext context_;
 };
 
-/// Assembly for one file, complete in itself, that also carries the file's IR. `resumers` are the
-/// routines that are known to change their return address.
-std::string compileApart(Unit& unit, Session& session, const std::set<std::string>& resumers = {});
+/// Assembly for one file, complete in itself, that also carries the file's IR.
+std::string compileApart(Unit& unit, Session& session);
 
 } // namespace brisk

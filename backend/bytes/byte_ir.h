@@ -196,6 +196,7 @@ public:
   unsigned frame = noNode;        ///< The index of its frame.
   /// Operations stay as the splitter made them, with no access among a call's arguments.
   bool keepsOrder = false;
+  bool isResumed = false; ///< A call may return twice, past what dominates it.
 
 private:
   std::deque<Node> nodes_;

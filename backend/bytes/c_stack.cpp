@@ -51,6 +51,13 @@ Bytes CStack::pointer() {
           builder_.append({.op = ByteOp::Load, .location = program_.stackPointer() + 1})};
 }
 
+Bytes CStack::addressAt(unsigned offset) {
+  const NodeId routine =
+      offset < pageSize ? call("leaa0sp", {offset}, 0) : call("leaaxsp", bytesOf(offset, 2), 0);
+  return {builder_.append({.op = ByteOp::Result, .operands = {routine}, .reg = A}),
+          builder_.append({.op = ByteOp::Result, .operands = {routine}, .reg = X})};
+}
+
 NodeId CStack::access(unsigned offset, std::optional<NodeId> stored) {
   Node node{.op = stored ? ByteOp::Store : ByteOp::Load,
             .operands = stored ? Bytes{*stored} : Bytes{},

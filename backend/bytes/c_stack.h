@@ -22,6 +22,8 @@ public:
   void releaseCounted(NodeId count);
   /// The stack pointer as it is now.
   Bytes pointer();
+  /// The address that lies so deep in the stack, by one of the routines.
+  Bytes addressAt(unsigned offset);
   /// Loads the byte that lies so deep in the stack or, given a value, stores there.
   NodeId access(unsigned offset, std::optional<NodeId> stored = {});
   /// Calls one of cc65's routines, or whatever else takes the place of a `jsr`.

@@ -119,7 +119,9 @@ private:
   /// Saving a carry costs more than making it again, so none is kept for long.
   [[nodiscard]] bool mayReuse(const Available& equal, NodeId id) const {
     const BlockId block = function_[equal.results.value].block;
-    if (!dominators_.dominates(block, builder_.block))
+    const auto isImmediate = [&](NodeId operand) { return function_[operand].isImmediate(); };
+    if (!dominators_.dominates(block, builder_.block) ||
+        (function_.isResumed && std::ranges::all_of(function_[id].operands, isImmediate)))
       return false;
     if (carries_[id] == noNode)
       return true;

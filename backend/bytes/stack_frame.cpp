@@ -18,44 +18,43 @@ StackFrame::StackFrame(ByteBuilder& builder, Program& program, const Function& f
     : builder_(builder), program_(program), function_(function), plan_(program.plan[&function]),
       layout_(program.layouts[&function]), stack_(builder, program) {
   contents.firstSpill =
-      layout_.saved[0] + (plan_.depthCare == DepthCare::LiftsReturn ? addressSize : 0);
+      layout_.savedInFrame() + (plan_.depthCare == DepthCare::LiftsReturn ? addressSize : 0);
 }
 
 /// No value may go to its home until that is saved, so the arguments stay in A and X till then.
-void StackFrame::enter(const Bytes& arguments, unsigned localsSize) {
+void StackFrame::enter(const Bytes& arguments, unsigned localsSize,
+                       const std::set<unsigned>& wanted) {
   const NodeId firstNew = builder_.function.nodeCount();
   if (function_.valueType().isVariadic()) {
     const NodeId count = builder_.function.add({.op = ByteOp::Parameter, .block = 0, .reg = Y});
     builder_.function.blocks[0].phis.push_back(count);
     stack_.call("enter", {undefinedByte, undefinedByte, count}, 0);
   }
-  for (unsigned area = layout_.saved.size(); area-- > 1;) {
-    callWithCount(saveLabel(area, layout_.saved[area]), {}, layout_.saved[area]);
-    size_ += layout_.saved[area];
-  }
+  if (layout_.pushesSaved)
+    moveScratch(true, arguments);
 
   contents.pushable = arguments;
   Bytes pushed;
   for (const auto [index, argument] : std::views::enumerate(arguments))
-    if (plan_.usesStandardConvention ? !layout_.pushedArguments.empty()
-                                     : layout_.pushedArguments.contains(index))
+    if (plan_.usesStandardConvention
+            ? !layout_.pushedArguments.empty() || !wanted.empty()
+            : layout_.pushedArguments.contains(index) || wanted.contains(index))
       pushed.push_back(argument);
   stack_.push(pushed);
   const unsigned reserved = firstLocal() + localsSize;
   for (const auto [index, argument] : std::views::enumerate(pushed))
     contents.offsets[argument] = reserved + index;
-  ownSize_ = reserved + pushed.size();
-  size_ += ownSize_;
+  size_ = reserved + pushed.size();
 
-  if (layout_.saved[0] != 0) {
+  if (layout_.savedInFrame() != 0) {
     movePages("dec", reserved);
-    callWithCount(saveLabel(0, layout_.saved[0]), {}, reserved % pageSize);
+    callWithCount(saveLabel(layout_.saved), {}, reserved % pageSize);
   } else {
     stack_.reserve(reserved);
   }
   if (plan_.depthCare == DepthCare::LiftsReturn)
     runAssembly("pla\nsta ({0}),y\niny\npla\nsta ({0}),y\n",
-                {undefinedByte, undefinedByte, layout_.saved[0]}, cpu::x);
+                {undefinedByte, undefinedByte, layout_.savedInFrame()}, cpu::x);
   if (builder_.function.nodeCount() != firstNew)
     contents.prologueEnd = builder_.function.blocks[0].nodes.back();
 }
@@ -70,7 +69,7 @@ NodeId StackFrame::callersByte(unsigned offset) {
 void StackFrame::restoreReturnAddress() {
   if (plan_.depthCare == DepthCare::LiftsReturn)
     runAssembly("lda ({0}),y\npha\ndey\nlda ({0}),y\npha\n",
-                {undefinedByte, undefinedByte, layout_.saved[0] + 1}, cpu::x);
+                {undefinedByte, undefinedByte, layout_.savedInFrame() + 1}, cpu::x);
 }
 
 void StackFrame::leave(const Bytes& result) {
@@ -78,20 +77,40 @@ void StackFrame::leave(const Bytes& result) {
   const Type type = function_.valueType();
   const unsigned callers =
       plan_.usesStandardConvention && !type.isVariadic() ? stackedArgumentSize(type) : 0;
-  for (unsigned area = 0; area < layout_.saved.size(); ++area) {
-    const unsigned size = (area == 0 ? ownSize_ : layout_.saved[area]) +
-                          (area + 1 == layout_.saved.size() ? callers : 0);
-    if (layout_.saved[area] != 0) {
-      callWithCount(restoreLabel(area, layout_.saved[area]), result, size % pageSize);
-      movePages("inc", size);
-    } else {
-      stack_.release(size, result);
-    }
+  const unsigned size = size_ + callers;
+  if (layout_.pushesSaved)
+    moveScratch(false, result);
+  if (layout_.savedInFrame() != 0) {
+    callWithCount(restoreLabel(layout_.saved), result, size % pageSize);
+    movePages("inc", size);
+  } else {
+    stack_.release(size, result);
   }
   if (type.isVariadic())
     stack_.call("leave", result, aAndX);
   if (builder_.function.nodeCount() != firstNew)
     contents.epilogues.insert(firstNew);
+}
+
+void StackFrame::leaveFor(const Function& callee) {
+  constexpr unsigned jumpSize = 3;
+  restoreReturnAddress();
+  leave({});
+  stack_.call(
+      program_.symbols.named({SymbolKind::Assembly, "jmp " + labelOf(callee) + '\n', jumpSize}), {},
+      0);
+  builder_.terminate(ByteOp::Unreachable, {});
+}
+
+/// To the hardware stack, or back from it. `held` goes into A and X first.
+void StackFrame::moveScratch(bool isSaving, const Bytes& held) {
+  std::string text;
+  for (unsigned index = 0; index < layout_.saved; ++index)
+    text += isSaving ? fmt::format("lda sreg+{}\npha\n", index)
+                     : fmt::format("pla\nsta sreg+{}\n", layout_.saved - 1 - index);
+  const bool keepsA = !held.empty() && held[A] != undefinedByte;
+  runAssembly(keepsA ? "tay\n" + text + "tya\n" : text, isSaving ? Bytes{} : held,
+              keepsA ? aAndX : cpu::x);
 }
 
 void StackFrame::callWithCount(const std::string& label, const Bytes& held, unsigned count) {

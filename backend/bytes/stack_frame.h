@@ -13,6 +13,10 @@ struct FrameContents {
   std::map<NodeId, unsigned> offsets; ///< Of the values that are in the frame from the start.
   std::set<NodeId> unread;            ///< Those that only stand for their bytes there.
   Bytes pushable;                     ///< What `StackLayout::pushedArguments` counts in.
+
+  /// Of the locals whose address is not taken, by offset: what reads each byte, and what writes it.
+  /// A byte that has an entry in `loads` holds nothing else.
+  std::map<unsigned, std::vector<NodeId>> loads, stores;
 };
 
 class StackFrame {
@@ -22,7 +26,8 @@ public:
   /// The offset of the locals whose address is taken.
   [[nodiscard]] unsigned firstLocal() const { return contents.firstSpill + layout_.spills; }
   /// Comes first in the function. Under cc65's convention, `arguments` are those in A and X.
-  void enter(const Bytes& arguments, unsigned localsSize);
+  /// Those that are `wanted` go into the frame, whatever the layout says.
+  void enter(const Bytes& arguments, unsigned localsSize, const std::set<unsigned>& wanted);
   /// The offset of what the caller pushed, or of the count of it in a variadic function.
   [[nodiscard]] unsigned size() const { return size_; }
   /// Stands for a byte of what the caller pushed.
@@ -30,13 +35,16 @@ public:
   /// Comes before the result is put in its places.
   void restoreReturnAddress();
   /// Whether a result in that scratch byte would be overwritten, and must go to the frame instead.
-  [[nodiscard]] bool savesScratch(unsigned offset) const { return offset < layout_.saved[0]; }
+  [[nodiscard]] bool savesScratch(unsigned offset) const { return offset < layout_.saved; }
   /// Also releases what the caller pushed, and leaves A and X holding `result`.
   void leave(const Bytes& result);
+  /// Takes the frame down and jumps to a function that takes no arguments.
+  void leaveFor(const Function& callee);
 
   FrameContents contents;
 
 private:
+  void moveScratch(bool isSaving, const Bytes& held);
   void callWithCount(const std::string& label, const Bytes& held, unsigned count);
   void movePages(std::string_view mnemonic, unsigned size);
   void runAssembly(std::string text, Bytes arguments, cpu::Parts keeps);
@@ -47,7 +55,6 @@ private:
   const FunctionPlan& plan_;
   const StackLayout& layout_;
   CStack stack_;
-  unsigned ownSize_ = 0; ///< Down to the saved static memory.
   unsigned size_ = 0;
 };
 

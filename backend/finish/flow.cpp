@@ -125,10 +125,16 @@ void exposeSkips(MachineFunction& function, const Program& program) {
 
 void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePrice) {
   std::vector<MachineBlock>& blocks = function.blocks;
-  // A callee may move the return address that it inherits, which a long jump back here would need.
   const Function& source = *function.source;
-  const bool mayJumpOut = !source.has(Trait::Assembly) && !source.has(Trait::ReturnsTwice) &&
-                          !facts::callsSetjmp(source);
+  const bool setsJump = facts::callsSetjmp(source);
+  // The program's own code may move the return address that it inherits, or rewrite it.
+  const auto mayJumpTo = [&](SymbolOffset callee) {
+    const bool isRuntime = callee.symbol != SymbolId::None &&
+                           callee.symbol != function.trampoline &&
+                           symbols[callee.symbol].global == nullptr;
+    return !source.has(Trait::Assembly) && !symbols.is(callee, SymbolKind::Assembly) &&
+           (isRuntime || !setsJump);
+  };
   bypassEmptyBlocks(blocks);
   for (MachineBlock& block : blocks) {
     Code& code = block.code;
@@ -136,7 +142,7 @@ void tidyFlow(MachineFunction& function, const Symbols& symbols, double bytePric
       code.push_back(blocks[std::exchange(block.next, noNode)].code[0]);
     if (code.size() >= 2 && code.back().mnemonic == Mnemonic::Rts &&
         code[code.size() - 2].mnemonic == Mnemonic::Jsr &&
-        !symbols.is(code[code.size() - 2].operand, SymbolKind::Assembly) && mayJumpOut) {
+        mayJumpTo(code[code.size() - 2].operand)) {
       code.pop_back();
       code.back().mnemonic = Mnemonic::Jmp;
     }

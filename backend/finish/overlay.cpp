@@ -45,8 +45,8 @@ Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage) {
         calls[frame.index].push_back(callee->index);
 
   Overlay overlay;
-  std::vector<unsigned>& tops = overlay.tops;
-  tops.resize(program.frames.size());
+  // By frame: the end of it, and of all that it calls in its region.
+  std::vector<unsigned> tops(program.frames.size());
   for (const std::vector<unsigned>& component : stronglyConnectedComponents(calls)) {
     const bool isBare = std::ranges::any_of(
         component, [&](unsigned member) { return program.frames[member].region == Region::Bare; });

@@ -9,7 +9,6 @@ namespace brisk::codegen {
 struct Overlay {
   std::map<SymbolId, unsigned> offsets;      ///< Within the area of the slot's region.
   std::array<unsigned, regionCount> sizes{}; ///< By region.
-  std::vector<unsigned> tops; ///< By frame: the end of it, and of all that it calls in its region.
 };
 
 Overlay overlayFrames(const Program& program, const ZeroPagePlan& zeroPage);

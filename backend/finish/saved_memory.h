@@ -1,12 +1,12 @@
-/// Decides how much memory each way into the stacked region saves.
+/// Decides how many scratch bytes each way into the stacked region saves, and where.
 #pragma once
 
-#include "backend/finish/overlay.h"
+#include "backend/finish/zero_page.h"
 
 namespace brisk::codegen {
 
 /// Grows each layout to what its function has turned out to need. False if all were large enough.
-bool growLayouts(const Program& program, const ZeroPagePlan& zeroPage, const Overlay& overlay,
+bool growLayouts(const Program& program, const ZeroPagePlan& zeroPage,
                  SideTable<Global, StackLayout>& layouts);
 
 } // namespace brisk::codegen

@@ -1,5 +1,7 @@
 #include "backend/finish/zero_page.h"
 
+#include "backend/conventions.h"
+
 #include <algorithm>
 #include <bit>
 #include <bitset>
@@ -10,6 +12,8 @@ namespace brisk::codegen {
 namespace {
 
 using ByteSet = std::bitset<scratchSize + 256>;
+
+ByteSet firstScratch(unsigned count) { return {(1ULL << count) - 1}; }
 
 /// What the code does with one symbol.
 struct Traffic {
@@ -44,10 +48,8 @@ std::map<SymbolId, Traffic> measureTraffic(const Program& program) {
 class Planner {
 public:
   explicit Planner(const Program& program) : program_(program), frames_(program.frames.size()) {
-    for (unsigned offset = 0; offset < scratchSize; ++offset) {
+    for (unsigned offset = 0; offset < scratchSize; ++offset)
       bytes_.push_back({ZeroPageByte::Scratch, offset});
-      scratch_.set(offset);
-    }
     for (unsigned offset = 0; offset < program.target.freeZeroPage; ++offset)
       bytes_.push_back({ZeroPageByte::Segment, offset});
     for (const ZeroPageRange& range : program.target.grantedZeroPage)
@@ -64,21 +66,35 @@ public:
       if (std::ranges::any_of(frame.calls, &CallSite::mayRunForeignCode) ||
           frame.transfers.contains(noNode))
         spread(frame.index, scratch_, &FrameUse::below, &FrameUse::callers);
+    // A division that gives both its results needs more room than any type of C does.
+    for (const Function* function : program.plan.calleesFirst())
+      if (const FunctionPlan& plan = program.plan[function];
+          plan.usesStandardConvention && !plan.isGuarded) {
+        const ByteSet result =
+            firstScratch(std::max(byteCount(function->valueType().result()), 2U) - 2);
+        convention_ |= result;
+        spread(program.functions[function].frame->index, result, &FrameUse::reached,
+               &FrameUse::callers);
+      }
   }
 
   ZeroPagePlan run() {
     std::vector<Claim> claims = gatherClaims();
     // Variables and then large slots that must be here go first, while there are still long runs of
-    // free bytes.
+    // free bytes. The stacked region has only the scratch bytes, and so has first call on those.
     std::ranges::stable_sort(claims, std::greater(), [](const Claim& claim) {
-      return std::tuple(claim.isRequired && claim.slot == nullptr,
+      return std::tuple(claim.isRequired && claim.slot == nullptr, claim.isStacked(),
                         claim.isRequired ? claim.size : 0, claim.saving / claim.size);
     });
-    for (const Claim& claim : claims)
-      if (claim.slot == nullptr)
+    for (const Claim& claim : claims) {
+      if (claim.slot == nullptr) {
         placeVariable(claim);
-      else if (!placeSlot(claim) && claim.isRequired)
-        return {.starved = claim.frame};
+      } else if (!placeSlot(claim) && claim.isRequired) {
+        if (!claim.isStacked())
+          return {.starved = plan_.starved.empty() ? std::vector{claim.frame} : plan_.starved};
+        plan_.starved.push_back(claim.frame);
+      }
+    }
     for (unsigned index = 0; index < bytes_.size(); ++index)
       if (ofRegion_[std::to_underlying(Region::Reentrant)][index])
         plan_.reentrantBytes.push_back(bytes_[index]);
@@ -95,6 +111,10 @@ private:
     bool isRequired = false;
     const Frame* frame = nullptr;
     const Slot* slot = nullptr;
+
+    [[nodiscard]] bool isStacked() const {
+      return frame != nullptr && frame->region == Region::Stacked;
+    }
   };
   struct FrameUse {
     std::set<unsigned> callers, callees;
@@ -114,9 +134,9 @@ private:
       for (const Slot& slot : frame.slots) {
         const Symbol& symbol = program_.symbols[slot.symbol];
         const Traffic& use = traffic[slot.symbol];
-        if (symbol.size != 0 && (symbol.isZeroPage || (use.saving > 0 && !use.mustStay)))
-          claims.push_back(
-              {slot.symbol, symbol.size, use.saving, symbol.isZeroPage, &frame, &slot});
+        const bool isRequired = symbol.isZeroPage || frame.region == Region::Stacked;
+        if (symbol.size != 0 && (isRequired || (use.saving > 0 && !use.mustStay)))
+          claims.push_back({slot.symbol, symbol.size, use.saving, isRequired, &frame, &slot});
       }
     for (const auto& [id, use] : traffic) {
       const Symbol& symbol = program_.symbols[id];
@@ -193,8 +213,7 @@ private:
     std::vector<unsigned> met;
     for (const auto& [callee, range] : frame.transfers)
       if (slot.range.conflictsWith(range)) {
-        taken |= callee == noNode ? scratch_ >> (scratchSize - conventionScratchSize)
-                                  : frames_[callee].interface;
+        taken |= callee == noNode ? convention_ : frames_[callee].interface;
         met.push_back(callee);
       }
     std::erase(met, noNode);
@@ -248,7 +267,8 @@ private:
   const Program& program_;
   std::vector<ZeroPageByte> bytes_;
   std::vector<FrameUse> frames_;
-  ByteSet scratch_;
+  const ByteSet scratch_ = firstScratch(scratchSize);
+  ByteSet convention_ = firstScratch(conventionScratchSize); ///< Carries arguments and results.
   ByteSet ofVariables_;
   ByteSet ofFrames_;
   std::array<ByteSet, regionCount> ofRegion_;

@@ -23,8 +23,9 @@ struct ZeroPagePlan {
   std::vector<ZeroPageByte> reentrantBytes;
   /// By frame: how far into the scratch bytes it reaches, with all that it calls.
   std::vector<unsigned> scratchReached;
-  /// Set when a pointer of this frame found no room. Nothing else in the plan then holds.
-  const Frame* starved = nullptr;
+  /// The frames that found no room for what must be here. If there are any, nothing else in the
+  /// plan holds.
+  std::vector<const Frame*> starved;
 
   [[nodiscard]] bool holds(SymbolOffset location, const Symbols& symbols) const;
 };

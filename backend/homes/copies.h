@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/bytes/byte_ir.h"
+#include "backend/thrift.h"
 
 namespace brisk::codegen {
 

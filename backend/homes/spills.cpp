@@ -1,6 +1,7 @@
 #include "backend/homes/spills.h"
 
 #include "backend/homes/copies.h"
+#include "backend/homes/eviction.h"
 #include "backend/homes/stack_slots.h"
 
 #include <algorithm>
@@ -21,18 +22,39 @@ std::vector<BlockId> splitEdgesIntoJoins(ByteFunction& function) {
   return edgeBlocks;
 }
 
+/// A load from a variable need not happen until its value is wanted, if no store comes first.
+FrameContents withLoadsPutOff(FrameContents contents, const Liveness& liveness) {
+  const std::set<NodeId> present(std::from_range, liveness.nodes());
+  for (const auto& [offset, loads] : contents.loads) {
+    std::vector<unsigned> stores;
+    for (const NodeId store : contents.stores[offset])
+      if (present.contains(store))
+        stores.push_back(liveness.positionOf(store));
+    std::ranges::sort(stores);
+    for (const NodeId load : loads)
+      if (present.contains(load) && liveness.rangeOf(load).spanned(stores).empty()) {
+        contents.offsets[load] = offset;
+        contents.unread.insert(load);
+      }
+  }
+  return contents;
+}
+
 class Spiller {
 public:
   Spiller(ByteFunction& function, Program& program, const Frame& frame,
-          const FrameContents& contents)
-      : function_(function), program_(program), frame_(frame), contents_(contents),
-        builder_(function), stack_(builder_, program), graph_(function.controlFlow()),
-        dominators_(graph_), liveness_(function), isQuiet_(graph_.size()), atStart_(graph_.size()),
-        atEnd_(graph_.size()) {}
+          const FrameContents& contents, const Thrift& thrift)
+      : function_(function), program_(program), frame_(frame), thrift_(thrift), builder_(function),
+        stack_(builder_, program), graph_(function.controlFlow()), dominators_(graph_),
+        liveness_(function), contents_(withLoadsPutOff(contents, liveness_)),
+        atStart_(graph_.size()), atEnd_(graph_.size()) {}
 
   StackLayout run() {
     findQuietLoops();
-    slots_ = assignStackSlots(function_, liveness_, contents_, findOutlasting(), isQuiet_);
+    if (thrift_.mostHeld)
+      evicted_ = chooseEvicted(function_, liveness_, *thrift_.mostHeld, contents_);
+    std::erase_if(heldPhis_, [&](NodeId phi) { return evicted_.contains(phi); });
+    slots_ = assignStackSlots(function_, liveness_, contents_, findOutlasting(), heldPhis_);
     if (slots_.offsets.empty())
       return {};
     for (const BlockId block : dominators_.order())
@@ -51,7 +73,8 @@ private:
   using Copies = std::map<NodeId, NodeId>;
 
   [[nodiscard]] bool losesHomes(NodeId id) const {
-    return function_[id].site != noNode && frame_.calls[function_[id].site].isRecursive;
+    return function_[id].site != noNode &&
+           (thrift_.spillsAtEveryCall || frame_.calls[function_[id].site].isRecursive);
   }
 
   /// A quiet loop has no call that loses the homes.
@@ -69,7 +92,7 @@ private:
         continue;
       quietLoops_[loop.nodes[0]] = std::move(reads);
       for (const BlockId block : loop.nodes)
-        isQuiet_[block] = 1;
+        heldPhis_.insert_range(function_.blocks[block].phis);
     }
   }
 
@@ -95,7 +118,7 @@ private:
     for (const NodeId id : liveness_.nodes())
       if (losesHomes(id))
         calls.push_back(liveness_.positionOf(id));
-    std::set<NodeId> outlasting;
+    std::set<NodeId> outlasting = evicted_;
     for (const NodeId id : liveness_.nodes())
       if (!liveness_.rangeOf(id).spanned(calls).empty())
         outlasting.insert(id);
@@ -159,10 +182,14 @@ private:
         copies_[phi] = phi;
     atStart_[id] = copies_;
     const std::vector<NodeId> nodes = reopen(id);
+    bool isInEpilogue = false;
     for (const auto [index, next] : std::views::enumerate(nodes)) {
       Node& node = function_[next];
       if (contents_.unread.contains(next))
         continue;
+      if (!isInPrologue_ && !isInEpilogue)
+        dropEvicted();
+      isInEpilogue |= contents_.epilogues.contains(next);
       builder_.origin = node.origin;
       if (node.op == ByteOp::Jump)
         prepareEdge(id, block.targets[0]);
@@ -183,7 +210,12 @@ private:
       if (slots_.offsets.contains(next))
         copies_[next] = next;
     }
+    dropEvicted();
     atEnd_[id] = std::move(copies_);
+  }
+
+  void dropEvicted() {
+    std::erase_if(copies_, [&](const auto& copy) { return evicted_.contains(copy.first); });
   }
 
   /// It is as quick to load again as to keep in a home.
@@ -243,11 +275,10 @@ private:
     }
   }
 
-  /// Every load comes before the stores, since they may exchange places.
   void prepareEdge(BlockId from, BlockId to) {
     if (quietLoops_.contains(to) && !dominators_.dominates(to, from))
       for (const auto [value, reads] : quietLoops_[to])
-        if (reads > function_.blocks[from].frequency &&
+        if (reads > function_.blocks[from].frequency && !evicted_.contains(value) &&
             std::ranges::binary_search(liveness_.liveIn(to), value))
           fetch(value);
     std::vector<std::pair<unsigned, NodeId>> stores;
@@ -258,11 +289,30 @@ private:
       else if (slots_.offsets.contains(input) && slots_.offsets[input] == slots_.offsets[phi])
         readOffset(input);
       else
-        stores.emplace_back(slots_.offsets[phi], fetch(input));
+        stores.emplace_back(slots_.offsets[phi], input);
     }
+    storeTogether(std::move(stores));
+  }
+
+  /// Stores each value at its offset, as if all at once: they may exchange places.
+  void storeTogether(std::vector<std::pair<unsigned, NodeId>> stores) {
+    const auto values = [&] { return stores | std::views::values; };
     std::ranges::sort(stores);
-    for (const auto& [offset, value] : stores)
-      stack_.access(offset, value);
+    while (!stores.empty()) {
+      const auto [offset, value] = stores.front();
+      const NodeId copy = fetch(value);
+      for (const NodeId other : values())
+        if (isOnlyInFrame(other) && slots_.offsets.at(other) == offset)
+          fetch(other);
+      stack_.access(offset, copy);
+      stores.erase(stores.begin());
+      // What has just been fetched goes next, so that few values wait at a time.
+      std::ranges::stable_partition(stores, [&](const auto& store) {
+        return evicted_.contains(store.second) && copies_.contains(store.second);
+      });
+      if (evicted_.contains(value) && !std::ranges::contains(values(), value))
+        copies_.erase(value);
+    }
   }
 
   /// The rarest block that still has the value at its start, and comes before every load of it.
@@ -310,13 +360,15 @@ private:
   ByteFunction& function_;
   Program& program_;
   const Frame& frame_;
-  const FrameContents& contents_;
+  const Thrift& thrift_;
   ByteBuilder builder_;
   CStack stack_;
   Graph graph_;
   DominatorTree dominators_;
   Liveness liveness_;
-  std::vector<char> isQuiet_;
+  FrameContents contents_;
+  std::set<NodeId> heldPhis_; ///< Those of quiet loops, which stay out of the frame.
+  std::set<NodeId> evicted_;  ///< They have a copy outside the frame only while it is being used.
   std::map<BlockId, std::map<NodeId, double>> quietLoops_; ///< By header: how often each is read.
   StackSlots slots_;
   std::vector<Copies> atStart_, atEnd_;
@@ -330,9 +382,9 @@ private:
 } // namespace
 
 StackLayout spillToStack(ByteFunction& function, Program& program, const Frame& frame,
-                         const FrameContents& contents) {
+                         const FrameContents& contents, const Thrift& thrift) {
   const std::vector<BlockId> edgeBlocks = splitEdgesIntoJoins(function);
-  StackLayout needs = Spiller(function, program, frame, contents).run();
+  StackLayout needs = Spiller(function, program, frame, contents, thrift).run();
   rejoinEdges(function, edgeBlocks);
   return needs;
 }

@@ -12,7 +12,7 @@ public:
   SlotChooser(const ByteFunction& function, const Liveness& liveness, const FrameContents& contents)
       : function_(function), liveness_(liveness), contents_(contents) {}
 
-  StackSlots run(const std::set<NodeId>& outlasting, const std::vector<char>& isQuiet) {
+  StackSlots run(const std::set<NodeId>& outlasting, const std::set<NodeId>& held) {
     for (const NodeId id : liveness_.nodes())
       if (outlasting.contains(id) || contents_.offsets.contains(id))
         groupOf(id);
@@ -24,7 +24,7 @@ public:
         slots_.present.insert(argument);
       }
     slots_.present.insert_range(contents_.offsets | std::views::keys);
-    joinPhis({std::from_range, outlasting}, isQuiet);
+    joinPhis({std::from_range, outlasting}, held);
     placeWords();
     for (const NodeId id : groups_ | std::views::keys) {
       place({&groupOf(id)});
@@ -44,8 +44,11 @@ private:
 
   Group& groupOf(NodeId id) {
     const auto [entry, isNew] = groups_.try_emplace(id, id, liveness_.rangeOf(id));
-    if (isNew && contents_.offsets.contains(id))
+    if (isNew && contents_.offsets.contains(id)) {
       entry->second.offset = contents_.offsets.at(id);
+      if (contents_.loads.contains(contents_.offsets.at(id)))
+        entry->second.range = LiveRange::everywhere();
+    }
     Group* group = &entry->second;
     while (&groups_.at(group->leader) != group)
       group = &groups_.at(group->leader);
@@ -53,12 +56,11 @@ private:
   }
 
   /// A variable that has one byte throughout costs nothing on the paths that leave it alone.
-  void joinPhis(std::vector<NodeId> work, const std::vector<char>& isQuiet) {
+  void joinPhis(std::vector<NodeId> work, const std::set<NodeId>& held) {
     while (!work.empty()) {
       const NodeId phi = work.back();
       work.pop_back();
-      if (function_[phi].op != ByteOp::Phi || isQuiet[function_[phi].block] != 0 ||
-          !slots_.phis.insert(phi).second)
+      if (function_[phi].op != ByteOp::Phi || held.contains(phi) || !slots_.phis.insert(phi).second)
         continue;
       for (const NodeId input : function_[phi].operands) {
         Group& group = groupOf(phi);
@@ -122,8 +124,8 @@ private:
 
 StackSlots assignStackSlots(const ByteFunction& function, const Liveness& liveness,
                             const FrameContents& contents, const std::set<NodeId>& outlasting,
-                            const std::vector<char>& isQuiet) {
-  return SlotChooser(function, liveness, contents).run(outlasting, isQuiet);
+                            const std::set<NodeId>& held) {
+  return SlotChooser(function, liveness, contents).run(outlasting, held);
 }
 
 } // namespace brisk::codegen

@@ -14,9 +14,9 @@ struct StackSlots {
   StackLayout needs;
 };
 
-/// `outlasting` must be in the frame. The phis of the blocks that are `quiet` stay out of it.
+/// `outlasting` must be in the frame. The `held` phis are made outside it.
 StackSlots assignStackSlots(const ByteFunction& function, const Liveness& liveness,
                             const FrameContents& contents, const std::set<NodeId>& outlasting,
-                            const std::vector<char>& isQuiet);
+                            const std::set<NodeId>& held);
 
 } // namespace brisk::codegen

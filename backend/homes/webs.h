@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backend/homes/liveness.h"
+#include "backend/thrift.h"
 
 namespace brisk::codegen {
 

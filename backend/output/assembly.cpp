@@ -7,6 +7,7 @@
 #include "backend/output/guards.h"
 #include "backend/output/memory.h"
 #include "backend/output/saving_routines.h"
+#include "ir/first_use.h"
 
 #include <algorithm>
 
@@ -31,11 +32,6 @@ public:
     writeLinkage();
     writeVariables(true);
     overlay_.sizes[std::to_underlying(Region::Reentrant)] = guards_.regionSize();
-    // A layout never shrinks, so it may save more than the frames now take.
-    unsigned& stackedSize = overlay_.sizes[std::to_underlying(Region::Stacked)];
-    for (const auto& [area, counts] : savedCounts(program_))
-      if (area != 0)
-        stackedSize = std::max(stackedSize, (area - 1) * savedAreaSize + *counts.rbegin());
     writeMemory(listing_, program_, zeroPage_, overlay_);
     for (const UnitCopy& unit : program_.units)
       writeUnit(unit);
@@ -90,7 +86,7 @@ private:
     if (program_.plan.has(DepthCare::MakesRoom))
       routines.insert({"addysp", "popa", "pusha", "subysp"});
     if (!savedCounts(program_).empty())
-      routines.insert({"addysp", "subysp"});
+      routines.insert("addysp");
     for (const SymbolId id : program_.symbols.all())
       if (const Symbol& symbol = program_.symbols[id];
           symbol.kind == SymbolKind::Library && !symbol.isZeroPage)
@@ -105,7 +101,8 @@ private:
         listing_.statement(".export{} {}", size, labelOf(*global));
       else if (!global->isDefined() && global->isReferenced() &&
                (!function || (!function->has(Trait::Runtime) && function->assembly.empty())))
-        listing_.statement(".import{} {}", size, labelOf(*global));
+        listing_.statement(".import{} {}{}", size, labelOf(*global),
+                           listing_.markFor(firstUse(*global)));
       if (function != nullptr && function->isDefined() && isMain(*function)) {
         listing_.statement(".forceimport __STARTUP__");
         if (!function->arguments().empty())
@@ -122,14 +119,15 @@ private:
                          linkage == Linkage::Exported ? "extern" : "static", label);
   }
 
-  /// Only a local whose address is taken is sure to be in its place all the time.
+  /// A local whose address is taken is in its place all the time. Any other is in its home only
+  /// while it is live and in no register, and has a record for each byte unless it is a pointer.
   void describe(const Function& function, const std::string& label) {
     // A copy that a pass made, such as `draw.1`, goes by the name of its original.
     describe("func", std::string_view(function.name()).substr(0, function.name().find('.')),
              function.linkage, label);
     for (const Slot& slot : program_.functions[&function].frame->slots)
       if (const Symbol& local = program_.symbols[slot.symbol];
-          local.kind == SymbolKind::Object && !local.name.empty() && !local.name.contains('.'))
+          local.kind != SymbolKind::Transfer && !local.name.empty() && !local.name.contains('.'))
         describe("sym", local.name, Linkage::Internal, listing_.nameOf(slot.symbol));
   }
 
@@ -149,15 +147,11 @@ private:
     listing_.line("{}.endscope", copy.unit->text);
   }
 
-  /// The body of an entry that has nothing else to do.
-  [[nodiscard]] const Function* onlyJumpsTo(const Function& entry) const {
+  [[nodiscard]] bool isAlias(const Function& entry) const {
     const Code& code = program_.functions[&entry].code.blocks[0].code;
-    if (code.empty() || code[0].mnemonic != Mnemonic::Jmp ||
-        program_.plan[&entry].depthCare != DepthCare::None || isMain(entry) ||
-        !program_.symbols.is(code[0].operand, SymbolKind::Global))
-      return nullptr;
-    const Global* body = program_.symbols[code[0].operand.symbol].global;
-    return body->name() == entry.name() + ".body" ? body->as<Function>() : nullptr;
+    return !code.empty() && code[0].mnemonic == Mnemonic::Jmp &&
+           program_.symbols.is(code[0].operand, SymbolKind::Global) &&
+           program_.symbols[code[0].operand.symbol].global == program_.plan[&entry].aliasOf;
   }
 
   void writeFunction(const Function& function) {
@@ -165,18 +159,19 @@ private:
     const std::size_t gap = listing_.text.size();
     std::string label = labelOf(function);
     const FunctionPlan& plan = program_.plan[&function];
-    bool isFallenInto = false; // From the label that a guard would have had.
     if (plan.isGuarded && plan.region == Region::Reentrant) {
-      listing_.line("\n{}:", label);
-      label = bodyLabelOf(function);
-      isFallenInto = guards_.areNeedless();
-      if (!isFallenInto)
+      if (guards_.areNeedless()) {
+        listing_.line("\n{} := {}", bodyLabelOf(function), label);
+      } else {
+        listing_.line("\n{}:", label);
+        label = bodyLabelOf(function);
         guards_.writeEntry(function, label);
+      }
     }
     if (plan.depthCare == DepthCare::MakesRoom)
       writeDeepEntry(listing_, label);
-    if (const Function* body = onlyJumpsTo(function); body != nullptr && !isFallenInto) {
-      listing_.line("\n{} := {}", label, labelOf(*body));
+    if (isAlias(function)) {
+      listing_.line("\n{} := {}", label, labelOf(*plan.aliasOf));
       return;
     }
     listing_.line("\n.proc {}", label);

@@ -81,17 +81,18 @@ void Listing::endQuotes() {
     statement(".dbg line");
 }
 
-void Listing::inlineAssembly(std::string_view lines, SourceLocation where) {
+std::string Listing::markFor(SourceLocation where) const {
   const std::string file =
       where.isKnown() ? program_.module.context().sources.name(where.file) : "";
   const bool fitsComment = !file.empty() && file.find_first_of("\n\r\xFF") == std::string::npos;
-  for (const auto piece : std::views::split(lines, '\n')) {
+  return fitsComment ? fmt::format("{}{}:{}:{}", originMark, file, where.line, where.column) : "";
+}
+
+void Listing::inlineAssembly(std::string_view lines, SourceLocation where) {
+  for (const auto piece : std::views::split(lines, '\n'))
     // Nothing may follow a backslash that continues its line.
-    if (const std::string_view one(piece); !fitsComment || one.ends_with('\\'))
-      line("{}", one);
-    else if (!one.empty())
-      line("{}{}{}:{}:{}", one, originMark, file, where.line, where.column);
-  }
+    if (const std::string_view one(piece); !one.empty())
+      line("{}{}", one, one.ends_with('\\') ? "" : markFor(where));
 }
 
 std::string withOffset(const std::string& label, int offset) {

@@ -30,7 +30,9 @@ public:
   /// Shows the source line, unless it is the one shown last.
   void quote(SourceLocation where);
   void endQuotes();
-  /// Writes the user's lines, each with a comment that says where in the C it comes from.
+  /// A comment that says where in the C a line comes from.
+  [[nodiscard]] std::string markFor(SourceLocation where) const;
+  /// Writes the user's lines, each with its mark.
   void inlineAssembly(std::string_view lines, SourceLocation where);
 
   [[nodiscard]] const Symbols& symbols() const { return program_.symbols; }
@@ -55,8 +57,9 @@ private:
 
 /// The labels of the memory that frames share.
 inline constexpr std::string_view zeroPageLabel = "frames_zp";
-inline constexpr std::array<std::string_view, regionCount> overlayLabels{
-    "frames", "frames_reentrant", "frames_bare", "frames_stacked"};
+/// By region. The stacked one has none.
+inline constexpr auto overlayLabels =
+    std::to_array<std::string_view>({"frames", "frames_reentrant", "frames_bare"});
 
 /// The expression for the address `offset` bytes on from a label.
 std::string withOffset(const std::string& label, int offset);

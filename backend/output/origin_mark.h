@@ -1,11 +1,11 @@
-/// How the driver finds the C behind a line that the assembler refuses.
+/// How the driver finds the C behind a line that the assembler or the linker refuses.
 #pragma once
 
 #include <string_view>
 
 namespace brisk::codegen {
 
-/// Follows each line of inline assembly, and is followed by `file:line:column`.
-inline constexpr std::string_view originMark = " ; asm at ";
+/// Follows each import and each line of inline assembly, and is followed by `file:line:column`.
+inline constexpr std::string_view originMark = " ; from ";
 
 } // namespace brisk::codegen

@@ -1,7 +1,7 @@
 #include "backend/prepare/call_plan.h"
 
 #include "analysis/attributes/calls/library.h"
-#include "analysis/dominators.h"
+#include "backend/prepare/exits.h"
 #include "ir/graph.h"
 
 #include <algorithm>
@@ -12,14 +12,6 @@ namespace brisk::codegen {
 
 namespace {
 
-/// Whether the call may run C that is in another file.
-bool mayLeaveModule(const Instruction& call) {
-  const Function* callee = call.directCallee();
-  return callee == nullptr ||
-         (!callee->isDefined() && !callee->has(Trait::Runtime) && callee->assembly.empty() &&
-          facts::libraryFunctionNamed(callee->name()) == nullptr);
-}
-
 /// Functions that recurse through other files tend to be of one type, and to compute something from
 /// arguments. Through a pointer, less is evidence enough.
 bool looksLikeRecursion(const Instruction& call, const Function& entry) {
@@ -28,15 +20,6 @@ bool looksLikeRecursion(const Instruction& call, const Function& entry) {
   const bool hasParameters = !type.parameters().empty();
   return call.elementType() == type &&
          (call.directCallee() == nullptr ? hasResult || hasParameters : hasResult && hasParameters);
-}
-
-/// Whether some run of the function does without the call, or calls something else there. A cycle
-/// of calls that ever ends has such a one.
-bool isAvoidable(const Instruction& call, const Dominators& dominators) {
-  return call.directCallee() == nullptr ||
-         std::ranges::any_of(dominators.order(), [&](const Block* block) {
-           return block->successors().empty() && !dominators.dominates(call.block(), block);
-         });
 }
 
 /// Whether its assembly ends an interrupt, or passes one on.
@@ -91,9 +74,11 @@ void protectJumpTargets(const std::vector<FunctionPlan*>& plans, const Graph& ca
 
 } // namespace
 
-CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
-                   const SideTable<Global, double>& callCounts, bool isWholeProgram)
+CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Entries& entries,
+                   const SideTable<Global, double>& callCounts, bool isWholeProgram,
+                   const std::function<bool(const Function&)>& wantsStandardConvention)
     : facts_(&facts), isWholeProgram_(isWholeProgram) {
+  const Regions& regions = entries.regions;
   const std::vector<Function*> functions = module.definedFunctions();
   SideTable<Global, unsigned> nodes;
   for (unsigned node = 0; node < functions.size(); ++node) {
@@ -101,9 +86,10 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
     nodes[function] = node;
     FunctionPlan& plan = plans_[function];
     plan.region = regions[function];
-    plan.usesStandardConvention = isEntry(*function, regions) || function->valueType().isVariadic();
-    plan.isGuarded = isEntry(*function, regions) &&
-                     (plan.region == Region::Reentrant || plan.region == Region::Stacked);
+    plan.usesStandardConvention = isEntry(*function, regions) ||
+                                  function->valueType().isVariadic() ||
+                                  wantsStandardConvention(*function);
+    plan.isGuarded = entries.isGuarded[function] != 0;
     plan.setsJump = facts::callsSetjmp(*function);
   }
 
@@ -134,20 +120,19 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Region
   const auto planOf = [&](const Function* function) { return &plans_[function]; };
   protectJumpTargets({std::from_range, std::views::transform(functions, planOf)}, calls,
                      components);
+  for (const Function* function : functions)
+    if (plans_[function].depthCare == DepthCare::None && !isMain(*function))
+      plans_[function].aliasOf = entries.bodies[function];
 }
 
 void CallPlan::addExits(Exits& exits, const Function& function) const {
-  const Dominators dominators(function);
   for (const Instruction* call : function.instructions()) {
     if (call->op() != Op::Call)
       continue;
     const Function* callee = definedCallee(*call);
-    const Exits below = callee != nullptr ? plans_[callee].exits : Exits{};
     exits.callsOut |= callsOut(*call);
-    if (callee != nullptr ? below.leavesModule : mayLeaveModule(*call)) {
-      exits.leavesModule = true;
-      exits.mayEndCycle = exits.mayEndCycle || below.mayEndCycle || isAvoidable(*call, dominators);
-    }
+    exits.leavesModule |=
+        callee != nullptr ? plans_[callee].exits.leavesModule : mayLeaveModule(*call);
   }
 }
 
@@ -160,11 +145,8 @@ void CallPlan::chooseDepthCare(const Function& function) {
     plan.depthCare = DepthCare::LiftsReturn;
   else if (plan.isRecursive && !plan.usesStandardConvention)
     plan.depthCare = DepthCare::MakesRoom;
-  else if (isAssembly
-               ? (plan.isRecursive || (plan.exits.mayEndCycle && !isWholeProgram_)) &&
-                     !leavesByItself(function) && !isMain(function)
-               : (plan.isRecursive && function.valueType().isVariadic()) ||
-                     (plan.exits.mayEndCycle && plan.isGuarded && plan.region == Region::Stacked))
+  else if (plan.isRecursive && (isAssembly ? !leavesByItself(function) && !isMain(function)
+                                           : function.valueType().isVariadic()))
     plan.depthCare = DepthCare::Stops;
 }
 

@@ -5,6 +5,8 @@
 #include "backend/prepare/entries.h"
 #include "ir/graph.h"
 
+#include <functional>
+
 namespace brisk::codegen {
 
 /// How a function keeps the hardware stack from overflowing.
@@ -19,7 +21,6 @@ enum class DepthCare : std::uint8_t {
 struct Exits {
   bool callsOut = false;     ///< It makes a call by cc65's convention.
   bool leavesModule = false; ///< It calls what may be C in another file.
-  bool mayEndCycle = false;  ///< It does so in only some runs.
 };
 
 struct FunctionPlan {
@@ -30,13 +31,16 @@ struct FunctionPlan {
   Exits exits;
   bool setsJump = false;
   DepthCare depthCare = DepthCare::None;
+  /// Its body, for which its label may stand if the two conventions turn out to agree.
+  const Function* aliasOf = nullptr;
   unsigned component = 0; ///< Functions that may call each other have the same one.
 };
 
 class CallPlan {
 public:
-  CallPlan(const Module& module, const ProgramFacts& facts, const Regions& regions,
-           const SideTable<Global, double>& callCounts, bool isWholeProgram);
+  CallPlan(const Module& module, const ProgramFacts& facts, const Entries& entries,
+           const SideTable<Global, double>& callCounts, bool isWholeProgram,
+           const std::function<bool(const Function&)>& wantsStandardConvention);
 
   const FunctionPlan& operator[](const Function* function) const { return plans_[function]; }
   /// The defined functions, each after those that it calls, recursion aside.

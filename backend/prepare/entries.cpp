@@ -2,10 +2,13 @@
 
 #include "analysis/attributes/calls/library.h"
 #include "analysis/program_facts.h"
+#include "backend/prepare/exits.h"
 #include "ir/builder.h"
 #include "transform/utils/clone.h"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 namespace brisk::codegen {
 
@@ -37,21 +40,38 @@ bool callsForeignCode(const Function& function) {
   });
 }
 
+/// Whether its inline assembly may notice a stacked frame, because it may use either stack or leave
+/// by itself. A chance match in a name only costs the function that frame.
+bool mindsStackedFrame(const Function& function) {
+  constexpr std::array signs{"rts", "rti", "jmp", "sp",  "tos", "push", "pop",
+                             "pha", "php", "phx", "phy", "pla", "tsx",  "txs"};
+  return function.has(Trait::Assembly) &&
+         std::ranges::any_of(function.instructions(), [&](const Instruction* each) {
+           std::string text = each->directCallee() != nullptr ? each->directCallee()->assembly : "";
+           std::ranges::transform(text, text.begin(),
+                                  [](unsigned char letter) { return std::tolower(letter); });
+           return each->has(Flag::OnStack) ||
+                  std::ranges::any_of(signs, [&](const char* sign) { return text.contains(sign); });
+         });
+}
+
 Function* copyOf(const Function& function, const std::string& suffix) {
   CloneMap map;
   return cloneFunction(function, function.name() + suffix, map);
 }
 
 /// Leaves `entry` only the job of turning cc65's convention into the body's own.
-void splitOffBody(Function& entry, const Regions& regions) {
+Function* splitOffBody(Function& entry, const Regions& regions) {
   Function* body = copyOf(entry, ".body");
   for (Instruction* call : directCallsOf(entry, regions))
     call->setOperand(0, body);
   entry.eraseBody();
+  entry.set(Trait::ReturnsTwice, false);
   Builder builder(*entry.addBlock(), entry.location);
   const std::vector<Argument*> arguments = entry.arguments();
   Instruction* call = builder.call(body->valueType(), body, {arguments.begin(), arguments.end()});
   builder.ret(call->type().isVoid() ? nullptr : call);
+  return body;
 }
 
 std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
@@ -67,6 +87,16 @@ std::vector<Function*> reachedDirectly(std::vector<Function*> found) {
   return found;
 }
 
+/// Whether it, or a function that it calls, may run C that is in another file.
+bool leavesModule(Function& function) {
+  const auto leaves = [](const Instruction* each) {
+    return each->op() == Op::Call && mayLeaveModule(*each);
+  };
+  return std::ranges::any_of(reachedDirectly({&function}), [&](const Function* each) {
+    return std::ranges::any_of(each->instructions(), leaves);
+  });
+}
+
 /// Where a direct call would cross from one region to the other, it gets a copy in its own.
 void copySharedFunctions(Module& module, Regions& regions) {
   SideTable<Global, Function*> copies;
@@ -79,7 +109,8 @@ void copySharedFunctions(Module& module, Regions& regions) {
       Function* callee = definedCallee(*call);
       if (callee == nullptr || regions[callee] == region || region == Region::Bare ||
           regions[callee] == Region::Bare ||
-          (region == Region::Main && regions[callee] == Region::Stacked))
+          (region == Region::Main && regions[callee] == Region::Stacked) ||
+          callee->has(Trait::Assembly))
         continue;
       if (copies[callee] == nullptr) {
         Function* copy = copyOf(*callee, region == Region::Main ? ".main" : ".reentrant");
@@ -120,21 +151,26 @@ Function* definedCallee(const Instruction& call) {
 
 bool isMain(const Function& function) { return function.name() == "main"; }
 
-Regions separateEntries(Module& module, AnalysisCache& analyses, Region interruptible) {
-  Regions regions(Region::Main);
+Entries separateEntries(Module& module, AnalysisCache& analyses, Region interruptible,
+                        Region ordinary) {
+  Entries result;
+  Regions& regions = result.regions;
   std::vector<Function*> mainEntries;
   std::vector<Function*> guardedEntries;
   SideTable<Global, char> mayCheckDepth;
   {
     const ProgramFacts& facts = analyses.factsOf(module);
     for (Function* function : module.definedFunctions())
-      if (function->has(Trait::Assembly) && facts.contexts(*function).interrupt)
+      if ((interruptible == Region::Stacked ? mindsStackedFrame(*function)
+                                            : function->has(Trait::Assembly)) &&
+          facts.contexts(*function).interrupt)
         regions[function] = Region::Bare;
     for (Function* function : module.definedFunctions())
       if (regions[function] != Region::Bare && isEntry(*function, regions)) {
         const bool isGuarded = facts.contexts(*function).interrupt;
+        result.isGuarded[function] = static_cast<char>(isGuarded);
         (isGuarded ? guardedEntries : mainEntries).push_back(function);
-        mayCheckDepth[function] = (!isGuarded || interruptible != Region::Stacked) &&
+        mayCheckDepth[function] = (isGuarded ? interruptible : ordinary) != Region::Stacked &&
                                   (facts.isRecursive(*function) || facts::callsSetjmp(*function)) &&
                                   function->isReferenced();
       }
@@ -145,14 +181,16 @@ Regions separateEntries(Module& module, AnalysisCache& analyses, Region interrup
       const bool takesArguments = !entry->arguments().empty();
       bool gains = isCalledDirectly && takesArguments;
       // A body spares its callers the saving of memory. Arguments that outlive a foreign call
-      // would only be pushed again.
-      if (interruptible == Region::Stacked && std::ranges::contains(guardedEntries, entry))
-        gains = isCalledDirectly && (!takesArguments || !callsForeignCode(*entry));
+      // would only be pushed again, and recursion through other files cannot spare the hardware
+      // stack a second return address.
+      if ((result.isGuarded[entry] != 0 ? interruptible : ordinary) == Region::Stacked)
+        gains = isCalledDirectly && (!takesArguments || !callsForeignCode(*entry)) &&
+                !leavesModule(*entry);
       // Only a body with a convention of its own can make room on the hardware stack.
       gains |= mayCheckDepth[entry] != 0;
       if (!entry->valueType().isVariadic() &&
           (isMain(*entry) ? isCalledDirectly : gains && !entry->has(Trait::Assembly)))
-        splitOffBody(*entry, regions);
+        result.bodies[entry] = splitOffBody(*entry, regions);
     }
 
   for (const Function* function : reachedDirectly(guardedEntries))
@@ -160,8 +198,11 @@ Regions separateEntries(Module& module, AnalysisCache& analyses, Region interrup
       regions[function] = interruptible;
   for (const Function* entry : mainEntries)
     regions[entry] = Region::Main;
+  for (const Function* function : module.definedFunctions())
+    if (regions[function] == Region::Main && !mindsStackedFrame(*function))
+      regions[function] = ordinary;
   copySharedFunctions(module, regions);
-  return regions;
+  return result;
 }
 
 } // namespace brisk::codegen

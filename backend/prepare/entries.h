@@ -17,13 +17,20 @@ enum class Region : std::uint8_t {
   /// nothing, and it calls the others through their guards.
   Bare,
   /// Takes the place of `Reentrant` where calls may be abandoned or suspended. Whatever outlives a
-  /// call of foreign code is on the C stack, and each way in saves there the memory that it uses.
-  /// So the main program can share these functions.
+  /// call of foreign code is on the C stack, the rest is in the scratch bytes, and each way in
+  /// saves those that it uses. So the main program can share these functions.
   Stacked,
 };
 inline constexpr std::size_t regionCount = 4;
 
 using Regions = SideTable<Global, Region>;
+
+struct Entries {
+  Regions regions{Region::Main};
+  /// For a way in that only converts cc65's convention, the function that does its work.
+  SideTable<Global, const Function*> bodies{nullptr};
+  SideTable<Global, char> isGuarded{0}; ///< Whether foreign code may take it at any moment.
+};
 
 /// The defined function that a call reaches by its name, or null.
 Function* definedCallee(const Instruction& call);
@@ -33,9 +40,11 @@ bool isAddressed(const Function& function);
 /// Whether it may be started in a way that needs cc65's convention.
 bool isEntry(const Function& function, const Regions& regions);
 
-/// Gives a function that needs cc65's convention a second body for its direct callers, and returns
+/// Gives a function that needs cc65's convention a second body for its direct callers, and chooses
 /// each function's region. What may run in an interrupt goes into `interruptible`; if that is
-/// `Reentrant`, the main program gets its own copy of the functions that both run.
-Regions separateEntries(Module& module, AnalysisCache& analyses, Region interruptible);
+/// `Reentrant`, the main program gets its own copy of the functions that both run. The rest goes
+/// into `ordinary`.
+Entries separateEntries(Module& module, AnalysisCache& analyses, Region interruptible,
+                        Region ordinary);
 
 } // namespace brisk::codegen

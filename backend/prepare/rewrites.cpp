@@ -1,9 +1,10 @@
 #include "backend/prepare/rewrites.h"
 
 #include "analysis/attributes/calls/library.h"
-#include "analysis/dominators.h"
+#include "backend/prepare/locals.h"
 #include "ir/address.h"
 #include "ir/builder.h"
+#include "transform/utils/edit.h"
 
 #include <algorithm>
 #include <bit>
@@ -22,36 +23,48 @@ bool addsOnlyAByte(const Instruction& gep, const AddressOffset& offset) {
   return variable != nullptr && variable->isDefined() && variable->valueType().size() < 256;
 }
 
-/// Gives each use a value of its own, which `make` builds just before it.
-void replaceUses(const std::vector<Use>& uses, auto&& make) {
-  for (const Use& use : uses) {
-    auto* user = use.user->as<Instruction>();
-    Builder builder(user->op() == Op::Phi ? *user->blocks()[use.index]->terminator() : *user);
-    user->setOperand(use.index, make(builder));
+/// Whether it is worked out from constants and the addresses of locals alone.
+bool isFixed(const Value* value) {
+  const auto* instruction = value->as<Instruction>();
+  if (instruction == nullptr || instruction->op() == Op::Alloca)
+    return !value->is<Argument>();
+  const bool isPure = instruction->op() == Op::Call
+                          ? instruction->directCallee() != nullptr &&
+                                instruction->directCallee()->has(Trait::Runtime)
+                          : instruction->op() != Op::Phi && instruction->op() != Op::Load &&
+                                !instruction->hasSideEffects();
+  return isPure && std::ranges::all_of(instruction->operands(), isFixed);
+}
+
+/// Gives the user a copy of its own of each fixed value, made just before it.
+void recomputeOperands(Instruction& user) {
+  for (unsigned index = 0; index < user.operandCount(); ++index) {
+    auto* original = user.operand(index)->as<Instruction>();
+    if (original == nullptr || original->op() == Op::Alloca || !isFixed(original))
+      continue;
+    Instruction* copy = user.function().duplicate(*original);
+    copy->moveBefore(user.op() == Op::Phi ? *user.blocks()[index]->terminator() : user);
+    user.setOperand(index, copy);
+    recomputeOperands(*copy);
+    eraseIfDead(original);
   }
 }
 
-void keepInMemory(Value& value, Instruction& afterDefinition) {
-  const std::vector<Use> uses(value.uses().begin(), value.uses().end());
-  Builder builder(afterDefinition);
-  Instruction* cell = builder.local(value.type());
-  cell->setName(value.name());
-  builder.store(cell, &value)->set(Flag::Volatile);
-  replaceUses(uses, [&](Builder& atUse) {
-    Instruction* reload = atUse.load(value.type(), cell);
-    reload->set(Flag::Volatile);
-    return reload;
-  });
-}
-
-/// A call that is resumed has a new frame, and has not run the code before that place.
-void findLocalsAfresh(Function& function) {
-  for (Instruction* address : function.instructions())
-    if (const SplitAddress parts = splitAddress(address);
-        address->op() == Op::Gep && parts.terms.empty() && match(parts.base, Op::Alloca) != nullptr)
-      replaceUses({std::from_range, address->uses()}, [&](Builder& atUse) {
-        return atUse.offset(parts.base, atUse.integer(16, parts.constant));
-      });
+/// Lets an argument that is also a changing variable share that variable's place.
+void readArgumentFromLocal(Argument& argument) {
+  Instruction* store = homingStoreOf(argument);
+  if (store == nullptr || !isUnaddressed(*store->pointer()) || isStoredOnce(*store->pointer()))
+    return;
+  Instruction* start = argument.function().entry()->first();
+  while (start->op() == Op::Alloca)
+    start = start->next();
+  if (start != store)
+    store->moveBefore(*start);
+  Instruction* value = Builder(*store->next()).load(argument.type(), store->pointer());
+  value->copyFlagsFrom(*store);
+  argument.replaceAllUsesWith(value);
+  store->setOperand(1, &argument);
+  eraseIfDead(value);
 }
 
 } // namespace
@@ -104,37 +117,14 @@ void expandSelects(Function& function) {
   }
 }
 
-void protectFromLongjmp(Function& function) {
+void prepareForResumption(Function& function) {
   if (!facts::callsSetjmp(function))
     return;
-  findLocalsAfresh(function);
-  const std::vector<Instruction*> instructions = function.instructions();
-  std::vector<Instruction*> calls;
-  std::ranges::copy_if(instructions, std::back_inserter(calls),
-                       [](const Instruction* each) { return facts::returnsTwice(*each); });
-  const Dominators dominators(function);
-  const auto isUsedAfterACall = [&](const Value& value) {
-    return std::ranges::any_of(value.uses(), [&](const Use& use) {
-      const auto* user = use.user->as<Instruction>();
-      const auto* definition = value.as<Instruction>();
-      const Block* home = definition != nullptr ? definition->block() : function.entry();
-      return user->block() != home || user->op() == Op::Phi ||
-             std::ranges::any_of(calls, [&](const Instruction* call) {
-               return call != user && call->block() == home && dominators.dominates(call, user) &&
-                      (definition == nullptr || dominators.dominates(definition, call));
-             });
-    });
-  };
-  for (Instruction* value : instructions) {
-    const bool precedesACall = std::ranges::any_of(
-        calls, [&](const Instruction* call) { return dominators.dominates(value, call); });
-    if (precedesACall && isUsedAfterACall(*value) && value->op() != Op::Alloca)
-      keepInMemory(*value,
-                   value->op() == Op::Phi ? *value->block()->firstNonPhi() : *value->next());
-  }
+  for (Instruction* instruction : function.instructions())
+    if (!instruction->isErased() && !isFixed(instruction))
+      recomputeOperands(*instruction);
   for (Argument* argument : function.arguments())
-    if (isUsedAfterACall(*argument))
-      keepInMemory(*argument, *function.entry()->first());
+    readArgumentFromLocal(*argument);
 }
 
 } // namespace brisk::codegen

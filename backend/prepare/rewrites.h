@@ -12,8 +12,9 @@ bool exposeScales(Function& function);
 /// Turns selects into branches. Neighbours on one condition share theirs.
 void expandSelects(Function& function);
 
-/// Keeps in memory of its own each value that outlives a call of `setjmp`: by the time of the
-/// `longjmp`, its home may be serving another.
-void protectFromLongjmp(Function& function);
+/// A call that returns twice skips the code before it, and may do so in a new frame. The optimiser
+/// has left the variables that outlive it in memory, and this sees that no other value is shared
+/// with that code.
+void prepareForResumption(Function& function);
 
 } // namespace brisk::codegen

@@ -4,6 +4,7 @@
 #include "backend/split/splitter.h"
 
 #include "backend/conventions.h"
+#include "backend/prepare/locals.h"
 
 #include <algorithm>
 #include <bit>
@@ -80,8 +81,12 @@ void Splitter::placeLocals() {
       stackLocals_[&local] = 0;
       stackFrameSize_ = local.elementType().size();
     }
+  for (const Argument* argument : source_.arguments())
+    if (staysInPlace(*argument))
+      inPlace_.insert({homingStoreOf(*argument), homingStoreOf(*argument)->pointer()});
   for (const Instruction& local : *source_.entry()) {
-    if (local.op() != Op::Alloca || local.isUnused() || local.has(Flag::OnStack))
+    if (local.op() != Op::Alloca || local.isUnused() || local.has(Flag::OnStack) ||
+        inPlace_.contains(&local))
       continue;
     const auto size = static_cast<unsigned>(std::max<std::uint64_t>(local.elementType().size(), 1));
     if (plan_.isRecursive || plan_.region == Region::Reentrant || isStacked()) {
@@ -364,9 +369,33 @@ NodeId Splitter::access(const Operand& operand, unsigned byte, std::optional<Nod
   return builder_.append(std::move(node));
 }
 
+void Splitter::noteVariableAccess(const Instruction& instruction, unsigned byte, NodeId node) {
+  if (!isStacked() || !isUnaddressed(*instruction.pointer()))
+    return;
+  FrameContents& contents = stackFrame_.contents;
+  auto& accesses = instruction.op() == Op::Load ? contents.loads : contents.stores;
+  accesses[stackLocals_[instruction.pointer()].value() + byte].push_back(node);
+}
+
+/// A word that a call leaves in A and X goes to the frame by one of cc65's routines.
+bool Splitter::storeResultInVariable(const Instruction& store, const Bytes& value) {
+  if (!isStacked() || !isUnaddressed(*store.pointer()) || program_.level == Level::O3 ||
+      value.size() != 2 || function_[value[0]].reg != A || function_[value[1]].reg != X)
+    return false;
+  const unsigned depth = stackLocals_[store.pointer()].value() + pushedBytes_;
+  if (depth + value.size() > pageSize)
+    return false;
+  const NodeId call = stack_.call("staxysp", {value[0], value[1], depth}, cpu::a | cpu::x);
+  for (const unsigned byte : {0, 1})
+    noteVariableAccess(store, byte, call);
+  return true;
+}
+
 Bytes Splitter::splitAccess(const Instruction& instruction) {
   const bool isStore = instruction.op() == Op::Store;
   const Bytes stored = isStore ? bytes(instruction.storedValue()) : Bytes{};
+  if (isStore && storeResultInVariable(instruction, stored))
+    return {};
   Operand operand = operandOf(instruction);
   // Indexing from the start of a page crosses none, so it makes no stray read.
   if (operand.addressing == Addressing::Indirect && operand.index == 0 && operand.bias == 0 &&
@@ -382,6 +411,7 @@ Bytes Splitter::splitAccess(const Instruction& instruction) {
     const bool isMemory =
         node.location.symbol != SymbolId::None && program_.symbols[node.location.symbol].size != 0;
     node.allowsModify = !node.isShared || isMemory || instruction.has(Flag::Increment);
+    noteVariableAccess(instruction, byte, id);
     if (!isStore)
       loaded.push_back(id);
   }

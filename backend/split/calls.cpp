@@ -1,6 +1,9 @@
 #include "backend/split/splitter.h"
 
 #include "backend/conventions.h"
+#include "backend/prepare/exits.h"
+#include "backend/prepare/locals.h"
+#include "ir/tail_call.h"
 
 #include <algorithm>
 #include <ranges>
@@ -46,13 +49,52 @@ void Splitter::receiveArguments() {
   if (!isStacked())
     stack_.reserve(stackFrameSize_);
   else if (!plan_.usesStandardConvention)
-    stackFrame_.enter(all, stackFrameSize_);
+    stackFrame_.enter(all, stackFrameSize_, bytesStayingInPlace(0));
   auto next = all.begin();
   for (const Argument* argument : source_.arguments()) {
     const auto end = next + byteCount(argument->type());
     define(*argument, {next, end}, firstNew);
+    if (staysInPlace(*argument)) {
+      FrameContents& contents = stackFrame_.contents;
+      stackLocals_[homingStoreOf(*argument)->pointer()] = contents.offsets.at(*next);
+      for (const NodeId byte : std::span(next, end))
+        contents.loads.try_emplace(contents.offsets.at(byte));
+    }
     next = end;
   }
+}
+
+/// Whether its place in the frame can serve the local that it is stored in.
+bool Splitter::staysInPlace(const Argument& argument) const {
+  const Instruction* store = homingStoreOf(argument);
+  if (!isStacked() || store == nullptr || source_.valueType().isVariadic())
+    return false;
+  const bool isPartlyInScratch = plan_.usesStandardConvention && lastArrivesInRegisters(source_) &&
+                                 &argument == source_.arguments().back() &&
+                                 byteCount(argument.type()) > 2;
+  return !isPartlyInScratch && (argument.hasOneUse() || isStoredOnce(*store->pointer()));
+}
+
+/// Counted from the start of that argument.
+std::set<unsigned> Splitter::bytesStayingInPlace(unsigned firstArgument) const {
+  std::set<unsigned> staying;
+  unsigned start = 0;
+  for (const Argument* argument : source_.arguments() | std::views::drop(firstArgument)) {
+    const unsigned end = start + byteCount(argument->type());
+    if (staysInPlace(*argument))
+      staying.insert_range(std::views::iota(start, end));
+    start = end;
+  }
+  return staying;
+}
+
+/// `localsSize` is what a function outside the stacked region has put on the stack so far.
+Bytes Splitter::findLastNamedParameter(unsigned localsSize) {
+  const NodeId extras =
+      builder_.subtract(pushedByCaller_, stackedArgumentSize(source_.valueType()), 1).value;
+  const unsigned depth = pushedBytes_ + (isStacked() ? stackFrame_.size() + 1 : localsSize);
+  const Bytes bottom = addWords(builder_, stack_.pointer(), bytesOf(depth, 2));
+  return addWords(builder_, bottom, {extras, 0});
 }
 
 Bytes Splitter::receiveStandardArguments() {
@@ -70,7 +112,7 @@ Bytes Splitter::receiveStandardArguments() {
     if (place.kind == Place::InRegister)
       last.push_back(addParameter(place.reg));
   if (isStacked())
-    stackFrame_.enter(last, stackFrameSize_);
+    stackFrame_.enter(last, stackFrameSize_, bytesStayingInPlace(sizes.size()));
   for (const Place& place : places | std::views::drop(last.size()))
     last.push_back(access({Addressing::Direct, place.location}, 0));
 
@@ -80,10 +122,7 @@ Bytes Splitter::receiveStandardArguments() {
   Operand named{Addressing::Through, program_.stackPointer()};
   if (type.isVariadic()) {
     pushedByCaller_ = isStacked() ? stackFrame_.callersByte(0) : addParameter(Y);
-    const NodeId extras = builder_.subtract(pushedByCaller_, pushed, 1).value;
-    const Bytes bottom =
-        addWords(builder_, stack_.pointer(), bytesOf(isStacked() ? stackFrame_.size() + 1 : 0, 2));
-    lastNamedParameter_ = addWords(builder_, bottom, {extras, 0});
+    lastNamedParameter_ = findLastNamedParameter(0);
     named = {Addressing::Indirect, {}, 0, 0, lastNamedParameter_};
   }
   Bytes all;
@@ -219,10 +258,38 @@ void Splitter::pushEarlierArguments(const Instruction& next) {
   if (splitsAPair || !std::ranges::all_of(call->arguments().first(end), isKnown))
     return;
   builder_.origin = call;
-  const Bytes stacked = stackedArguments(*call, end);
+  pushThroughLastLocal(*call, end);
+  pushArguments(*call, end);
+}
+
+void Splitter::pushArguments(const Instruction& call, unsigned end) {
+  const Bytes stacked = stackedArguments(call, end);
   stack_.push(stacked);
   pushedArguments_ = end;
   pushedBytes_ += stacked.size();
+}
+
+/// How far into the frame the argument points, if cc65's routine is to work out its address. That
+/// takes half the code, and leaves it in A and X just when it is wanted.
+std::optional<unsigned> Splitter::offsetToFind(const Value* argument) {
+  if (!isStacked() || program_.level == Level::O3 || !argument->type().isPointer())
+    return std::nullopt;
+  const SplitAddress address = splitAddress(const_cast<Value*>(argument));
+  if (!address.terms.empty() || match(address.base, Op::Alloca) == nullptr)
+    return std::nullopt;
+  return stackLocals_[address.base].value() + address.constant;
+}
+
+/// Pushes the arguments before `end`, as far as the last that is such an address.
+void Splitter::pushThroughLastLocal(const Instruction& call, unsigned end) {
+  for (unsigned index = pushedArguments_; index < end; ++index)
+    if (const auto offset = offsetToFind(call.arguments()[index])) {
+      pushArguments(call, index);
+      const Bytes address = stack_.addressAt(*offset + pushedBytes_);
+      stack_.push(address);
+      ++pushedArguments_;
+      pushedBytes_ += address.size();
+    }
 }
 
 /// Those before `end` that are not pushed yet, as they will lie on the stack.
@@ -235,6 +302,7 @@ Bytes Splitter::stackedArguments(const Instruction& call, unsigned end) {
 
 Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
   const Type type = instruction.elementType();
+  pushThroughLastLocal(instruction, stackedCount(instruction));
   // Some arguments are addresses on the stack, so none of the rest is pushed until all are known.
   const Bytes stacked = stackedArguments(instruction, stackedCount(instruction));
   Interface interface{{}, standardPlaces(program_, byteCount(type.result()))};
@@ -251,6 +319,9 @@ Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
     stack_.pushInLine(stacked);
   else
     stack_.push(stacked);
+  if (const auto offset =
+          unpushed.empty() ? std::nullopt : offsetToFind(instruction.arguments().back()))
+    unpushed = stack_.addressAt(*offset + pushed);
   pushedArguments_ = pushedBytes_ = 0;
   if (type.isVariadic()) {
     if (pushed > 255)
@@ -270,7 +341,8 @@ SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
   if (const auto* function = callee->as<Function>();
       function != nullptr && function->isDefined() && program_.plan[function].isGuarded &&
       plan_.region == Region::Reentrant && definedCallee(*builder_.origin) != nullptr)
-    return {program_.symbols.named({SymbolKind::Label, bodyLabelOf(*function)})};
+    return {program_.symbols.named(
+        {.kind = SymbolKind::Label, .name = bodyLabelOf(*function), .global = function})};
   if (const auto target = staticAddress(callee))
     return *target;
   MachineFunction& code = program_.functions[&source_].code;
@@ -281,6 +353,20 @@ SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
   }
   place(address, {Place::at({code.vector, 0}), Place::at({code.vector, 1})});
   return {code.trampoline};
+}
+
+/// Functions of several files may jump round a cycle for ever in cc65's build, so such a call must
+/// leave nothing on either stack. Where there is no frame, it becomes a jump like any other.
+bool Splitter::leaveByTailCall(const Instruction& call) {
+  const bool mayJump = source_.has(Trait::ReturnsTwice)
+                           ? !call.has(Flag::ReturnsTwice)
+                           : !plan_.setsJump && stackFrame_.size() != 0;
+  if (!mayJump || !isStacked() || !plan_.isGuarded || program_.target.isWholeProgram ||
+      !isFramelessTailCall(call) || call.directCallee() == nullptr || !mayLeaveModule(call) ||
+      !call.arguments().empty() || call.elementType().isVariadic())
+    return false;
+  stackFrame_.leaveFor(*call.directCallee());
+  return true;
 }
 
 void Splitter::splitReturn(const Instruction& instruction) {

@@ -55,6 +55,8 @@ private:
     Bytes pointer;
   };
   void placeLocals();
+  void noteVariableAccess(const Instruction& instruction, unsigned byte, NodeId node);
+  bool storeResultInVariable(const Instruction& store, const Bytes& value);
   std::optional<SymbolOffset> staticAddress(const Value* pointer);
   Bytes addressBytes(SymbolOffset address);
   Bytes gepValue(const Instruction& gep);
@@ -87,6 +89,9 @@ private:
   // calls.cpp
   void receiveArguments();
   Bytes receiveStandardArguments();
+  [[nodiscard]] bool staysInPlace(const Argument& argument) const;
+  [[nodiscard]] std::set<unsigned> bytesStayingInPlace(unsigned firstArgument) const;
+  Bytes findLastNamedParameter(unsigned localsSize);
   NodeId addParameter(std::optional<Register> reg);
   Bytes place(const Bytes& values, const std::vector<Place>& places);
   Bytes call(SymbolOffset target, const Interface& interface, const Bytes& arguments,
@@ -96,9 +101,13 @@ private:
   [[nodiscard]] bool isStandardCall(const Instruction& instruction) const;
   void planEarlyPushes(const Instruction& call, const std::set<const Value*>& sinceLastCall);
   void pushEarlierArguments(const Instruction& next);
+  void pushArguments(const Instruction& call, unsigned end);
+  std::optional<unsigned> offsetToFind(const Value* argument);
+  void pushThroughLastLocal(const Instruction& call, unsigned end);
   Bytes stackedArguments(const Instruction& call, unsigned end);
   Bytes callStandard(const Instruction& instruction, CallSite site);
   SymbolOffset callTarget(const Value* callee, const Bytes& address);
+  bool leaveByTailCall(const Instruction& call);
   void splitReturn(const Instruction& instruction);
   void leaveStackFrame(Bytes result, std::vector<Place> places);
   [[nodiscard]] bool isStacked() const { return plan_.region == Region::Stacked; }
@@ -131,6 +140,8 @@ private:
   SideTable<Value, SymbolId> staticLocals_;
   SideTable<Value, std::optional<int>> stackLocals_; ///< Above the C stack pointer.
   unsigned stackFrameSize_ = 0;
+  /// The locals that lie where their argument does, and the stores that this makes needless.
+  std::set<const Value*> inPlace_;
   /// For an instruction that only serves an argument: the call, and which argument it is.
   std::unordered_map<const Value*, std::pair<const Instruction*, unsigned>> argumentServed_;
   unsigned pushedArguments_ = 0, pushedBytes_ = 0; ///< So far, for the coming call.

@@ -58,13 +58,15 @@ void Splitter::splitBlock(const Block& block) {
   for (const Instruction& instruction : block) {
     pushEarlierArguments(instruction);
     builder_.origin = &instruction;
+    if (leaveByTailCall(instruction))
+      return;
     if (instruction.isTerminator()) {
       for (const Block* successor : block.successors())
         for (const Instruction* phi : successor->phis())
           phiInputs_[{phi->id(), block.id()}] = bytes(phi->incoming(&block));
       splitTerminator(instruction);
       sourceBlocks_.resize(function_.blocks.size(), &block);
-    } else if (instruction.op() != Op::Alloca) {
+    } else if (instruction.op() != Op::Alloca && !inPlace_.contains(&instruction)) {
       const NodeId firstNew = function_.nodeCount();
       define(instruction, compute(instruction), firstNew);
     }
@@ -161,7 +163,8 @@ Bytes Splitter::compute(const Instruction& instruction) {
     return parts;
   }
   case Op::Gep: return gepValue(instruction);
-  case Op::VarArgs: return lastNamedParameter_;
+  case Op::VarArgs:
+    return plan_.setsJump ? findLastNamedParameter(stackFrameSize_) : lastNamedParameter_;
   case Op::Load:
   case Op::Store: return splitAccess(instruction);
   case Op::Call: return splitCall(instruction);

@@ -17,6 +17,9 @@ constexpr std::size_t headerSize = 8;
 /// In the order of the header, which gives each an offset and a size.
 enum class Table { Options, Files, Segments, Imports, Exports, DebugSymbols, Lines, Strings };
 
+/// Where the header has the table's offset, which its size follows.
+constexpr std::size_t entryOf(Table table) { return headerSize + 8 * std::to_underlying(table); }
+
 /// ca65 gives each instruction a fragment of its own, so two literal bytes may well be one.
 void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
   if (fragment.size() != 2)
@@ -37,7 +40,7 @@ void noteFixedAccess(ObjectSegment& segment, std::string_view fragment) {
 
 /// Sound drivers keep variables at $0100, so an access alone proves nothing. And an interrupt
 /// handler reads what it has pushed, but not both bytes on top.
-bool usesReturnAddress(std::span<const std::string_view> fragments) {
+bool indexesReturnAddress(std::span<const std::string_view> fragments) {
   constexpr std::string_view tsx = "\xBA", storeLow = "\x9D\x01\x01";
   constexpr std::string_view loadLow = "\xBD\x01\x01", loadHigh = "\xBD\x02\x01";
   constexpr std::size_t reach = 24;
@@ -50,6 +53,32 @@ bool usesReturnAddress(std::span<const std::string_view> fragments) {
   });
 }
 
+/// Whether a routine pulls two bytes that it has not pushed, and keeps the first. The end of an
+/// interrupt handler does so too, but then has an `rti`.
+bool pullsReturnAddress(std::span<const std::string_view> fragments) {
+  constexpr std::string_view pla = "\x68", pha = "\x48", rts = "\x60", rti = "\x40";
+  constexpr std::string_view keepers = "\x85\x8D\x91\x95\x99\x9D\xA8\xAA"; // sta, tay and tax.
+  constexpr std::size_t reach = 16;
+  long pushed = 0;
+  for (const auto [index, fragment] : std::views::enumerate(fragments)) {
+    if (fragment == pha)
+      ++pushed;
+    if (fragment == rts || fragment == rti)
+      pushed = 0;
+    if (fragment != pla || pushed-- > 0)
+      continue;
+    pushed = 0;
+    auto next = fragments.subspan(index + 1) | std::views::take(reach) |
+                std::views::take_while([&](std::string_view each) { return each != rts; });
+    if (!next.empty() && !next.front().empty() && keepers.contains(next.front()[0]) &&
+        std::ranges::contains(next, pla) && !std::ranges::contains(next, rti) &&
+        // Each byte of a table has a fragment of its own, but not each of code.
+        std::ranges::any_of(next, [](std::string_view each) { return each.size() != 1; }))
+      return true;
+  }
+  return false;
+}
+
 /// Start-up code loads a constant, or counts down to one, before its `txs`.
 bool setsStackPointer(std::span<const std::string_view> fragments) {
   constexpr std::string_view txs = "\x9A", inx = "\xE8", dex = "\xCA";
@@ -58,6 +87,20 @@ bool setsStackPointer(std::span<const std::string_view> fragments) {
     const auto& [before, fragment] = pair;
     return fragment == txs && before != inx && before != dex && !before.starts_with(loadConstant);
   });
+}
+
+std::string asFixed(std::size_t value) {
+  std::string bytes;
+  for (unsigned shift = 0; shift < 32; shift += 8)
+    bytes += static_cast<char>(value >> shift);
+  return bytes;
+}
+
+std::string asNumber(std::size_t value) {
+  std::string bytes;
+  for (; value >= 0x80; value >>= 7)
+    bytes += static_cast<char>(value | 0x80);
+  return bytes + static_cast<char>(value);
 }
 
 } // namespace
@@ -71,8 +114,7 @@ public:
 
   Reader(const ObjectFile& object, Table table)
       : Reader(object.name_, object.bytes_,
-               Reader(object.name_, object.bytes_, headerSize + 8 * static_cast<std::size_t>(table))
-                   .fixed(4)) {
+               Reader(object.name_, object.bytes_, entryOf(table)).fixed(4)) {
     strings_ = &object.strings_;
   }
 
@@ -124,6 +166,13 @@ public:
   void skipLineList() {
     for (auto count = number(); count != 0; --count)
       number();
+  }
+
+  /// The bytes that `read` passes over.
+  std::string_view spanOf(auto&& read) {
+    const std::string_view start = rest_;
+    read();
+    return start.substr(0, start.size() - rest_.size());
   }
 
   void skipExpression() {
@@ -210,7 +259,7 @@ std::vector<ObjectSegment> ObjectFile::segments() const {
     const auto fragments = reader.list([&] { return reader.fragment(); });
     for (const std::string_view fragment : fragments)
       noteFixedAccess(segment, fragment);
-    segment.usesReturnAddress = usesReturnAddress(fragments);
+    segment.usesReturnAddress = indexesReturnAddress(fragments) || pullsReturnAddress(fragments);
     segment.setsStackPointer = setsStackPointer(fragments);
     return segment;
   });
@@ -228,13 +277,81 @@ std::vector<std::string_view> ObjectFile::comments() const {
   return comments;
 }
 
-std::size_t ObjectFile::sourceSize() const {
+std::vector<std::pair<std::string_view, std::size_t>> ObjectFile::sourceFiles() const {
   Reader reader(*this, Table::Files);
-  if (reader.number() == 0)
-    return 0;
-  reader.pooledString();
-  reader.take(4); // Time of last change.
-  return reader.number();
+  return reader.list([&] {
+    const std::string_view name = reader.pooledString();
+    reader.take(4); // Time of last change.
+    return std::pair<std::string_view, std::size_t>(name, reader.number());
+  });
+}
+
+std::size_t ObjectFile::sourceSize() const {
+  const auto files = sourceFiles();
+  return files.empty() ? 0 : files.front().second;
+}
+
+std::string ObjectFile::withUses(const std::map<std::string, SourceLine>& uses) const {
+  struct List {
+    std::size_t count = 0;
+    std::string items;
+
+    std::size_t add(const std::string& item) {
+      items += item;
+      return count++;
+    }
+  };
+  const auto copyOf = [&](Table table) {
+    const std::size_t size = Reader(name_, bytes_, entryOf(table) + 4).fixed(4);
+    Reader reader(*this, table);
+    List list;
+    const std::size_t head = reader.spanOf([&] { list.count = reader.number(); }).size();
+    list.items = reader.take(size - head);
+    return list;
+  };
+  List strings = copyOf(Table::Strings);
+  List files = copyOf(Table::Files);
+  List lines = copyOf(Table::Lines);
+  List imports;
+
+  std::vector<std::string_view> fileNames =
+      sourceFiles() | std::views::keys | std::ranges::to<std::vector>();
+  const auto addLine = [&](const SourceLine& place) {
+    const std::size_t file = std::ranges::find(fileNames, place.file) - fileNames.begin();
+    if (file == fileNames.size()) {
+      fileNames.emplace_back(place.file);
+      const std::size_t name = strings.add(asNumber(place.file.size()) + place.file);
+      files.add(asNumber(name) + asFixed(0) + asNumber(0)); // With no time or size.
+    }
+    constexpr unsigned column = 0, isNotAssembly = 1, spanCount = 0;
+    return lines.add(asNumber(place.line) + asNumber(column) + asNumber(file) +
+                     asNumber(isNotAssembly) + asNumber(spanCount));
+  };
+  Reader reader(*this, Table::Imports);
+  for (auto count = reader.number(); count != 0; --count) {
+    std::string name;
+    const std::string declaration(reader.spanOf([&] {
+      reader.take(1); // Address size.
+      name = reader.pooledString();
+      reader.skipLineList();
+    }));
+    const std::string oldUses(reader.spanOf([&] { reader.skipLineList(); }));
+    imports.add(declaration +
+                (uses.contains(name) ? asNumber(1) + asNumber(addLine(uses.at(name))) : oldUses));
+  }
+
+  // A table may lie anywhere, so the new ones go at the end.
+  std::string bytes(bytes_);
+  for (const auto& [table, list] : {std::pair(Table::Strings, &strings),
+                                    {Table::Files, &files},
+                                    {Table::Lines, &lines},
+                                    {Table::Imports, &imports}}) {
+    const std::string content = asNumber(list->count) + list->items;
+    const std::string entry = asFixed(bytes.size()) + asFixed(content.size());
+    bytes.replace(entryOf(table), entry.size(), entry);
+    bytes += content;
+  }
+  return bytes;
 }
 
 bool isLibrary(std::string_view bytes) { return bytes.starts_with(libraryMagic); }

@@ -7,6 +7,7 @@
 
 #include "driver/cc65/zero_page_set.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct ObjectSegment {
   ZeroPageSet fixedAccesses, fixedStores;
   bool usesReturnAddress = false; ///< Whether a routine saves or changes where it returns to.
   bool setsStackPointer = false;  ///< To a value that it has kept, unlike start-up code.
+};
+
+struct SourceLine {
+  std::string file;
+  unsigned line = 0;
 };
 
 class ObjectFile {
@@ -36,10 +42,15 @@ public:
   [[nodiscard]] std::vector<std::string_view> comments() const;
   /// The length of the file that the assembler was given.
   [[nodiscard]] std::size_t sourceSize() const;
+  /// A copy in which these imports are used at these lines, which ld65 names if one is unresolved.
+  [[nodiscard]] std::string withUses(const std::map<std::string, SourceLine>& uses) const;
 
 private:
   class Reader;
   friend std::vector<ObjectFile> readLibrary(const std::string& path, std::string_view bytes);
+
+  /// Their names and sizes.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::size_t>> sourceFiles() const;
 
   std::string name_;
   std::string_view bytes_;

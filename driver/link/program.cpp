@@ -5,6 +5,7 @@
 #include "driver/library/support_library.h"
 #include "driver/link/resumable.h"
 #include "driver/words.h"
+#include "ir/first_use.h"
 #include "ir/linker.h"
 #include "ir/segments.h"
 
@@ -25,15 +26,6 @@ bool shareNamedSegment(const Contribution& unit, const Contribution& foreign) {
     return segment.size != 0 && isNamedSegment(segment.name) &&
            std::ranges::contains(unit.segments, segment.name, &ObjectSegment::name);
   });
-}
-
-/// Where the global is first used, or else declared.
-SourceLocation firstUse(const Global& global) {
-  for (const Use& use : global.uses())
-    if (const auto* instruction = use.user->as<Instruction>();
-        instruction != nullptr && instruction->location.isKnown())
-      return instruction->location;
-  return global.location;
 }
 
 } // namespace
@@ -62,8 +54,10 @@ Program::Program(LinkCommand command, SourceUnits sources, const Settings& setti
 
 void Program::noteStackTricks(const Contribution& foreign) {
   const auto& segments = foreign.segments;
-  if (std::ranges::any_of(segments, &ObjectSegment::usesReturnAddress))
-    resumers_.insert_range(foreign.exports);
+  // A routine may also pass its caller on to cc65's `setjmp`.
+  usesReturnAddress_ |= std::ranges::any_of(segments, &ObjectSegment::usesReturnAddress) ||
+                        std::ranges::contains(foreign.imports, "__setjmp");
+  usersExports_.insert_range(foreign.exports);
   mayChangeStacks_ |= std::ranges::contains(foreign.imports, "_longjmp") ||
                       std::ranges::any_of(segments, &ObjectSegment::setsStackPointer);
 }
@@ -148,9 +142,16 @@ std::unique_ptr<Module> Program::linkModules() {
   std::unique_ptr<Module> module = link(std::move(modules), diagnostics);
   session_.report(diagnostics, settings_);
   internalise(*module);
-  protectCallersOf(*module, resumers_);
+  if (usesReturnAddress_)
+    markResumableCalls(*module, [&](const Function& each) { return isResumer(each); }, true);
   addSupportLibrary(*module, foreignCode(), settings_, session_);
   return module;
+}
+
+/// The routine that goes back to a saved address need not be in the object that saves it.
+bool Program::isResumer(const Function& routine) const {
+  return routine.assembly.empty() ? usersExports_.contains(symbolOf(routine))
+                                  : mayBeProjectsRoutine(routine, session_.toolchain);
 }
 
 bool Program::isForeignImport(const std::string& symbol) const {
@@ -208,15 +209,15 @@ void Program::checkDefinitions(const Module& module) {
 std::string Program::assemblyApart() {
   std::string assembly;
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
-    assembly += compileApart(unit, session_, resumers_);
+    assembly += compileApart(unit, session_);
   return assembly;
 }
 
 LinkCommand Program::commandWith(const std::string& object) {
   for (auto& [operand, unit] : std::exchange(sourcesApart_, {}))
     fmt::print(stderr, "{}",
-               assembleText(compileApart(unit, session_, resumers_),
-                            command_.operands[operand].path, unit.settings, session_));
+               assembleText(compileApart(unit, session_), command_.operands[operand].path,
+                            unit.settings, session_));
   if (!place_)
     return command_;
 

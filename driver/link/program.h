@@ -25,6 +25,7 @@ public:
   [[nodiscard]] bool usesHeap() const { return foreignExports_.contains("_malloc"); }
   /// Whether the project's foreign code may abandon calls, or switch between stacks.
   [[nodiscard]] bool mayChangeStacks() const { return mayChangeStacks_; }
+  [[nodiscard]] bool isResumer(const Function& routine) const;
   [[nodiscard]] bool isForeignImport(const std::string& symbol) const;
 
   /// A fresh module of all the IR, which exports only `main` and what foreign code imports.
@@ -52,7 +53,8 @@ private:
   std::optional<std::size_t> place_;         ///< The contribution whose place the object takes.
   std::map<std::size_t, Unit> sourcesApart_; ///< By operand, until they are compiled.
   std::set<std::string> sourceImports_, foreignImports_, foreignExports_;
-  std::set<std::string> resumers_; ///< Exported by assembly that uses its return address.
+  std::set<std::string> usersExports_; ///< Of the foreign code that is not cc65's.
+  bool usesReturnAddress_ = false;     ///< Whether some of that code does.
   bool mayChangeStacks_ = false;
 };
 

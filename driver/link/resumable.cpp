@@ -1,143 +1,124 @@
 #include "driver/link/resumable.h"
 
 #include "analysis/attributes/calls/library.h"
-#include "analysis/dominators.h"
-#include "driver/link/resolution.h"
 #include "ir/address.h"
+#include "ir/paths.h"
+#include "ir/tail_call.h"
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace brisk {
 namespace {
 
-/// What ISO C promises around `setjmp`.
-void expectSecondReturn(const Instruction& call) {
-  call.directCallee()->set(Trait::ReturnsTwice);
-  call.function().set(Trait::ReturnsTwice);
+/// The function that the call names, even if its type does not fit.
+const Function* namedCallee(const Instruction& call) {
+  const auto named = asGlobalOffset(call.callee());
+  return named ? named->global->as<Function>() : nullptr;
 }
 
-void expectResumption(const Instruction& call) {
-  expectSecondReturn(call);
-  for (Instruction* instruction : call.function().instructions())
-    if (instruction->op() == Op::Load || instruction->op() == Op::Store)
-      instruction->set(Flag::Volatile);
+std::vector<Instruction*> callsIn(const Function& function) {
+  std::vector<Instruction*> calls = function.instructions();
+  std::erase_if(calls, [](const Instruction* each) { return each->op() != Op::Call; });
+  return calls;
 }
 
-/// Whether it calls what may be the project's assembly.
-bool callsProjectsRoutine(const Instruction& call, const Toolchain& toolchain) {
-  const Function* routine = call.directCallee();
-  if (routine == nullptr || routine->isDefined() || !routine->assembly.empty() ||
-      facts::libraryFunctionNamed(routine->name()) != nullptr)
-    return false;
-  const Sources& sources = routine->context().sources;
-  return !routine->location.isKnown() ||
-         !toolchain.holds("include", std::string(sources.name(routine->location.file)));
-}
-
-/// The variable that the first argument points into, or is a pointer from. Null if there is none.
-const Value* stateOf(const Instruction& call) {
-  if (call.arguments().empty() || !call.arguments()[0]->type().isPointer())
-    return nullptr;
-  const Value* state = call.arguments()[0];
-  while (match(state, Op::Load) != nullptr || match(state, Op::Gep) != nullptr)
-    state = state->as<Instruction>()->operand(0);
-  const auto global = asGlobalOffset(state);
-  return global ? global->global : state;
-}
-
-/// The blocks that control passes through from there without a choice.
-std::vector<const Block*> straightRunFrom(const Block* block) {
-  std::vector run{block};
-  while (block->successors().size() == 1 && !std::ranges::contains(run, block->successors()[0]))
-    block = run.emplace_back(block->successors()[0]);
-  return run;
-}
-
-bool returnsAtOnce(const Block* start) {
-  const std::vector<const Block*> run = straightRunFrom(start);
-  for (const Block* block : run)
-    for (const Instruction& instruction : *block)
-      if (instruction.op() == Op::Call)
-        return false;
-  return run.back()->terminator()->op() == Op::Return;
-}
-
-/// Whether a test follows the call, and the function may then return without another.
-bool isFollowedByWayOut(const Instruction& mark) {
-  // A condition of several terms takes several branches.
-  constexpr unsigned mostTests = 4;
-  std::set<const Block*> blocks{mark.block()};
-  for (unsigned tests = 0; tests < mostTests; ++tests)
-    for (const Block* block : std::exchange(blocks, {})) {
-      const auto ways = straightRunFrom(block).back()->successors();
-      if (ways.size() > 1 && std::ranges::any_of(ways, returnsAtOnce))
-        return true;
-      blocks.insert_range(ways);
+class ResumptionFinder {
+public:
+  ResumptionFinder(const Module& module, const std::function<bool(const Function&)>& isSuspect,
+                   bool seesAllPointers)
+      : pointersAreSuspect_(!seesAllPointers) {
+    for (const Function* routine : module.functions()) {
+      if (routine->isDefined())
+        continue;
+      isSuspect_[routine] = static_cast<char>(isSuspect(*routine));
+      pointersAreSuspect_ |=
+          isSuspect_[routine] != 0 && !std::ranges::all_of(routine->uses(), [](const Use& use) {
+            return use.index == 0 && match(use.user, Op::Call) != nullptr;
+          });
     }
-  return false;
-}
+    findJumpers(module);
+  }
 
-/// One routine is called as the function starts. Another later notes the place to go on from, in
-/// the same state, and the function then decides whether to return.
-bool looksLikeResumption(const Instruction& resume, const Instruction& mark,
-                         const Dominators& dominators) {
-  // With no pointer to tell it by, it must come before every other call.
-  const auto isEarlierCall = [&](const Instruction* each) {
-    return each->op() == Op::Call && each != &resume && !dominators.dominates(&resume, each);
-  };
-  return resume.type().isVoid() && resume.callee() != mark.callee() &&
-         (stateOf(resume) != nullptr ||
-          (std::ranges::equal(resume.elementType().parameters(), mark.elementType().parameters()) &&
-           std::ranges::none_of(resume.function().instructions(), isEarlierCall))) &&
-         dominators.dominates(&resume, &mark) && isFollowedByWayOut(mark);
-}
+  /// One suspect call may go on from any other, even in a later run of the function. A long jump
+  /// restores the stacks, so it can only go back to a call that the same run has made.
+  void mark(Function& function) const {
+    std::vector<Instruction*> suspects = callsIn(function);
+    std::erase_if(suspects, [&](const Instruction* call) { return !isSuspect(*call); });
+    const auto jumpsBack = [&](const Instruction& later) {
+      return later.op() == Op::Call && &later != suspects[0] && mayJump(later);
+    };
+    if (suspects.empty() || (suspects.size() == 1 && !mayReach(*suspects[0], jumpsBack)))
+      return;
+    function.set(Trait::ReturnsTwice);
+    for (Instruction* call : suspects)
+      call->set(Flag::ReturnsTwice);
+  }
 
-/// It is given a buffer with room for little more than two stack pointers and a return address,
-/// and what it returns is tested.
-bool looksLikeSetjmp(const Instruction& call) {
-  constexpr std::size_t smallest = 3, largest = 32;
-  const Value* state = stateOf(call);
-  const auto* variable = state != nullptr ? state->as<Variable>() : nullptr;
-  const Instruction* local = state != nullptr ? match(state, Op::Alloca) : nullptr;
-  if (call.arguments().size() != 1 || !call.type().isInteger() || call.isUnused() ||
-      (variable == nullptr && local == nullptr))
-    return false;
-  const Type type = variable != nullptr ? variable->valueType() : local->elementType();
-  return (type.isArray() || type.isStruct()) && type.size() >= smallest && type.size() <= largest &&
-         (variable == nullptr || !variable->isReadOnly());
-}
+private:
+  [[nodiscard]] bool isSuspect(const Instruction& call) const {
+    const Function* callee = namedCallee(call);
+    return callee != nullptr ? isSuspect_[callee] != 0 : pointersAreSuspect_;
+  }
+
+  [[nodiscard]] bool mayJump(const Instruction& call) const {
+    const Function* callee = namedCallee(call);
+    if (callee == nullptr || isSuspect_[callee] != 0 || jumpers_.contains(callee))
+      return true;
+    const facts::LibraryFunction* known = facts::libraryCallee(call);
+    return known != nullptr && (known->behaviour == facts::Behaviour::Jumps ||
+                                known->argument(call, facts::Role::Callback) != nullptr);
+  }
+
+  void findJumpers(const Module& module) {
+    std::vector<const Instruction*> work;
+    for (const Function* function : module.definedFunctions())
+      work.append_range(callsIn(*function));
+    while (!work.empty()) {
+      const Instruction* call = work.back();
+      work.pop_back();
+      if (mayJump(*call) && jumpers_.insert(&call->function()).second)
+        for (const Use& use : call->function().uses())
+          if (const Instruction* caller = match(use.user, Op::Call))
+            work.push_back(caller);
+    }
+  }
+
+  SideTable<Global, char> isSuspect_;
+  bool pointersAreSuspect_;
+  std::set<const Function*> jumpers_; ///< The definitions that a long jump may leave.
+};
 
 } // namespace
 
-void protectCallersOf(Module& module, const std::set<std::string>& symbols) {
-  for (const Function* routine : module.functions())
-    if (!routine->isDefined() && symbols.contains(symbolOf(*routine)))
-      for (const Use& use : routine->uses())
-        if (const auto* call = use.user->as<Instruction>();
-            call != nullptr && call->directCallee() == routine)
-          expectResumption(*call);
+bool mayBeProjectsRoutine(const Function& declaration, const Toolchain& toolchain) {
+  if (!declaration.assembly.empty())
+    return declaration.assembly.contains("jsr");
+  const Sources& sources = declaration.context().sources;
+  return facts::libraryFunctionNamed(declaration.name()) == nullptr &&
+         !(declaration.location.isKnown() &&
+           (sources.name(declaration.location.file).starts_with(builtInFolder) ||
+            toolchain.holds("include", std::string(sources.name(declaration.location.file)))));
 }
 
-void protectLikelyResumables(Module& module, const Toolchain& toolchain, bool suspectsAll) {
-  for (const Function* function : module.definedFunctions()) {
-    const Dominators dominators(*function);
-    const auto calls = function->instructions() | std::views::filter([&](const Instruction* each) {
-                         return callsProjectsRoutine(*each, toolchain);
-                       }) |
-                       std::ranges::to<std::vector>();
-    // The call that resumes is the first of those with its state.
-    std::map<const Value*, const Instruction*> firsts;
-    for (const Instruction* call : calls) {
-      const Instruction* first = firsts.try_emplace(stateOf(*call), call).first->second;
-      if (suspectsAll || looksLikeResumption(*first, *call, dominators)) {
-        expectResumption(*first);
-        expectResumption(*call);
-      } else if (looksLikeSetjmp(*call)) {
-        expectSecondReturn(*call);
-      }
-    }
-  }
+void markResumableCalls(Module& module, const std::function<bool(const Function&)>& isSuspect,
+                        bool seesAllPointers) {
+  const ResumptionFinder finder(module, isSuspect, seesAllPointers);
+  for (Function* function : module.definedFunctions())
+    finder.mark(*function);
+}
+
+void unmarkTailCalls(Module& module) {
+  // A long jump back to a function needs its return address, which the callee might have moved.
+  const auto mayBeSetjmp = [](const Instruction* call) {
+    return facts::returnsTwice(*call) && !call->isUnused();
+  };
+  for (const Function* function : module.definedFunctions())
+    if (const auto calls = callsIn(*function); std::ranges::none_of(calls, mayBeSetjmp))
+      for (Instruction* call : calls)
+        if (isFramelessTailCall(*call) && call->arguments().empty())
+          call->set(Flag::ReturnsTwice, false);
 }
 
 } // namespace brisk

@@ -80,6 +80,7 @@ void setLevel(Settings& settings, Value value) {
   if (value.find_first_not_of("irs") != std::string::npos)
     settings.code.level = static_cast<Level>(
         choose(value == "1" ? "2" : value, {std::begin(levelSpellings), std::end(levelSpellings)}));
+  settings.asksToOptimise = settings.code.level != Level::O0;
 }
 
 void setCpu(Settings& settings, Value value) {

@@ -74,6 +74,7 @@ struct Settings {
   std::optional<long> stepLimit;
   ZeroPageOptions zeroPage;
   bool optimisesAtLink = true;
+  bool asksToOptimise = false; ///< Whether cc65 would optimise, given these options.
   bool patchesCode = true;
 
   Command assemblerArguments, linkerArguments, converterArguments, simulatorArguments;

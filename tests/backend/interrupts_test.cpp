@@ -5,6 +5,9 @@
 
 #include <catch2/catch.hpp>
 
+#include <algorithm>
+#include <array>
+
 using namespace brisk;
 
 namespace {
@@ -109,4 +112,70 @@ TEST_CASE("an interrupt at any instruction corrupts nothing", "[interrupts]") {
   CHECK(runInterrupted(image, point, point) == neverInterrupted);
   CHECK(point > 300);
   CHECK(runInterrupted(image, 0, point) == 0);
+}
+
+TEST_CASE("threads may be switched at any instruction", "[interrupts]") {
+  // Each function holds far more than the scratch bytes can.
+  test::Workspace workspace({{"work.c", R"(
+    #include <stdlib.h>
+    volatile unsigned char rounds = 5;
+    static long fold(long a, long b, long c, long d, long e, unsigned char n) {
+      return n ? fold(b, c, d, e ^ n, a + c, n - 1) - b : a + b - c + d * e;
+    }
+    unsigned work(unsigned seed) {
+      long a = seed, b = a * 77, c = b * 91, d = c ^ 0x12345678, e = d >> 3, f = e + a, g = ~b, t;
+      unsigned char i;
+      for (i = 0; i < rounds; ++i) {
+        t = a, a = b, b = c, c = t;
+        d += a ^ e, e -= b | f, f ^= c + g, g += d / 1001;
+      }
+      __A__ = rounds;
+      asm("asl a");
+      i = __A__;
+      t = i + fold(a, b, c, d, e, rounds) + f + g;
+      return t ^ t >> 16;
+    }
+    volatile unsigned results[2];
+    volatile unsigned char finished;
+    void second(void) {
+      results[1] = work(4321);
+      for (finished = 1;;) {}
+    }
+    void start(void (*thread)(void));
+    int main(void) {
+      const unsigned other = work(4321), own = work(1234);
+      start(second);
+      results[0] = work(1234);
+      while (!finished) {}
+      exit((results[0] != own) + 2 * (results[1] != other));
+    })"},
+                             {"start.s", R"(
+        .export _start
+_start: sta $FFFE       ; Tells the test where the other thread starts.
+        stx $FFFF
+        cli
+        rts
+)"}});
+  const std::string level = GENERATE("-O0", "-O2", "-O3", "-Oz");
+  const unsigned slice = GENERATE(1, 7, 61);
+  CAPTURE(level, slice);
+  workspace.succeed("brisk65 -t sim6502 --no-whole-program -o image work.c start.s " + level);
+
+  Simulator simulator(workspace.read("image"));
+  Core& core = simulator.core;
+  for (core.registers.masksInterrupts = true; core.registers.masksInterrupts;)
+    simulator.step();
+  // The other thread has its own registers, zero page and C stack, and half the hardware stack.
+  auto registers = core.registers;
+  registers.pc = core.wordAt(0xFFFE);
+  registers.s = 0x7F;
+  std::array<std::uint8_t, 26> zeroPage{0x00, 0x80};
+  for (long steps = 1; !simulator.exitStatus() && steps < 1'000'000; ++steps) {
+    if (steps % slice == 0) {
+      std::swap(registers, core.registers);
+      std::ranges::swap_ranges(zeroPage, core.memory);
+    }
+    simulator.step();
+  }
+  CHECK(simulator.exitStatus() == 0);
 }

@@ -170,7 +170,8 @@ private:
   Diagnostics diagnostics_;
   ProgramFacts facts_{module_};
   SideTable<Global, double> callCounts_;
-  CallPlan plan_{module_, facts_, SideTable<Global, Region>(Region::Main), callCounts_, true};
+  CallPlan plan_{module_,     facts_, Entries(),
+                 callCounts_, true,   [](const Function&) { return false; }};
   SideTable<Global, StackLayout> layouts_{StackLayout{}};
   AnalysisCache analyses_;
   Program program_{module_,     target_,  Level::O3, facts_,      plan_,

@@ -1,4 +1,5 @@
-/// Recursion that the hardware stack cannot be moved for must stop, rather than wrap round.
+/// Recursion that the hardware stack cannot be moved for. Within a file it must stop rather than
+/// wrap round, and through several it must go as deep as cc65's.
 #include "backend/core/simulator.h"
 #include "tests/support/workspace.h"
 
@@ -35,14 +36,39 @@ TEST_CASE("recursion stops before it overflows the hardware stack", "[recursion]
             asm("eor #2");
             return __A__;
           }
-          int main(void) { return flip(); })"},
-       {"down.c", "extern volatile int depth; int up(void);\n"
-                  "int down(void) { return --depth ? up() ^ 1 : 1; }\n"},
-       {"up.c", "int down(void); int up(void) { return down() ^ 2; }\n"},
-       {"main.c", "volatile int depth = DEPTH; int down(void);\n"
-                  "int main(void) { return down(); }\n"}});
-  const std::string files = GENERATE("variadic.c", "assembly.c", "main.c down.c up.c");
+          int main(void) { return flip(); })"}});
+  const std::string files = GENERATE("-O3 variadic.c", "-O3 assembly.c");
   CAPTURE(files);
+  // Below -O3 they have stacked frames, which hold their return addresses.
+  CHECK(statusAtDepth(workspace, files + " -O2", 201) == 1);
   CHECK(statusAtDepth(workspace, files, 41) == 1);
   CHECK(statusAtDepth(workspace, files, 201) == std::nullopt);
+}
+
+TEST_CASE("recursion through files goes as deep as cc65's", "[recursion]") {
+  test::Workspace workspace({{"down.c", R"(
+          extern unsigned depth; extern unsigned char* volatile cursor;
+          void up(char), pong(void), note(void);
+          void down(void) { ++*cursor; if (--depth) up(1); ++*cursor; }
+          void twice(void) { down(); down(); }
+          void ping(void) { note(); *cursor += 2; if (--depth) pong(); })"},
+                             {"up.c", R"(
+          extern unsigned char total;
+          void down(void), ping(void);
+          void up(char step) { down(); total += step; }
+          void pong(void) { ++total; ping(); }
+          void note(void) {})"},
+                             {"main.c", R"(
+          unsigned depth = DEPTH;
+          unsigned char total, * volatile cursor = &total;
+          void START(void);
+          int main(void) { START(); return total; })"}});
+  // `down` and `up` fill the hardware stack, and cc65 turns the calls of the other two into jumps.
+  const auto [start, depth] = GENERATE(std::pair("down", 63), std::pair("ping", 5000));
+  CAPTURE(start);
+  const std::string files = fmt::format("-O -DSTART={} main.c down.c up.c", start);
+  workspace.succeed(fmt::format("cl65 -t sim6502 -DDEPTH={} -o reference {}", depth, files));
+  const int total = (3 * depth - 1) % 256;
+  REQUIRE(workspace.run("sim65 reference").status == total);
+  CHECK(statusAtDepth(workspace, files, depth) == total);
 }

@@ -142,6 +142,13 @@ TEST_CASE("listings, maps and labels name what the source does", "[build]") {
     CHECK_THAT(workspace.succeed("grep ^csym a.dbg"), Contains("name=\"" + name + "\""));
 }
 
+TEST_CASE("the debug file names a scalar local that lives in memory", "[build]") {
+  Workspace workspace({{"a.c", "#include <stdlib.h>\nvolatile char port;\n"
+                               "int main(void) { char kept = port; rand(); return kept; }"}});
+  workspace.succeed("brisk65 -g a.c -Wl --dbgfile,a.dbg");
+  CHECK_THAT(workspace.succeed("grep ^csym a.dbg"), Contains("name=\"kept\""));
+}
+
 TEST_CASE("each of cc65's headers compiles where cc65 compiles it", "[build]") {
   const std::string target = GENERATE(as<std::string>(), "apple2enh", "atarixl", "c64");
   Workspace workspace;

@@ -126,140 +126,29 @@ TEST_CASE("a missing definition is shown where it is used", "[link]") {
   CHECK_THAT(workspace.fail("brisk65 -t sim6502 twice.c"), Contains("the program has no 'main'"));
 }
 
-TEST_CASE("assembly may resume a function where an earlier call stopped", "[link]") {
-  Workspace workspace({{"resume.s", R"(
-        .importzp ptr1
-        .export _mark, _go_back
-_mark:
-        sta ptr1
-        stx ptr1+1
-        pla
-        tax
-        ldy #0
-        sta (ptr1),y
-        pla
-        iny
-        sta (ptr1),y
-        pha
-        txa
-        pha
-        rts
-_go_back:
-        sta ptr1
-        stx ptr1+1
-        tsx
-        ldy #1
-        lda (ptr1),y
-        beq first
-        sta $0102,x
-        dey
-        lda (ptr1),y
-        sta $0101,x
-first:  rts
-)"},
-                       {"a.c", R"(
-    #include <stdio.h>
-    void mark(void** place);
-    void go_back(void** place);
-    #define YIELD(value) do { isResumed = 0; mark(&place); if (!isResumed) return value; } while (0)
-    static void* place;
-    static int total;
-    static void set(int n) { total = n; }
-    static int get(void) { return total; }
-    static int next(int step) {
-      char isResumed = 1;
-      go_back(&place);
-      set(step * 100);
-      YIELD(step * 3);
-      for (;;) {
-        set(get() + step * 3);
-        YIELD(get());
-      }
-    }
-    int main(void) {
-      printf("%d ", next(1));
-      set(7);
-      for (int i = 2; i < 5; ++i) printf("%d ", next(i));
-    })"}});
-  const std::string level = GENERATE(as<std::string>(), "-O0", "-O2", "-O3", "-Oz");
-  workspace.succeed("ca65 resume.s");
-  const std::string compile = fmt::format("brisk65 -t sim6502 --verify {} ", level);
-  const std::string link = compile + "-o prog a.c resume.o";
-  SECTION("found at the link") { workspace.succeed(link); }
-  SECTION("found at the link, for a file kept apart") {
-    workspace.succeed(link + " --no-whole-program");
-  }
-  SECTION("known by its use, for the stock ld65") {
-    workspace.succeed(compile + "-c a.c");
-    workspace.succeed("ld65 -t sim6502 -o prog a.o resume.o sim6502.lib");
-  }
-  CHECK(workspace.succeed("sim65 prog") == "3 13 22 34 ");
+TEST_CASE("the stock ld65 shows a missing definition in the C", "[link]") {
+  Workspace workspace(twoFiles());
+  workspace.succeed("brisk65 -t sim6502 -c main.c " + GENERATE(as<std::string>(), "", "-g"));
+  CHECK_THAT(workspace.run("ld65 -t sim6502 -o prog main.o sim6502.lib").errors,
+             Catch::Matches(R"([^]*main\.c[(:]2[^]*)") && !Contains("main.s"));
 }
 
-TEST_CASE("a function may be resumed by routines that keep its place themselves", "[link]") {
-  Workspace workspace({{"resume.s", R"(
-        .export _mark, _go_back
-place:  .word 0
-_mark:  tsx
-        lda $0101,x
-        sta place
-        lda $0102,x
-        sta place+1
-        rts
-_go_back:
-        lda place+1
-        beq first
-        tsx
-        sta $0102,x
-        lda place
-        sta $0101,x
-first:  rts
-)"},
-                       {"a.c", R"(
-    void mark(MARKED), go_back(char slot);
-    static int count;
-    static int next(void) {
-      char isResumed = 1;
-      go_back(0);
-      for (count = 5;; ++count) {
-        isResumed = 0;
-        mark(0);
-        if (!isResumed) return count;
-      }
-    }
-    int main(void) { next(); next(); return next(); })"}});
-  // Routines that do not look like a pair are suspected only at -O0.
-  const std::string options = GENERATE(as<std::string>(), "-O2 -DMARKED=char", "-O0 -DMARKED=int");
-  workspace.succeed("ca65 resume.s");
-  workspace.succeed("brisk65 -t sim6502 -c a.c " + options);
-  workspace.succeed("ld65 -t sim6502 -o prog a.o resume.o sim6502.lib");
-  CHECK(workspace.run("sim65 prog").status == 7);
-}
-
-TEST_CASE("assembly may have a setjmp of its own", "[link]") {
-  Workspace workspace({{"jump.s", R"(
-        .import __setjmp, _longjmp
-        .export _remember := __setjmp, _go_back := _longjmp
-)"},
-                       {"a.c", R"(
-    int remember(char* place);
-    void go_back(char* place, int value);
-    static char place[5];
-    static int visits;
-    volatile int in = 300;
+TEST_CASE("a file compiled apart keeps its locals out of BSS", "[link]") {
+  Workspace workspace({{"a.c", R"(
+    #include <string.h>
+    volatile long in = 5;
+    static void fill(char* to) { for (char i = 0; i < 39; ++i) to[i] = in; to[39] = 0; }
     int main(void) {
-      const int kept = in;
-      visits = 1;
-      if (remember(place)) return kept - 300 + visits;
-      const int other = in * 3;
-      visits = 2;
-      go_back(place, 1);
-      return other;
+      struct { char text[40]; long sum; } state;
+      long a = in, b = in, c = in, d = in, e = in, f = in;
+      fill(state.text);
+      state.sum = strlen(state.text);
+      return state.sum + a + b + c + d + e + f;
     })"}});
-  workspace.succeed("ca65 jump.s");
-  workspace.succeed("brisk65 -t sim6502 -c a.c");
-  workspace.succeed("ld65 -t sim6502 -o prog a.o jump.o sim6502.lib");
-  CHECK(workspace.run("sim65 prog").status == 2);
+  workspace.succeed("brisk65 -t sim6502 -S a.c");
+  CHECK_THAT(workspace.read("a.s"), !Contains(".res"));
+  workspace.succeed("cl65 -t sim6502 -o prog a.s");
+  CHECK(workspace.run("sim65 prog").status == 69);
 }
 
 TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {

@@ -28,9 +28,8 @@ bool canInline(const Instruction& call) {
   const auto isInCaller = [&](const Instruction* each) { return &each->function() == &caller; };
   if (frameSizeOf(callee) != 0 && std::ranges::any_of(callsOf(caller), isInCaller))
     return false;
-  // Segments that the user named may be banks, and setjmp needs its caller's frame as it is.
-  return &callee != &caller && callee.segment == caller.segment && !facts::callsSetjmp(caller) &&
-         !callee.has(Trait::Assembly);
+  // Segments that the user named may be banks.
+  return &callee != &caller && callee.segment == caller.segment && !callee.has(Trait::Assembly);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 /// Saves bytes by sharing the code that blocks end or start with. Differences become phis.
+#include "analysis/attributes/calls/library.h"
 #include "analysis/cost.h"
 #include "ir/builder.h"
 #include "transform/scalar/passes.h"
@@ -16,9 +17,9 @@ constexpr long jumpBytes = 3;
 constexpr std::size_t mostPartners = 24;
 
 bool haveSameShape(const Instruction& a, const Instruction& b) {
-  return a.op() == b.op() && a.op() != Op::Phi && a.op() != Op::Alloca &&
-         a.type().agreesWith(b.type()) && a.elementType() == b.elementType() &&
-         std::ranges::equal(a.blocks(), b.blocks()) &&
+  return a.op() == b.op() && a.op() != Op::Phi && a.op() != Op::Alloca && !facts::returnsTwice(a) &&
+         !facts::returnsTwice(b) && a.type().agreesWith(b.type()) &&
+         a.elementType() == b.elementType() && std::ranges::equal(a.blocks(), b.blocks()) &&
          a.has(Flag::Volatile) == b.has(Flag::Volatile) &&
          std::ranges::equal(a.operands(), b.operands(), [](const Value* x, const Value* y) {
            return x->type().agreesWith(y->type());

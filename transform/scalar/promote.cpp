@@ -1,4 +1,5 @@
 /// A local is first cut into scalars that every access covers whole, and each then becomes SSA.
+#include "analysis/attributes/calls/library.h"
 #include "ir/address.h"
 #include "ir/builder.h"
 #include "transform/scalar/passes.h"
@@ -212,6 +213,30 @@ bool isPlainScalar(const Instruction& local) {
   });
 }
 
+/// Whether the plain scalar may be read after a call has returned twice. It then has the value
+/// that it had at the jump, which no edge shows.
+bool outlivesSecondReturn(const Instruction& local) {
+  std::vector<const Instruction*> work;
+  for (const Use use : local.uses())
+    if (const Instruction* load = match(use.user, Op::Load))
+      work.push_back(load);
+  for (SideTable<Value, char> isSeen; !work.empty();) {
+    const Instruction* earlier = work.back();
+    work.pop_back();
+    if (facts::returnsTwice(*earlier))
+      return true;
+    if (std::exchange(isSeen[earlier], 1) != 0 ||
+        (earlier->op() == Op::Store && earlier->pointer() == &local))
+      continue;
+    if (earlier->previous() != nullptr)
+      work.push_back(earlier->previous());
+    else
+      for (const Block* predecessor : earlier->block()->predecessors())
+        work.push_back(predecessor->last());
+  }
+  return false;
+}
+
 /// Relies on ids that rise through each block.
 void promote(Instruction& local) {
   std::vector<Instruction*> accesses;
@@ -275,8 +300,9 @@ Changed promoteLocals(Function& function, PassContext& context) {
     if (!local->isErased() && !isPlainScalar(*local))
       changed |= split(*local);
   function.compact();
+  const bool isResumed = facts::callsSetjmp(function);
   for (Instruction* local : localsOf(function)) {
-    if (isPlainScalar(*local)) {
+    if (isPlainScalar(*local) && !(isResumed && outlivesSecondReturn(*local))) {
       promote(*local);
       context.count("locals promoted");
       changed = Changed::Yes;

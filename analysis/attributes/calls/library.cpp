@@ -223,10 +223,8 @@ const LibraryFunction* libraryCallee(const Instruction& call) {
 }
 
 bool returnsTwice(const Instruction& instruction) {
-  if (const LibraryFunction* known = libraryCallee(instruction))
-    return known->behaviour == SetsJump;
-  const Function* callee = instruction.directCallee();
-  return callee != nullptr && !callee->isDefined() && callee->has(Trait::ReturnsTwice);
+  const LibraryFunction* known = libraryCallee(instruction);
+  return known != nullptr ? known->behaviour == SetsJump : instruction.has(Flag::ReturnsTwice);
 }
 
 bool callsSetjmp(const Function& function) {

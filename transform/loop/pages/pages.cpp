@@ -2,6 +2,8 @@
 
 #include "transform/loop/passes.h"
 
+#include <algorithm>
+
 namespace brisk {
 
 namespace loop {
@@ -49,11 +51,25 @@ void PageLoop::closeWalk(Value* goesOn) const { endWithBranch(*end, goesOn, star
 
 } // namespace loop
 
+namespace {
+
+/// The estimate of a loop's cycles leaves out what a recursive or foreign callee does.
+bool oftenCallsUnknownCode(loop::Nest& nest, const Loop& loop) {
+  return std::ranges::any_of(instructionsOf(loop), [&](const Instruction* call) {
+    const Function* callee = call->directCallee();
+    return callee != nullptr && !nest.isSeldom(call->block(), loop) &&
+           (callee == &nest.function || (!callee->isDefined() && !callee->has(Trait::Runtime)));
+  });
+}
+
+} // namespace
+
 Changed splitLoopsIntoPages(Function& function, PassContext& context) {
   using namespace loop;
   constexpr double slowestBody = 400; // In cycles. Beyond it the index hardly matters.
   return visitLoops(function, context, Order::InnerFirst, [](Nest& nest, const Loop& loop) {
-    if (isDelay(loop) || nest.cyclesPerIteration(loop) > slowestBody)
+    if (isDelay(loop) || oftenCallsUnknownCode(nest, loop) ||
+        nest.cyclesPerIteration(loop) > slowestBody)
       return Changed::No;
     return paginateByCarry(nest, loop) == Changed::Yes ? Changed::Yes : paginateByCount(nest, loop);
   });
