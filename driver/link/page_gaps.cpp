@@ -26,7 +26,8 @@ std::string withGapsFilled(const Assembly& assembly, std::string_view labelFile,
   // The gaps of each memory area, by address.
   std::map<std::string, std::multimap<unsigned, std::size_t>> areas;
   for (const auto [index, gap] : std::views::enumerate(assembly.gaps))
-    areas[config.findSegment(gap.segment)->area].emplace(addresses.at(labelOfGap(index)), index);
+    if (const LinkerConfig::Segment* segment = config.findSegment(gap.segment))
+      areas[segment->area].emplace(addresses.at(labelOfGap(index)), index);
 
   std::vector<std::string> lines(assembly.gaps.size());
   for (const auto& gaps : std::views::values(areas)) {

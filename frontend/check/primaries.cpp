@@ -51,6 +51,15 @@ const Expr* reference(Checker& c, Name name) {
   Symbol* symbol = c.scopes.find(name.text);
   if (symbol == nullptr && name.text == "__func__" && c.function)
     symbol = &functionName(c, *c.function, name.where);
+  if (symbol == nullptr && name.text == "__varargs__" && c.function) {
+    FunctionDefinition& definition = c.function->definition;
+    if (!definition.signature.isVariadic)
+      return c.reject(name.where, "'va_start' needs a function that takes '...'");
+    if (definition.varArgs == nullptr)
+      definition.varArgs =
+          &c.addSymbol(SymbolKind::Automatic, name, c.types.arithmetic(Rank::Char, false));
+    symbol = definition.varArgs;
+  }
   if (symbol == nullptr) {
     reportUnknownName(c, name, false);
     return c.invalid();

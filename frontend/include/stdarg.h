@@ -7,7 +7,7 @@
 #undef va_start
 #undef va_arg
 #undef va_end
-#define va_start(ap, last) ((void)((ap) = (va_list)&(last)))
+#define va_start(ap, last) ((void)sizeof(last), (void)((ap) = &__varargs__))
 #define va_arg(ap, type) (*(type *)((ap) -= (sizeof(type) + 1) & ~1))
 #define va_end(ap) ((void)(ap))
 

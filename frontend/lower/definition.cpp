@@ -23,7 +23,21 @@ void receive(FunctionState& f, const Symbol& parameter, Argument& argument, CTyp
     f.locals.bind(parameter, &argument);
 }
 
-void receiveParameters(FunctionState& f) {
+/// A variadic function's last parameter arrives in shared memory, so the body gets a copy, unless
+/// it could tell. This comes after the body.
+void receiveLastOfVariadic(FunctionState& f, Instruction& varArgs) {
+  const Symbol& parameter = *f.definition.parameters.back();
+  Instruction* copy = match(f.locals.storageOf(parameter), Op::Alloca);
+  if (copy == nullptr)
+    return;
+  if (isAddressed(*copy) || f.definition.hasAssembly)
+    return copy->replaceWith(&varArgs);
+  Builder builder(*varArgs.next());
+  builder.store(copy, builder.load(copy->elementType(), &varArgs));
+}
+
+/// Returns where the variable arguments start, if there are any.
+Instruction* receiveParameters(FunctionState& f) {
   const Signature& signature = f.definition.signature;
   const std::vector<Symbol*>& parameters = f.definition.parameters;
   const unsigned first = returnsThroughPointer(signature) ? 1 : 0;
@@ -32,9 +46,12 @@ void receiveParameters(FunctionState& f) {
   for (unsigned index = 0; index < parameters.size(); ++index) {
     const bool isLast = index + 1 == parameters.size();
     if (isLast && signature.isVariadic) {
-      f.locals.bind(*parameters[index],
-                    f.builder.add(Op::VarArgs, f.function.context().bytePointer(), {}));
-      break;
+      Instruction* varArgs = f.builder.add(Op::VarArgs, f.function.context().bytePointer(), {});
+      if (f.definition.varArgs != nullptr)
+        f.locals.bind(*f.definition.varArgs, varArgs);
+      if (parameters[index]->type.isRecord())
+        f.locals.bind(*parameters[index], varArgs);
+      return varArgs;
     }
     Argument& argument = *f.function.argument(first + index);
     argument.setName(std::string(parameters[index]->name));
@@ -42,6 +59,7 @@ void receiveParameters(FunctionState& f) {
     if (isLast && f.definition.hasAssembly && signature.convention == Convention::Fastcall)
       f.registers.set(&argument, signature.parameters[index]);
   }
+  return nullptr;
 }
 
 } // namespace
@@ -54,11 +72,13 @@ void lowerDefinition(const Symbol& symbol, const FunctionDefinition& definition,
     f.locals.layOutFrame();
   }
   f.locals.saveRegisterVariables();
-  receiveParameters(f);
+  Instruction* varArgs = receiveParameters(f);
   const std::vector<CountingLoop> countingLoops = lowerBody(f);
   Block& last = f.builder.block();
   fallOffEnd(f);
   eraseUnreachableBlocks(f.function);
+  if (varArgs != nullptr)
+    receiveLastOfVariadic(f, *varArgs);
 
   const CType result = definition.signature.result;
   if (!last.isErased() && !result.isVoid() && symbol.name != "main" && !leavesResultInRegisters(f))

@@ -24,6 +24,8 @@ struct FunctionDefinition {
   /// How arguments arrive. In an old-style definition that is not the parameters' own types.
   Signature signature;
   std::vector<Symbol*> parameters;
+  /// `__varargs__`, once it is used: the byte where a variadic function's last parameter arrives.
+  Symbol* varArgs = nullptr;
   const Stmt* body = nullptr;
   SourceLocation end;
   std::vector<const Symbol*> locals; ///< The named objects of its body, in order.

@@ -28,3 +28,5 @@ void assembly(int local) {
 }
 
 static __inline int gnuSpellings(int *__restrict a, __volatile__ int *__restrict__ b) { return *a + *b; }
+
+void *fixed_arguments(void) { return &__varargs__; } // error: 'va_start' needs a function that takes '...'

@@ -132,7 +132,7 @@ void separateRows(Nest& nest, const Loop& loop) {
       continue;
     Instruction& place = row->recursIn(loop) ? *access : *loop.preheader()->terminator();
     // A wide column takes an addition for each start, so several neighbours do better to share one.
-    const long member = !fitsY(column) ? distanceFromFirst(address, neighbours) : 0;
+    const long member = fitsY(column) ? 0 : distanceFromFirst(address, neighbours);
     Value* start = expander.expand(row - evolution.constant(16, member), place, base);
     Builder builder(*access);
     access->setOperand(
