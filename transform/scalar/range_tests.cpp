@@ -1,5 +1,6 @@
 /// A negative number read as unsigned is above any limit that is not negative, so one unsigned
-/// comparison does the work of `x >= 0 && x < n`.
+/// comparison does the work of `x >= 0 && x < n`. Constant bounds that start below zero are first
+/// moved up to it.
 #include "analysis/conditions.h"
 #include "analysis/function_analyses.h"
 #include "transform/scalar/passes.h"
@@ -22,8 +23,9 @@ struct TestPair {
   Block* next; ///< The one after the first.
   Block* second;
   Block* outside;
-  Condition limit; ///< What stays inside, besides not being negative.
-  bool testsSignFirst;
+  std::int64_t least; ///< That stays inside.
+  Condition limit;    ///< What else does.
+  bool testsLeastFirst;
 };
 
 Block* otherTarget(const Block& block, const Block* target) {
@@ -31,10 +33,23 @@ Block* otherTarget(const Block& block, const Block* target) {
   return targets[targets[0] == target ? 1 : 0];
 }
 
-bool excludesNegatives(const Condition& condition) {
+std::optional<std::int64_t> leastAllowedBy(const Condition& condition) {
   const auto* bound = condition.other->as<Number>();
-  return bound != nullptr && ((condition.op == Op::SGe && bound->isZero()) ||
-                              (condition.op == Op::SGt && bound->isAllOnes()));
+  if (bound == nullptr || (condition.op != Op::SGe && condition.op != Op::SGt) ||
+      bound->type().bits() > 32)
+    return std::nullopt;
+  return bound->toSigned() + (condition.op == Op::SGt ? 1 : 0);
+}
+
+/// Two comparisons are as quick as a subtraction and one, if they are of bytes or need no sign.
+bool mayMerge(std::int64_t least, const Condition& limit, bool areAdjacent) {
+  if (toUnsigned(limit.op) != Op::ULt && toUnsigned(limit.op) != Op::ULe)
+    return false;
+  const auto* most = limit.other->as<Number>();
+  if (least == 0)
+    return areAdjacent || limit.other->isConstant();
+  return least < 0 && most != nullptr && most->type().bits() > 8 && isSignedComparison(limit.op) &&
+         most->toSigned() > least;
 }
 
 bool endsInComparison(const Block& block) {
@@ -76,11 +91,12 @@ std::optional<TestPair> pairEndingIn(Block& second) {
       return std::nullopt;
     for (const Condition& a : conditionsOnEdge(*first, *next))
       for (const Condition& b : conditionsOnEdge(second, *otherTarget(second, outside)))
-        for (const auto& [sign, limit] : {std::pair(a, b), std::pair(b, a)})
-          if (sign.subject == limit.subject && excludesNegatives(sign) &&
-              (toUnsigned(limit.op) == Op::ULt || toUnsigned(limit.op) == Op::ULe) &&
-              (between == 0 || limit.other->isConstant()))
-            return TestPair{first, next, &second, outside, limit, excludesNegatives(a)};
+        for (const bool testsLeastFirst : {true, false})
+          if (const auto least = leastAllowedBy(testsLeastFirst ? a : b);
+              least && a.subject == b.subject &&
+              mayMerge(*least, testsLeastFirst ? b : a, between == 0))
+            return TestPair{first,          next, &second, outside, *least, testsLeastFirst ? b : a,
+                            testsLeastFirst};
     next = first;
   }
   return std::nullopt;
@@ -88,9 +104,12 @@ std::optional<TestPair> pairEndingIn(Block& second) {
 
 void leaveUnless(Block& block, const TestPair& pair, Op op, Value* limit) {
   Instruction& branch = *block.terminator();
-  branch.setOperand(0,
-                    Builder(branch).binary(branch.blocks()[0] == pair.outside ? inverted(op) : op,
-                                           pair.limit.subject, limit));
+  Builder builder(branch);
+  const auto moved = [&](Value* value) {
+    return pair.least == 0 ? value : builder.binaryWith(Op::Add, value, -pair.least);
+  };
+  branch.setOperand(0, builder.binary(branch.blocks()[0] == pair.outside ? inverted(op) : op,
+                                      moved(pair.limit.subject), moved(limit)));
 }
 
 } // namespace
@@ -110,10 +129,11 @@ Changed mergeRangeTests(Function& function, PassContext& context) {
       continue;
     const Range limit = ranges.at(pair->limit.other, pair->first);
     const Op below = toUnsigned(pair->limit.op);
-    if (onlyTests(*block) && limit.isNonNegative()) {
+    if (onlyTests(*block) && (pair->least != 0 || limit.isNonNegative())) {
       leaveUnless(*block, *pair, below, pair->limit.other);
       jumpStraightTo(*pair->first, pair->next);
-    } else if (pair->testsSignFirst && limit.bits() > 8 && limit.unsignedBits() <= 8) {
+    } else if (pair->least == 0 && pair->testsLeastFirst && limit.bits() > 8 &&
+               limit.unsignedBits() <= 8) {
       // The limit is yet to be loaded, but the first test can deal with the whole high byte.
       leaveUnless(*pair->first, *pair, Op::ULt,
                   function.context().number(pair->limit.subject->type(), 256));

@@ -42,6 +42,10 @@ static int isInsideBackwards(int distance, unsigned char which)
     return distance < 200 && (widths[which & 3] != 1 && distance >= 0);
 }
 
+static int isNear(int distance) { return !(distance < -16 || distance > 15); }
+
+static int isNearBackwards(long distance) { return distance < -1 && distance >= -4096; }
+
 int main(void)
 {
     static const int edges[] = {-32767 - 1, -4097, -4096, -4080, -256, -17, -16, -1,   0,    7,    15,
@@ -52,6 +56,8 @@ int main(void)
     for (i = 0; i < sizeof edges / sizeof *edges; ++i) {
         in = edges[i];
         CHECK(isOnScreen(in) == (in >= 0 && in < 4096));
+        CHECK(isNear(in) == (OPAQUE(in >> 4) == 0 || held == -1));
+        CHECK(isNearBackwards(in) == (OPAQUE(in >> 12) == -1 && in != -1));
         for (j = 0; j < sizeof edges / sizeof *edges; ++j) {
             other = edges[j];
             CHECK(compare(in, other) == 0);
