@@ -9,7 +9,10 @@ void CStack::push(const Bytes& value) {
   if (size % 2 != 0)
     call("pusha", {value[--size]}, cpu::a | cpu::x);
   for (; size > 0; size -= 2)
-    call("pushax", {value[size - 2], value[size - 1]}, cpu::a | cpu::x);
+    if (value[size - 1] == 0)
+      call("pusha0", {value[size - 2]}, cpu::a);
+    else
+      call("pushax", {value[size - 2], value[size - 1]}, cpu::a | cpu::x);
 }
 
 bool CStack::isBetterPushedInLine(unsigned size) const {

@@ -1,6 +1,7 @@
 #include "backend/bytes/stack_frame.h"
 
 #include "backend/conventions.h"
+#include "backend/prepare/exits.h"
 
 #include <algorithm>
 #include <ranges>
@@ -12,13 +13,25 @@ namespace {
 constexpr unsigned addressSize = 2;
 constexpr cpu::Parts aAndX = cpu::a | cpu::x;
 
+/// A frame that stands in the way of a tail exit makes up for that call's return address.
+bool liftsReturn(const Program& program, const Function& function) {
+  const FunctionPlan& plan = program.plan[&function];
+  const StackLayout& layout = program.layouts[&function];
+  const auto isHindered = [](const Instruction* call) {
+    return isTailExit(*call) && !leavesFrameFree(*call);
+  };
+  return plan.depthCare == DepthCare::LiftsReturn ||
+         (!program.target.isWholeProgram && layout.saved + layout.spills != 0 &&
+          std::ranges::any_of(function.instructions(), isHindered));
+}
+
 } // namespace
 
 StackFrame::StackFrame(ByteBuilder& builder, Program& program, const Function& function)
     : builder_(builder), program_(program), function_(function), plan_(program.plan[&function]),
-      layout_(program.layouts[&function]), stack_(builder, program) {
-  contents.firstSpill =
-      layout_.savedInFrame() + (plan_.depthCare == DepthCare::LiftsReturn ? addressSize : 0);
+      layout_(program.layouts[&function]), stack_(builder, program),
+      liftsReturn_(liftsReturn(program, function)) {
+  contents.firstSpill = layout_.savedInFrame() + (liftsReturn_ ? addressSize : 0);
 }
 
 /// No value may go to its home until that is saved, so the arguments stay in A and X till then.
@@ -52,7 +65,7 @@ void StackFrame::enter(const Bytes& arguments, unsigned localsSize,
   } else {
     stack_.reserve(reserved);
   }
-  if (plan_.depthCare == DepthCare::LiftsReturn)
+  if (liftsReturn_)
     runAssembly("pla\nsta ({0}),y\niny\npla\nsta ({0}),y\n",
                 {undefinedByte, undefinedByte, layout_.savedInFrame()}, cpu::x);
   if (builder_.function.nodeCount() != firstNew)
@@ -67,7 +80,7 @@ NodeId StackFrame::callersByte(unsigned offset) {
 }
 
 void StackFrame::restoreReturnAddress() {
-  if (plan_.depthCare == DepthCare::LiftsReturn)
+  if (liftsReturn_)
     runAssembly("lda ({0}),y\npha\ndey\nlda ({0}),y\npha\n",
                 {undefinedByte, undefinedByte, layout_.savedInFrame() + 1}, cpu::x);
 }
@@ -90,16 +103,6 @@ void StackFrame::leave(const Bytes& result) {
     stack_.call("leave", result, aAndX);
   if (builder_.function.nodeCount() != firstNew)
     contents.epilogues.insert(firstNew);
-}
-
-void StackFrame::leaveFor(const Function& callee) {
-  constexpr unsigned jumpSize = 3;
-  restoreReturnAddress();
-  leave({});
-  stack_.call(
-      program_.symbols.named({SymbolKind::Assembly, "jmp " + labelOf(callee) + '\n', jumpSize}), {},
-      0);
-  builder_.terminate(ByteOp::Unreachable, {});
 }
 
 /// To the hardware stack, or back from it. `held` goes into A and X first.

@@ -38,8 +38,6 @@ public:
   [[nodiscard]] bool savesScratch(unsigned offset) const { return offset < layout_.saved; }
   /// Also releases what the caller pushed, and leaves A and X holding `result`.
   void leave(const Bytes& result);
-  /// Takes the frame down and jumps to a function that takes no arguments.
-  void leaveFor(const Function& callee);
 
   FrameContents contents;
 
@@ -55,6 +53,7 @@ private:
   const FunctionPlan& plan_;
   const StackLayout& layout_;
   CStack stack_;
+  bool liftsReturn_;
   unsigned size_ = 0;
 };
 

@@ -171,7 +171,7 @@ private:
   [[nodiscard]] unsigned pushes(const Node& node) const {
     if (calls(node, "pusha"))
       return 1;
-    return calls(node, "pushax") || calls(node, "pushwysp") ? 2 : 0;
+    return calls(node, "pushax") || calls(node, "pusha0") || calls(node, "pushwysp") ? 2 : 0;
   }
 
   void addLoads(BlockId id) {

@@ -22,6 +22,13 @@ bool looksLikeRecursion(const Instruction& call, const Function& entry) {
          (call.directCallee() == nullptr ? hasResult || hasParameters : hasResult && hasParameters);
 }
 
+/// Whether a variable starts out with its address.
+bool isInTable(const Value& function) {
+  return std::ranges::any_of(function.uses(), [](const Use& use) {
+    return use.user->is<Variable>() || (use.user->is<Address>() && isInTable(*use.user));
+  });
+}
+
 /// Whether its assembly ends an interrupt, or passes one on.
 bool leavesByItself(const Function& function) {
   return std::ranges::any_of(function.instructions(), [](const Instruction* each) {
@@ -112,9 +119,10 @@ CallPlan::CallPlan(const Module& module, const ProgramFacts& facts, const Entrie
       plan.component = component;
       plan.isRecursive = members.size() > 1 || std::ranges::contains(calls[node], node);
       plan.exits = exits;
-      chooseDepthCare(*functions[node]);
       order_.push_back(functions[node]);
     }
+    for (const unsigned node : members)
+      chooseDepthCare(*functions[node]);
   }
   dropNeedlessChecks(functions, calls, callCounts);
   const auto planOf = [&](const Function* function) { return &plans_[function]; };
@@ -141,12 +149,19 @@ void CallPlan::addExits(Exits& exits, const Function& function) const {
 void CallPlan::chooseDepthCare(const Function& function) {
   FunctionPlan& plan = plans_[&function];
   const bool isAssembly = function.has(Trait::Assembly);
+  // A cycle through other files is only a guess, and a check would stop it short of cc65's depth.
+  const auto isInCycle = [&](const Use& use) {
+    const Instruction* call = match(use.user, Op::Call);
+    return call != nullptr && plans_[&call->function()].component == plan.component;
+  };
   if (plan.isRecursive && plan.region == Region::Stacked && plan.exits.callsOut)
     plan.depthCare = DepthCare::LiftsReturn;
   else if (plan.isRecursive && !plan.usesStandardConvention)
     plan.depthCare = DepthCare::MakesRoom;
-  else if (plan.isRecursive && (isAssembly ? !leavesByItself(function) && !isMain(function)
-                                           : function.valueType().isVariadic()))
+  else if (plan.isRecursive &&
+           (isWholeProgram_ || std::ranges::any_of(function.uses(), isInCycle)) &&
+           (isAssembly ? !leavesByItself(function) && !isMain(function)
+                       : function.valueType().isVariadic()))
     plan.depthCare = DepthCare::Stops;
 }
 
@@ -193,8 +208,10 @@ std::vector<Function*> CallPlan::entered(const Instruction& call) const {
     if (plans_[callee].region == Region::Reentrant)
       return !isPointedTo;
     // A way into the stacked region needs no help, unless it is to recurse deeply.
-    return isWholeProgram_ ? !isPointedTo
-                           : !mayLeaveModule(call) || !looksLikeRecursion(call, *callee);
+    if (isPointedTo &&
+        (isWholeProgram_ || (call.elementType() == callee->valueType() && isInTable(*callee))))
+      return false;
+    return isWholeProgram_ || !mayLeaveModule(call) || !looksLikeRecursion(call, *callee);
   });
   return callees;
 }

@@ -1,6 +1,8 @@
 #include "backend/prepare/exits.h"
 
 #include "analysis/attributes/calls/library.h"
+#include "backend/conventions.h"
+#include "ir/tail_call.h"
 
 namespace brisk::codegen {
 
@@ -9,6 +11,18 @@ bool mayLeaveModule(const Instruction& call) {
   return callee == nullptr ||
          (!callee->isDefined() && !callee->has(Trait::Runtime) && callee->assembly.empty() &&
           facts::libraryFunctionNamed(callee->name()) == nullptr);
+}
+
+bool isTailExit(const Instruction& call) {
+  return isFramelessTailCall(call) && mayLeaveModule(call) && !call.has(Flag::ReturnsTwice);
+}
+
+bool leavesFrameFree(const Instruction& call) {
+  const auto arguments = call.arguments();
+  return call.directCallee() != nullptr &&
+         (arguments.empty() ||
+          (arguments.size() == 1 && passesLastInRegisters(call.elementType()) &&
+           byteCount(arguments[0]->type()) <= 2));
 }
 
 } // namespace brisk::codegen

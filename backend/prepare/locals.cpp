@@ -1,6 +1,7 @@
 #include "backend/prepare/locals.h"
 
 #include "analysis/loops.h"
+#include "ir/address.h"
 
 #include <algorithm>
 #include <set>
@@ -32,6 +33,26 @@ Instruction* homingStoreOf(const Argument& argument) {
     used.insert_range(instruction.operands());
   }
   return nullptr;
+}
+
+std::vector<const Instruction*> storesIntoFrame(const Function& function, unsigned frameSize) {
+  std::vector<const Instruction*> stores;
+  std::int64_t offset = frameSize;
+  const Instruction* next = function.entry()->first();
+  for (const Argument* argument : function.arguments()) {
+    while (!next->hasSideEffects())
+      next = next->next();
+    if (next->op() != Op::Store || next->storedValue() != argument)
+      return {};
+    offset -= static_cast<std::int64_t>(argument->type().size());
+    const SplitAddress address = splitAddress(next->pointer());
+    const Instruction* frame = match(address.base, Op::Alloca);
+    if (frame == nullptr || !frame->has(Flag::OnStack) || !address.terms.empty() ||
+        address.constant != offset)
+      return {};
+    stores.push_back(std::exchange(next, next->next()));
+  }
+  return stores;
 }
 
 } // namespace brisk::codegen

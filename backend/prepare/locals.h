@@ -11,5 +11,8 @@ bool isUnaddressed(const Value& pointer);
 bool isStoredOnce(const Value& pointer);
 /// The store that gives a local of the same size its first value from the argument, or null.
 Instruction* homingStoreOf(const Argument& argument);
+/// The stores with which the function starts, if they put every argument where cc65 would push it
+/// in an `onstack` local that ends a frame of that size. Otherwise none.
+std::vector<const Instruction*> storesIntoFrame(const Function& function, unsigned frameSize);
 
 } // namespace brisk::codegen

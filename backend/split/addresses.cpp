@@ -97,6 +97,8 @@ void Splitter::placeLocals() {
           program_.addSlot(frame_, {SymbolKind::Object, local.name(), size}, false);
     }
   }
+  if (framesArguments())
+    inPlace_.insert_range(storesIntoFrame(source_, stackFrameSize_));
 }
 
 std::optional<SymbolOffset> Splitter::staticAddress(const Value* pointer) {

@@ -3,7 +3,6 @@
 #include "backend/conventions.h"
 #include "backend/prepare/exits.h"
 #include "backend/prepare/locals.h"
-#include "ir/tail_call.h"
 
 #include <algorithm>
 #include <ranges>
@@ -47,7 +46,7 @@ void Splitter::receiveArguments() {
     function_.parameters = all;
   }
   if (!isStacked())
-    stack_.reserve(stackFrameSize_);
+    stack_.reserve(stackFrameSize_ - (framesArguments() ? all.size() : 0));
   else if (!plan_.usesStandardConvention)
     stackFrame_.enter(all, stackFrameSize_, bytesStayingInPlace(0));
   auto next = all.begin();
@@ -73,6 +72,13 @@ bool Splitter::staysInPlace(const Argument& argument) const {
                                  &argument == source_.arguments().back() &&
                                  byteCount(argument.type()) > 2;
   return !isPartlyInScratch && (argument.hasOneUse() || isStoredOnce(*store->pointer()));
+}
+
+/// Whether the function has cc65's own frame for its inline assembly, and makes it as cc65 does:
+/// by pushing the last argument and the locals onto the others.
+bool Splitter::framesArguments() const {
+  return !isMain(source_) && !source_.valueType().isVariadic() &&
+         !storesIntoFrame(source_, stackFrameSize_).empty();
 }
 
 /// Counted from the start of that argument.
@@ -133,7 +139,9 @@ Bytes Splitter::receiveStandardArguments() {
       all.push_back(isStacked() && !type.isVariadic() ? stackFrame_.callersByte(offset + index)
                                                       : access(named, offset + index));
   }
-  if (!type.isVariadic() && !isMain(source_) && !isStacked())
+  if (framesArguments())
+    stack_.push(last);
+  else if (!type.isVariadic() && !isMain(source_) && !isStacked())
     stack_.release(pushed);
   all.append_range(last);
   return all;
@@ -333,7 +341,15 @@ Bytes Splitter::callStandard(const Instruction& instruction, CallSite site) {
   }
   site.pushCount = function_.nodeCount() - firstPush;
   site.mayRunForeignCode = true;
-  return call(callTarget(instruction.callee(), address), interface, unpushed, std::move(site));
+  SymbolOffset target = callTarget(instruction.callee(), address);
+  if (becomesJump(instruction)) {
+    constexpr unsigned jumpSize = 3;
+    stackFrame_.restoreReturnAddress();
+    stackFrame_.leave(stackFrame_.size() != 0 ? unpushed : Bytes{});
+    target = {program_.symbols.named(
+        {SymbolKind::Assembly, "jmp " + labelOf(*instruction.directCallee()) + '\n', jumpSize})};
+  }
+  return call(target, interface, unpushed, std::move(site));
 }
 
 SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
@@ -355,18 +371,13 @@ SymbolOffset Splitter::callTarget(const Value* callee, const Bytes& address) {
   return {code.trampoline};
 }
 
-/// Functions of several files may jump round a cycle for ever in cc65's build, so such a call must
-/// leave nothing on either stack. Where there is no frame, it becomes a jump like any other.
-bool Splitter::leaveByTailCall(const Instruction& call) {
-  const bool mayJump = source_.has(Trait::ReturnsTwice)
-                           ? !call.has(Flag::ReturnsTwice)
-                           : !plan_.setsJump && stackFrame_.size() != 0;
-  if (!mayJump || !isStacked() || !plan_.isGuarded || program_.target.isWholeProgram ||
-      !isFramelessTailCall(call) || call.directCallee() == nullptr || !mayLeaveModule(call) ||
-      !call.arguments().empty() || call.elementType().isVariadic())
+/// Where there is no frame and nothing to resume, the call becomes a jump later, like any other.
+bool Splitter::becomesJump(const Instruction& call) const {
+  if (!isStacked() || program_.target.isWholeProgram || !isTailExit(call) ||
+      (plan_.setsJump && !source_.has(Trait::ReturnsTwice)))
     return false;
-  stackFrame_.leaveFor(*call.directCallee());
-  return true;
+  return stackFrame_.size() != 0 ? leavesFrameFree(call)
+                                 : plan_.setsJump && call.directCallee() != nullptr;
 }
 
 void Splitter::splitReturn(const Instruction& instruction) {

@@ -89,6 +89,7 @@ private:
   // calls.cpp
   void receiveArguments();
   Bytes receiveStandardArguments();
+  [[nodiscard]] bool framesArguments() const;
   [[nodiscard]] bool staysInPlace(const Argument& argument) const;
   [[nodiscard]] std::set<unsigned> bytesStayingInPlace(unsigned firstArgument) const;
   Bytes findLastNamedParameter(unsigned localsSize);
@@ -107,7 +108,7 @@ private:
   Bytes stackedArguments(const Instruction& call, unsigned end);
   Bytes callStandard(const Instruction& instruction, CallSite site);
   SymbolOffset callTarget(const Value* callee, const Bytes& address);
-  bool leaveByTailCall(const Instruction& call);
+  [[nodiscard]] bool becomesJump(const Instruction& call) const;
   void splitReturn(const Instruction& instruction);
   void leaveStackFrame(Bytes result, std::vector<Place> places);
   [[nodiscard]] bool isStacked() const { return plan_.region == Region::Stacked; }

@@ -58,8 +58,6 @@ void Splitter::splitBlock(const Block& block) {
   for (const Instruction& instruction : block) {
     pushEarlierArguments(instruction);
     builder_.origin = &instruction;
-    if (leaveByTailCall(instruction))
-      return;
     if (instruction.isTerminator()) {
       for (const Block* successor : block.successors())
         for (const Instruction* phi : successor->phis())
@@ -69,6 +67,8 @@ void Splitter::splitBlock(const Block& block) {
     } else if (instruction.op() != Op::Alloca && !inPlace_.contains(&instruction)) {
       const NodeId firstNew = function_.nodeCount();
       define(instruction, compute(instruction), firstNew);
+      if (becomesJump(instruction))
+        return builder_.terminate(ByteOp::Unreachable, {});
     }
   }
 }

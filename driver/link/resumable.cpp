@@ -117,7 +117,7 @@ void unmarkTailCalls(Module& module) {
   for (const Function* function : module.definedFunctions())
     if (const auto calls = callsIn(*function); std::ranges::none_of(calls, mayBeSetjmp))
       for (Instruction* call : calls)
-        if (isFramelessTailCall(*call) && call->arguments().empty())
+        if (isFramelessTailCall(*call))
           call->set(Flag::ReturnsTwice, false);
 }
 

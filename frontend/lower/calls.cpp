@@ -76,6 +76,13 @@ Value* valueOfCall(FunctionState& f, const Call& call, CType result) {
   }
 
   Value* returned = f.builder.call(type, callee, arguments);
+  // No register survives cc65's pushing of arguments, so later assembly can count on none.
+  if (f.definition.hasAssembly && (arguments.size() > 1 || signature.isVariadic)) {
+    for (unsigned index = 0; index < RegisterByteCount; ++index)
+      f.registers.setByte(index, f.builder.context().undefined(f.builder.integerType(8)));
+    if (result.isScalar())
+      f.registers.set(returned, result);
+  }
   if (const Symbol* named = directCallee(call); named != nullptr && named->isNoReturn) {
     f.builder.unreachable();
     f.builder.enterDeadCode();

@@ -114,6 +114,17 @@ TEST_CASE("an interrupt at any instruction corrupts nothing", "[interrupts]") {
   CHECK(runInterrupted(image, 0, point) == 0);
 }
 
+TEST_CASE("a small exported handler gives back the scratch bytes that it pushes", "[interrupts]") {
+  test::Workspace workspace({{"main.c", R"(
+    void arm(void), disarm(void);
+    unsigned char counts[2], *theirs = counts, *ours = counts + 1;
+    void on_interrupt(void) { ++*theirs; }
+    int main(void) { arm(); *ours += 5; disarm(); return counts[1] != 5 || counts[0] < 3; })"},
+                             {"stubs.s", stubs}});
+  workspace.succeed("brisk65 -t sim6502 --no-whole-program -o image main.c stubs.s");
+  CHECK(runInterrupted(workspace.read("image"), 0, 100) == 0);
+}
+
 TEST_CASE("threads may be switched at any instruction", "[interrupts]") {
   // Each function holds far more than the scratch bytes can.
   test::Workspace workspace({{"work.c", R"(

@@ -47,15 +47,19 @@ TEST_CASE("recursion stops before it overflows the hardware stack", "[recursion]
 
 TEST_CASE("recursion through files goes as deep as cc65's", "[recursion]") {
   test::Workspace workspace({{"down.c", R"(
-          extern unsigned depth; extern unsigned char* volatile cursor;
-          void up(char), pong(void), note(void);
+          extern unsigned depth; extern unsigned char total, * volatile cursor;
+          void up(char), pong(void), note(void), rise(char), climb(char, char);
           void down(void) { ++*cursor; if (--depth) up(1); ++*cursor; }
           void twice(void) { down(); down(); }
+          void sink(void) { note(); *cursor += 2; if (--depth) rise(1); }
+          void fall(void) { note(); total += 2; if (--depth) climb(3, 2); }
           void ping(void) { note(); *cursor += 2; if (--depth) pong(); })"},
                              {"up.c", R"(
           extern unsigned char total;
-          void down(void), ping(void);
+          void down(void), ping(void), sink(void), fall(void);
           void up(char step) { down(); total += step; }
+          void rise(char step) { sink(); total += step; }
+          void climb(char to, char from) { fall(); total += to - from; }
           void pong(void) { ++total; ping(); }
           void note(void) {})"},
                              {"main.c", R"(
@@ -63,8 +67,9 @@ TEST_CASE("recursion through files goes as deep as cc65's", "[recursion]") {
           unsigned char total, * volatile cursor = &total;
           void START(void);
           int main(void) { START(); return total; })"}});
-  // `down` and `up` fill the hardware stack, and cc65 turns the calls of the other two into jumps.
-  const auto [start, depth] = GENERATE(std::pair("down", 63), std::pair("ping", 5000));
+  // All but `ping` fill the hardware stack. cc65 turns a call that ends a function into a jump.
+  const auto [start, depth] = GENERATE(std::pair("down", 63), std::pair("sink", 125),
+                                       std::pair("fall", 125), std::pair("ping", 5000));
   CAPTURE(start);
   const std::string files = fmt::format("-O -DSTART={} main.c down.c up.c", start);
   workspace.succeed(fmt::format("cl65 -t sim6502 -DDEPTH={} -o reference {}", depth, files));

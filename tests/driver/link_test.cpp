@@ -138,17 +138,22 @@ TEST_CASE("a file compiled apart keeps its locals out of BSS", "[link]") {
     #include <string.h>
     volatile long in = 5;
     static void fill(char* to) { for (char i = 0; i < 39; ++i) to[i] = in; to[39] = 0; }
+    void clear(char* to, int index) {
+      asm("ldy #%o+1\n jsr ldaxysp\n sta ptr1\n stx ptr1+1", to);
+      asm("ldy #%o+1\n jsr ldaxysp\n tay\n lda #0\n sta (ptr1),y", index);
+    }
     int main(void) {
       struct { char text[40]; long sum; } state;
       long a = in, b = in, c = in, d = in, e = in, f = in;
       fill(state.text);
+      clear(state.text, 20);
       state.sum = strlen(state.text);
       return state.sum + a + b + c + d + e + f;
     })"}});
   workspace.succeed("brisk65 -t sim6502 -S a.c");
   CHECK_THAT(workspace.read("a.s"), !Contains(".res"));
   workspace.succeed("cl65 -t sim6502 -o prog a.s");
-  CHECK(workspace.run("sim65 prog").status == 69);
+  CHECK(workspace.run("sim65 prog").status == 50);
 }
 
 TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {
