@@ -28,14 +28,15 @@ bool multipliesOrDivides(const Module& module) {
 
 /// Frames that are saved and checked cost bytes that the IR does not show, and cc65 does not spend.
 long bytesForReentry(const ProgramFacts& facts) {
-  constexpr long sharedRoutines = 500;
-  constexpr long forEachGuard = 60;
+  constexpr long roomMaking = 250; // The routines, and what the recursive calls save.
+  constexpr long guardRoutines = 200;
+  constexpr long forEachGuard = 30; // With a way in apart from the body.
 
   const long guards = std::ranges::count_if(
       facts.bottomUp(), [&](const Function* each) { return facts.contexts(*each).interrupt; });
   const bool recurses = std::ranges::any_of(
       facts.bottomUp(), [&](const Function* each) { return facts.isRecursive(*each); });
-  return (recurses || guards != 0 ? sharedRoutines : 0) + forEachGuard * guards;
+  return (recurses ? roomMaking : 0) + (guards != 0 ? guardRoutines : 0) + forEachGuard * guards;
 }
 
 /// cc65 compiles one operator at a time, so its code is close to the estimate for unoptimised IR:
