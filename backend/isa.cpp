@@ -1,6 +1,7 @@
 #include "backend/isa.h"
 
 #include <array>
+#include <utility>
 
 namespace brisk {
 

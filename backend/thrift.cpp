@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 namespace brisk::codegen {
 
@@ -64,7 +63,7 @@ bool Economy::tightenStacked(const Program& program, const Frame& starved,
                              std::set<const Function*>& done) {
   const auto step = [&](unsigned last, auto&& isAsked) {
     bool hasChanged = false;
-    for (const Function* function : program.plan.calleesFirst() | std::views::reverse) {
+    for (const Function* function : program.plan.calleesFirst()) {
       const Frame& frame = *program.functions[function].frame;
       if (frame.region != Region::Stacked || !isAsked(frame))
         continue;
@@ -75,15 +74,10 @@ bool Economy::tightenStacked(const Program& program, const Frame& starved,
     return hasChanged;
   };
   std::vector above{&starved};
-  const auto leadsThere = [&](const Frame& frame) {
-    if (&frame != &starved &&
-        std::ranges::none_of(above, [&](const Frame* each) { return enters(frame, each); }))
-      return false;
-    above.push_back(&frame);
-    return true;
-  };
   for (const Function* function : program.plan.calleesFirst())
-    leadsThere(*program.functions[function].frame);
+    if (const Frame* frame = program.functions[function].frame;
+        std::ranges::any_of(above, [&](const Frame* each) { return enters(*frame, each); }))
+      above.push_back(frame);
 
   constexpr unsigned last = stackedSteps.size() - 1;
   return step(1, [&](const Frame& frame) { return std::ranges::contains(above, &frame); }) ||

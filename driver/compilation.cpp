@@ -11,6 +11,7 @@
 #include "ir/verifier.h"
 
 #include <algorithm>
+#include <array>
 
 namespace brisk {
 namespace {
@@ -57,6 +58,18 @@ void checkFrames(const Module& module, Diagnostics& diagnostics) {
   }
 }
 
+/// Nothing tries the file's link again when it overflows, so only -O3 may risk that.
+Settings settingsApart(Unit& unit, const Toolchain& toolchain) {
+  Settings settings = unit.settings;
+  const Level level = settings.code.level.value_or(Level::O2);
+  // These passes move locals to BSS.
+  if (level != Level::O3)
+    settings.pipeline.skipped.append_range(std::array{"static-locals", "split-members"});
+  if (level == Level::O2 && isBoundByLibrary(unit.module(), toolchain))
+    settings.code.level = Level::Oz;
+  return settings;
+}
+
 } // namespace
 
 Compilation::Compilation(std::unique_ptr<Module> module, const Settings& settings, Session& session)
@@ -92,11 +105,7 @@ void Compilation::stopAtErrors() {
 }
 
 std::string compileApart(Unit& unit, Session& session) {
-  Settings settings = unit.settings;
-  // Nothing retries the link, so BSS takes no locals. These passes would move some there.
-  if (settings.code.level != Level::O3)
-    settings.pipeline.skipped.insert(settings.pipeline.skipped.end(),
-                                     {"static-locals", "split-members"});
+  const Settings settings = settingsApart(unit, session.toolchain);
   const bool carriesIr = settings.optimisesAtLink && settings.code.level != Level::O0;
   const std::string ir = carriesIr ? printModule(unit.module(), Locations::Keep) : "";
   std::unique_ptr<Module> module = unit.take();
@@ -105,9 +114,6 @@ std::string compileApart(Unit& unit, Session& session) {
       false);
   if (settings.asksToOptimise)
     unmarkTailCalls(*module);
-  if (settings.code.level.value_or(Level::O2) == Level::O2 &&
-      isBoundByLibrary(*module, session.toolchain))
-    settings.code.level = Level::Oz;
   addSupportLibrary(*module, {}, settings, session);
   Compilation compilation(std::move(module), settings, session);
   std::string assembly =

@@ -180,9 +180,9 @@ Entries separateEntries(Module& module, AnalysisCache& analyses, Region interrup
       const bool isCalledDirectly = !directCallsOf(*entry, regions).empty();
       const bool takesArguments = !entry->arguments().empty();
       bool gains = isCalledDirectly && takesArguments;
-      // A body spares its callers the saving of memory. Arguments that outlive a foreign call
-      // would only be pushed again, and recursion through other files cannot spare the hardware
-      // stack a second return address.
+      // A body spares its callers the saving of scratch bytes. Arguments that outlive a foreign
+      // call would only be pushed again, and recursion through other files cannot spare the
+      // hardware stack a second return address.
       if ((result.isGuarded[entry] != 0 ? interruptible : ordinary) == Region::Stacked)
         gains = isCalledDirectly && (!takesArguments || !callsForeignCode(*entry)) &&
                 !leavesModule(*entry);
