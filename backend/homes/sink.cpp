@@ -29,7 +29,8 @@ private:
   void sink(BlockId from, BlockId to) {
     constexpr std::size_t farthest = 32;
     std::vector<NodeId>& nodes = function_.blocks[from].nodes;
-    for (std::size_t index = nodes.size(), end = index; index-- > 0 && end - index < farthest;) {
+    const std::size_t first = nodes.size() - std::min(nodes.size(), farthest);
+    for (std::size_t index = nodes.size(); index-- > first;) {
       const NodeId id = nodes[index];
       if (function_[id].op == ByteOp::Call)
         return;
