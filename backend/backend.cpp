@@ -92,7 +92,7 @@ Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
   return heat;
 }
 
-void compileAll(Program& program, const Economy& economy) {
+void compileAll(Program& program, const Economy& economy, SideTable<Global, StackLayout>& layouts) {
   // Slots are then named so as to clash with none of them.
   for (const Global* global : program.module.globals())
     program.symbols.of(*global);
@@ -101,7 +101,8 @@ void compileAll(Program& program, const Economy& economy) {
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {
     try {
-      compileFunction(program, *function, economy.of(*function));
+      while (!compileFunction(program, *function, economy.of(*function)))
+        layouts[function].cover(program.functions[function].needs);
     } catch (const std::exception& fault) {
       throw InternalError(
           fmt::format("generating code for '{}': {}", function->name(), fault.what()));
@@ -138,7 +139,7 @@ Assembly generateAssembly(Module& module, const Target& target, PassContext& con
                     context.diagnostics,
                     heat,
                     pointsIntoZeroPage};
-    compileAll(program, economy);
+    compileAll(program, economy, layouts);
     if (context.diagnostics.hasErrors())
       return {};
     const ZeroPagePlan zeroPage = planZeroPage(program);

@@ -23,7 +23,17 @@ namespace brisk::codegen {
 
 namespace {
 
-void chooseHomes(Program& program, const Function& function, ByteFunction& bytes,
+/// Whether the values that must be on the C stack have room there.
+bool spill(Program& program, const Function& function, ByteFunction& bytes,
+           const FrameContents& onStack, const Thrift& thrift) {
+  CompiledFunction& compiled = program.functions[&function];
+  compiled.needs = spillToStack(bytes, program, *compiled.frame, onStack, thrift);
+  StackLayout grown = program.layouts[&function];
+  grown.cover(compiled.needs);
+  return grown == program.layouts[&function];
+}
+
+bool chooseHomes(Program& program, const Function& function, ByteFunction& bytes,
                  const FrameContents& onStack, const Thrift& thrift) {
   const Frame& frame = *program.functions[&function].frame;
   const MemoryOrder memory(program, bytes);
@@ -32,8 +42,8 @@ void chooseHomes(Program& program, const Function& function, ByteFunction& bytes
   goThroughVariables(bytes, memory, program.symbols);
   if (!bytes.keepsOrder)
     reloadFromMemory(bytes, memory, program.bytePrice());
-  if (frame.region == Region::Stacked)
-    program.functions[&function].needs = spillToStack(bytes, program, frame, onStack, thrift);
+  if (frame.region == Region::Stacked && !spill(program, function, bytes, onStack, thrift))
+    return false;
   // A copy that outlasted a recursive call would have to be saved and restored.
   const bool recurses = std::ranges::any_of(frame.calls, &CallSite::isRecursive);
   copyPointers(bytes,
@@ -47,6 +57,7 @@ void chooseHomes(Program& program, const Function& function, ByteFunction& bytes
     assignResidences(bytes, liveness, memory, program.symbols);
   assignHomes(bytes, liveness, program.symbols, frame, thrift.pointers);
   rejoinEdges(bytes, edgeBlocks);
+  return true;
 }
 
 void labelTables(Program& program, ByteFunction& bytes, bool mayPatch) {
@@ -94,7 +105,7 @@ cpu::Parts clobbersOf(const ByteFunction& bytes, const std::vector<MachineBlock>
 
 } // namespace
 
-void compileFunction(Program& program, const Function& function, const Thrift& thrift) {
+bool compileFunction(Program& program, const Function& function, const Thrift& thrift) {
   const FunctionPlan& plan = program.plan[&function];
   Frame& frame = *program.functions[&function].frame;
 
@@ -105,7 +116,10 @@ void compileFunction(Program& program, const Function& function, const Thrift& t
   Splitter splitter(program, function, bytes);
   splitter.run();
   simplify(bytes);
-  chooseHomes(program, function, bytes, splitter.frameContents(), thrift);
+  if (!chooseHomes(program, function, bytes, splitter.frameContents(), thrift)) {
+    frame.calls.clear();
+    return false;
+  }
   if (plan.isRecursive && plan.region != Region::Stacked)
     saveAcrossRecursion(bytes, program, frame);
   labelTables(program, bytes, mayPatch(program, function));
@@ -129,6 +143,7 @@ void compileFunction(Program& program, const Function& function, const Thrift& t
   if (mayPatch(program, function))
     patchOperands(program, compiled.code, frame);
   exposeSkips(compiled.code, program);
+  return true;
 }
 
 } // namespace brisk::codegen

@@ -5,7 +5,8 @@
 
 namespace brisk::codegen {
 
-/// Fills in the function's code, interface and frame.
-void compileFunction(Program& program, const Function& function, const Thrift& thrift);
+/// Fills in the function's code, interface and frame. If its layout on the C stack is too small, it
+/// only notes what that needs, and returns false before the costly stages.
+bool compileFunction(Program& program, const Function& function, const Thrift& thrift);
 
 } // namespace brisk::codegen

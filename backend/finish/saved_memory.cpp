@@ -61,13 +61,10 @@ bool growLayouts(const Program& program, const ZeroPagePlan& zeroPage,
   bool hasGrown = false;
   for (const Function* function : program.plan.calleesFirst()) {
     const FunctionPlan& plan = program.plan[function];
-    const CompiledFunction& compiled = program.functions[function];
-    StackLayout needs = compiled.needs;
-    if (plan.region == Region::Stacked && plan.isGuarded && mayReturnWithoutPrinting(*function))
-      needs.saved = zeroPage.scratchReached[compiled.frame->index];
     StackLayout& layout = layouts[function];
     const StackLayout old = layout;
-    layout.cover(needs);
+    if (plan.region == Region::Stacked && plan.isGuarded && mayReturnWithoutPrinting(*function))
+      layout.cover({.saved = zeroPage.scratchReached[program.functions[function].frame->index]});
     layout.pushesSaved = layout.saved != 0 && isBetterPushed(program, *function, layout.saved);
     hasGrown |= layout != old;
   }

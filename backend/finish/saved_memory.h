@@ -5,7 +5,8 @@
 
 namespace brisk::codegen {
 
-/// Grows each layout to what its function has turned out to need. False if all were large enough.
+/// Grows each layout to hold the scratch bytes that its function uses. False if all were large
+/// enough.
 bool growLayouts(const Program& program, const ZeroPagePlan& zeroPage,
                  SideTable<Global, StackLayout>& layouts);
 
