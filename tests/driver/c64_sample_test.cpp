@@ -19,6 +19,7 @@ TEST_CASE("the C64 sample paints the Mandelbrot set", "[samples]") {
 
   std::string colours;
   for (unsigned cell = 0; cell < rows * columns; ++cell)
-    colours += fmt::format("{:x}{}", core.memory[colourRam + cell], (cell + 1) % columns == 0 ? "\n" : "");
+    colours +=
+        fmt::format("{:x}{}", core.memory[colourRam + cell], (cell + 1) % columns == 0 ? "\n" : "");
   CHECK(colours == readInput("samples/c64/mandelbrot.expected"));
 }
