@@ -1,6 +1,5 @@
 #include "backend/prepare/locals.h"
 
-#include "analysis/loops.h"
 #include "ir/address.h"
 
 #include <algorithm>
@@ -12,8 +11,7 @@ bool isUnaddressed(const Value& pointer) {
   const Instruction* local = match(&pointer, Op::Alloca);
   return local != nullptr && !local->has(Flag::OnStack) &&
          std::ranges::all_of(local->uses(), [](const Use& use) {
-           const auto& user = *use.user->as<Instruction>();
-           return use.index == 0 && isAccess(user) && !user.has(Flag::Volatile);
+           return isAccessThrough(use) && !use.user->as<Instruction>()->has(Flag::Volatile);
          });
 }
 

@@ -1,24 +1,11 @@
 #include "frontend/lower/flow.h"
 
+#include "ir/address.h"
+#include "ir/paths.h"
+
 #include <algorithm>
 
 namespace brisk::c {
-
-namespace {
-
-bool accesses(const Instruction& instruction, const Value* variable) {
-  return (instruction.op() == Op::Load || instruction.op() == Op::Store) &&
-         instruction.pointer() == variable;
-}
-
-const Instruction* firstAccess(const Block& block, const Value* variable) {
-  for (const Instruction& instruction : block)
-    if (accesses(instruction, variable))
-      return &instruction;
-  return nullptr;
-}
-
-} // namespace
 
 void explore(std::vector<Block*> pending, const std::function<bool(Block&)>& visit) {
   SideTable<Block, char> isSeen;
@@ -42,19 +29,14 @@ void eraseUnreachableBlocks(Function& function) {
 }
 
 bool mayReadBeforeWriting(Block& start, const Value* variable) {
-  bool reads = false;
-  explore({&start}, [&](const Block& block) {
-    const Instruction* access = firstAccess(block, variable);
-    reads |= access != nullptr && access->op() == Op::Load;
-    return access == nullptr;
-  });
-  return reads;
+  const auto does = [&](Op op) {
+    return [=](const Instruction& each) { return each.op() == op && each.pointer() == variable; };
+  };
+  return mayReach(*start.first(), does(Op::Load), does(Op::Store));
 }
 
 bool isAddressed(const Instruction& local) {
-  return !std::ranges::all_of(local.uses(), [&](const Use& use) {
-    return use.index == 0 && accesses(*use.user->as<Instruction>(), &local);
-  });
+  return !std::ranges::all_of(local.uses(), isAccessThrough);
 }
 
 } // namespace brisk::c
