@@ -111,7 +111,9 @@ struct Program {
   }
   /// The cycles that one byte of code must save, over a whole run, to be worth having.
   [[nodiscard]] double bytePrice() const;
-  /// The same for a byte of a gap. It rises with the estimates, so that gaps stay few.
+  /// Whether gaps may keep loops and tables within a page. It takes a link to size them.
+  [[nodiscard]] bool mayHaveGaps() const { return level == Level::O3 && target.isWholeProgram; }
+  /// As `bytePrice`, for a gap. It rises with the estimates, so that gaps stay few.
   [[nodiscard]] double gapBytePrice() const { return std::max(bytePrice(), heat.hottest / 2000); }
 };
 

@@ -86,6 +86,8 @@ void placeArraysInPages(Program& program, const ZeroPagePlan& zeroPage) {
 
 std::map<const Global*, Crossings> crossingsOfArrays(const Program& program) {
   std::map<const Global*, Crossings> arrays;
+  if (!program.mayHaveGaps())
+    return arrays;
   for (const auto& [base, reads] : countReads(program))
     if (program.symbols.is(base, SymbolKind::Global)) {
       const Symbol& array = program.symbols[base.symbol];

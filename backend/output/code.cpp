@@ -26,7 +26,7 @@ public:
       listing_.statement("jmp ({})", listing_.nameOf(function_.vector));
     }
     listing_.endQuotes();
-    return crossingsOf(layout, sizes);
+    return program.mayHaveGaps() ? crossingsOf(layout, sizes) : Crossings();
   }
 
 private:

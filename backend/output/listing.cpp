@@ -52,7 +52,7 @@ void Listing::switchSegment(const std::string& name, bool isZeroPage) {
 }
 
 void Listing::offerGap(std::size_t position, std::size_t subject, const Crossings& crossings) {
-  if (program_.level != Level::O3 || !program_.target.isWholeProgram)
+  if (!program_.mayHaveGaps())
     return;
   // What a config leaves of the RAM may be the C stack's.
   const bool hasRoom = segment_ == "CODE" || segment_ == "RODATA" ||
