@@ -117,6 +117,7 @@ struct Ranges::Solution {
   void settle() {
     while (!pending.empty()) {
       current = order[pending.top()];
+      prefetch(order[std::min(pending.top() + prefetchDistance, order.size() - 1)]);
       pending.pop();
       states[current->id()].isPending = false;
       if (!current->isTerminator())

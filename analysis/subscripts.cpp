@@ -101,24 +101,42 @@ Limits limitsAfter(const Block& block, const SideTable<Block, Limits>& ahead) {
   return common;
 }
 
+void addIfNew(Limits& limits, const Limit& limit) {
+  if (!std::ranges::contains(limits, limit.index, &Limit::index))
+    limits.push_back(limit);
+}
+
+/// Adds the limits that the block's own stores set, and tells whether it surely runs to its end.
 /// A call may not return, and a write to hardware may restart the machine.
-Limits limitsFrom(const Block& block, const SideTable<Block, Limits>& ahead) {
-  Limits limits;
-  const auto add = [&](const Limit& limit) {
-    if (!std::ranges::contains(limits, limit.index, &Limit::index))
-      limits.push_back(limit);
-  };
+bool addLimitsOf(const Block& block, Limits& limits) {
   bool mayStop = false;
   for (const Instruction& instruction : block) {
     if (instruction.op() == Op::Call)
-      return limits;
+      return false;
     mayStop |= instruction.op() == Op::Store && !instruction.has(Flag::Private);
     if (const std::optional<Limit> limit = limitSetBy(instruction))
-      add(*limit);
+      addIfNew(limits, *limit);
   }
-  if (!mayStop)
-    std::ranges::for_each(limitsAfter(block, ahead) | std::views::take(mostLimitsInherited), add);
-  return limits;
+  return !mayStop;
+}
+
+/// What holds at the start of each block.
+SideTable<Block, Limits> limitsAhead(const Dominators& dominators) {
+  SideTable<Block, Limits> own;
+  SideTable<Block, char> runsToEnd;
+  for (const Block* block : dominators.order())
+    runsToEnd[block] = addLimitsOf(*block, own[block]) ? 1 : 0;
+  // A loop may go round for ever, and a back edge finds nothing known of its target yet.
+  SideTable<Block, Limits> ahead;
+  for (const Block* block : std::views::reverse(dominators.order())) {
+    Limits limits = std::move(own[block]);
+    if (runsToEnd[block] != 0)
+      for (const Limit& limit : limitsAfter(*block, ahead) | std::views::take(mostLimitsInherited))
+        addIfNew(limits, limit);
+    if (!limits.empty())
+      ahead[block] = std::move(limits);
+  }
+  return ahead;
 }
 
 } // namespace
@@ -133,16 +151,8 @@ std::optional<std::int64_t> sizeOfObject(const Value* base) {
 }
 
 SideTable<Block, std::vector<Condition>> conditionsFromStores(const Dominators& dominators) {
-  // A loop may go round for ever, and a back edge finds nothing known of its target yet.
-  SideTable<Block, Limits> ahead;
-  for (const Block* block : std::views::reverse(dominators.order())) {
-    Limits limits = limitsFrom(*block, ahead);
-    if (!limits.empty())
-      ahead[block] = std::move(limits);
-  }
-
+  const SideTable<Block, Limits> known = limitsAhead(dominators);
   SideTable<Block, std::vector<Condition>> conditions;
-  const auto& known = ahead;
   for (const Block* block : dominators.order()) {
     for (const Limit& limit : known[block]) {
       const Block* parent = dominators.parent(block);

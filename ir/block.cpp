@@ -1,10 +1,16 @@
 #include "ir/block.h"
 
 #include "ir/builder.h"
+#include "ir/function.h"
 
 #include <algorithm>
 
 namespace brisk {
+
+Block::Iterator Block::begin() const {
+  function_->prefetchAfter(*this);
+  return Iterator(first_);
+}
 
 Instruction* Block::firstNonPhi() const {
   Instruction* instruction = first_;

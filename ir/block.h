@@ -51,7 +51,7 @@ public:
   [[nodiscard]] unsigned id() const { return id_; }
   [[nodiscard]] bool isErased() const { return isErased_; }
 
-  [[nodiscard]] Iterator begin() const { return Iterator(first_); }
+  [[nodiscard]] Iterator begin() const;
   [[nodiscard]] static Iterator end() { return {}; }
   [[nodiscard]] Instruction* first() const { return first_; }
   [[nodiscard]] Instruction* last() const { return last_; }

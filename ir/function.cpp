@@ -9,20 +9,21 @@ namespace brisk {
 
 namespace {
 
-template <class T>
-void prefetch(const T* object) {
-  constexpr std::size_t cacheLine = 64;
-  for (std::size_t offset = 0; offset < sizeof(T); offset += cacheLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(object) + offset);
-}
+/// Up to this many instructions fit the processor's cache with room to spare.
+constexpr std::size_t mostThatFit = 512;
 
 /// A pass over a large program finds each function out of the cache. Asking for it all at once
 /// takes little longer than waiting for one instruction.
 template <class T>
 void prefetchAll(const std::vector<std::unique_ptr<T>>& objects) {
-  constexpr std::size_t mostThatFit = 512;
   for (const auto& object : objects | std::views::take(mostThatFit))
     prefetch(object.get());
+}
+
+template <class T>
+void prefetchAt(const std::vector<std::unique_ptr<T>>& objects, std::size_t index) {
+  if (index < objects.size())
+    prefetch(objects[index].get());
 }
 
 } // namespace
@@ -68,7 +69,7 @@ void Function::setResultType(Type result) {
   setType(types.pointer(types.function(result, parameters, old.isVariadic(), old.convention())));
 }
 
-std::vector<Block*> Function::blocks() const {
+Snapshot<Block> Function::blocks() const {
   prefetchAll(blocks_);
   prefetchAll(instructions_);
   std::vector<Block*> live;
@@ -76,21 +77,33 @@ std::vector<Block*> Function::blocks() const {
   for (const auto& block : blocks_)
     if (isCompact() || !block->isErased())
       live.push_back(block.get());
-  return live;
+  return Snapshot(std::move(live));
 }
 
-std::vector<Instruction*> Function::instructions() const {
+Snapshot<Instruction> Function::instructions() const {
   prefetchAll(instructions_);
   // Following the links would wait for one cache miss after another.
   if (isCompact())
-    return {std::from_range,
-            instructions_ | std::views::transform(&std::unique_ptr<Instruction>::get)};
+    return Snapshot<Instruction>(
+        {std::from_range,
+         instructions_ | std::views::transform(&std::unique_ptr<Instruction>::get)});
   std::vector<Instruction*> live;
   live.reserve(instructions_.size());
   for (const auto& block : blocks_)
     for (Instruction& instruction : *block)
       live.push_back(&instruction);
-  return live;
+  return Snapshot(std::move(live));
+}
+
+/// Most walks go roughly in the order of the ids, which tells what the links will lead to.
+void Function::prefetchAfter(const Block& block) const {
+  if (instructions_.size() <= mostThatFit || block.first() == nullptr)
+    return;
+  prefetchAt(blocks_, block.id() + prefetchDistance);
+  const std::size_t first = block.first()->id();
+  const std::size_t last = std::min<std::size_t>(block.last()->id(), first + 2 * prefetchDistance);
+  for (std::size_t id = first; id <= last; ++id)
+    prefetchAt(instructions_, id + prefetchDistance);
 }
 
 Block* Function::addBlock(std::string name) {
@@ -161,17 +174,13 @@ void Function::compact() {
   unsigned blockId = 0;
   for (const auto& block : blocks_) {
     block->id_ = blockId++;
-    for (Instruction& instruction : *block) {
-      // Most of the old order still holds, so it tells what the links will lead to.
-      constexpr unsigned lookAhead = 16;
-      if (instruction.id_ + lookAhead < instructions_.size())
-        prefetch(instructions_[instruction.id_ + lookAhead].get());
+    for (Instruction& instruction : *block)
       instruction.id_ = valueCount_++;
-    }
   }
 
   std::vector<std::unique_ptr<Instruction>> ordered(valueCount_ - arguments_.size());
-  for (auto& instruction : instructions_) {
+  for (const auto [index, instruction] : std::views::enumerate(instructions_)) {
+    prefetchAt(instructions_, index + prefetchDistance);
     if (instruction->isErased())
       instruction->dropOperands();
     else

@@ -4,6 +4,7 @@
 
 #include "ir/block.h"
 #include "ir/global.h"
+#include "ir/snapshot.h"
 
 namespace brisk {
 
@@ -67,8 +68,8 @@ public:
   /// It has no predecessors.
   [[nodiscard]] Block* entry() const { return blocks_.front().get(); }
   /// Snapshots, so a pass may change the function while it walks them.
-  [[nodiscard]] std::vector<Block*> blocks() const;
-  [[nodiscard]] std::vector<Instruction*> instructions() const;
+  [[nodiscard]] Snapshot<Block> blocks() const;
+  [[nodiscard]] Snapshot<Instruction> instructions() const;
   /// Bounds on the ids given out.
   [[nodiscard]] unsigned blockCount() const { return blocks_.size(); }
   [[nodiscard]] unsigned valueCount() const { return valueCount_; }
@@ -97,9 +98,11 @@ public:
   std::string assembly;
 
 private:
+  friend class Block;
   friend class Value;
   static unsigned maskOf(Trait trait) { return 1U << static_cast<unsigned>(trait); }
   Argument* appendArgument(Type type);
+  void prefetchAfter(const Block& block) const;
   /// If so, nothing is erased and `instructions_` is in order.
   [[nodiscard]] bool isCompact() const { return compactedAt_ == revision_; }
 

@@ -67,7 +67,7 @@ void inlineCall(Instruction& call, PassContext& context) {
   CloneMap map;
   for (const Argument* argument : callee.arguments())
     map.set(argument, call.arguments()[argument->index()]);
-  const std::vector<Block*> body = cloneBlocks(callee.blocks(), caller, map);
+  const std::vector<Block*> body = cloneBlocks(std::vector<Block*>(callee.blocks()), caller, map);
   for (Instruction& instruction : *body.front())
     if (instruction.op() == Op::Alloca)
       instruction.moveBefore(*caller.entry()->first());

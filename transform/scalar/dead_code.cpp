@@ -3,6 +3,7 @@
 #include "transform/utils/edit.h"
 #include "transform/utils/patterns.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace brisk {
@@ -26,32 +27,33 @@ Changed removeUnreachableCode(Function& function, PassContext& /*context*/) {
 }
 
 Changed removeDeadCode(Function& function, PassContext& context) {
-  const std::vector<Instruction*> all = function.instructions();
+  const Snapshot<Instruction> all = function.instructions();
   std::vector<char> isLive(function.valueCount());
   std::vector<const Instruction*> pending;
   const auto keep = [&](const Instruction* instruction) {
     if (instruction != nullptr && std::exchange(isLive[instruction->id()], 1) == 0)
       pending.push_back(instruction);
   };
-  for (const Instruction* instruction : all)
-    if (instruction->hasSideEffects() && !hasNoEffect(*instruction))
-      keep(instruction);
-  while (!pending.empty()) {
-    const Instruction* instruction = pending.back();
-    pending.pop_back();
-    for (const Value* operand : instruction->operands())
-      keep(operand->as<Instruction>());
+  for (const Instruction* root : all) {
+    if (root->hasSideEffects() && !hasNoEffect(*root))
+      keep(root);
+    while (!pending.empty()) {
+      const Instruction* instruction = pending.back();
+      pending.pop_back();
+      for (const Value* operand : instruction->operands())
+        keep(operand->as<Instruction>());
+    }
   }
+  if (std::cmp_equal(std::ranges::count(isLive, 1), all.size()))
+    return Changed::No;
 
-  auto changed = Changed::No;
   for (Instruction* instruction : all) {
     if (isLive[instruction->id()] == 0) {
       instruction->erase();
       context.count("dead instructions removed");
-      changed = Changed::Yes;
     }
   }
-  return changed;
+  return Changed::Yes;
 }
 
 } // namespace brisk

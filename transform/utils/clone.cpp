@@ -78,7 +78,7 @@ Function* cloneFunction(const Function& original, const std::string& name, Clone
     kept->setBounds(argument->bounds());
     map.set(argument, kept);
   }
-  cloneBlocks(original.blocks(), *copy, map);
+  cloneBlocks(std::vector<Block*>(original.blocks()), *copy, map);
   return copy;
 }
 

@@ -102,15 +102,16 @@ public:
   Simplifier(Function& function, bool keepsSteps) : function_(function), keepsSteps_(keepsSteps) {}
 
   long run() {
-    std::vector<Instruction*> all = function_.instructions();
-    std::ranges::for_each(std::views::reverse(all), [&](Instruction* each) { revisit(each); });
+    isPending_.assign(function_.valueCount(), 1);
     long rewrites = 0;
-    while (!pending_.empty()) {
-      Instruction& instruction = *pending_.back();
-      pending_.pop_back();
-      isPending_[&instruction] = 0;
-      if (!instruction.isErased() && visit(instruction))
-        ++rewrites;
+    for (Instruction* next : function_.instructions()) {
+      for (pending_.push_back(next); !pending_.empty();) {
+        Instruction& instruction = *pending_.back();
+        pending_.pop_back();
+        isPending_[instruction.id()] = 0;
+        if (!instruction.isErased() && visit(instruction))
+          ++rewrites;
+      }
     }
     return rewrites;
   }
@@ -118,7 +119,8 @@ public:
 private:
   void revisit(Value* value) {
     auto* instruction = value->as<Instruction>();
-    if (instruction != nullptr && std::exchange(isPending_[instruction], 1) == 0)
+    isPending_.resize(function_.valueCount());
+    if (instruction != nullptr && std::exchange(isPending_[instruction->id()], 1) == 0)
       pending_.push_back(instruction);
   }
 
@@ -150,7 +152,7 @@ private:
   Function& function_;
   bool keepsSteps_;
   std::vector<Instruction*> pending_;
-  SideTable<Value, char> isPending_;
+  std::vector<char> isPending_;  ///< By id. It includes those that the walk has yet to reach.
   std::vector<Value*> operands_; ///< Of the instruction being visited, before any rule ran.
 };
 
