@@ -21,7 +21,7 @@ find_package(Boost 1.81 CONFIG REQUIRED) # Headers only.
 find_package(fmt REQUIRED)
 find_package(BISON 3.8 REQUIRED)
 find_program(RE2C re2c REQUIRED)
-find_library(MIMALLOC mimalloc) # Optional.
+find_library(JEMALLOC jemalloc) # Optional.
 find_library(GMP gmp REQUIRED)
 find_library(GMPXX gmpxx REQUIRED)
 
@@ -41,9 +41,10 @@ add_subdirectory(packaging)
 # so the copy in the program is hidden from them.
 target_link_options(brisk65 PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
 
-# The passes allocate many small objects, at which this malloc is quicker than glibc's.
-if(MIMALLOC)
-  target_link_libraries(brisk65 PRIVATE ${MIMALLOC})
+# The passes allocate many small objects, which this malloc finds faster than glibc's does, and
+# keeps closer together.
+if(JEMALLOC)
+  target_link_libraries(brisk65 PRIVATE ${JEMALLOC})
 endif()
 
 include(CTest)

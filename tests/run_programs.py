@@ -21,7 +21,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS_PER_RUN = 120
-OTHER_HEAP = {"MIMALLOC_ARENA_RESERVE": "0", "MALLOC_MMAP_THRESHOLD_": "4096"}
+OTHER_HEAP = {"MALLOC_CONF": "tcache:false", "MALLOC_MMAP_THRESHOLD_": "4096"}
 
 
 @dataclass
