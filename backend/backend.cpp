@@ -13,6 +13,7 @@
 #include "backend/homes/pointer_variables.h"
 #include "backend/output/assembly.h"
 #include "backend/prepare/rewrites.h"
+#include "backend/select/selections.h"
 #include "transform/pipeline.h"
 
 #include <algorithm>
@@ -92,7 +93,8 @@ Heat heatOf(const Module& module, const SideTable<Global, double>& callCounts,
   return heat;
 }
 
-void compileAll(Program& program, const Economy& economy, SideTable<Global, StackLayout>& layouts) {
+void compileAll(Program& program, const Economy& economy, SideTable<Global, StackLayout>& layouts,
+                Selections& selections) {
   // Slots are then named so as to clash with none of them.
   for (const Global* global : program.module.globals())
     program.symbols.of(*global);
@@ -101,7 +103,7 @@ void compileAll(Program& program, const Economy& economy, SideTable<Global, Stac
     declareFunction(program, *function);
   for (const Function* function : program.plan.calleesFirst()) {
     try {
-      while (!compileFunction(program, *function, economy.of(*function)))
+      while (!compileFunction(program, *function, economy.of(*function), selections))
         layouts[function].cover(program.functions[function].needs);
     } catch (const std::exception& fault) {
       throw InternalError(
@@ -123,6 +125,7 @@ Assembly generateAssembly(Module& module, const Target& target, PassContext& con
   const bool pointsIntoZeroPage = std::ranges::any_of(module.variables(), &Variable::isZeroPage);
 
   Economy economy;
+  Selections selections;
   SideTable<Global, StackLayout> layouts{StackLayout{}};
   for (;;) {
     const CallPlan plan(
@@ -139,7 +142,7 @@ Assembly generateAssembly(Module& module, const Target& target, PassContext& con
                     context.diagnostics,
                     heat,
                     pointsIntoZeroPage};
-    compileAll(program, economy, layouts);
+    compileAll(program, economy, layouts, selections);
     if (context.diagnostics.hasErrors())
       return {};
     const ZeroPagePlan zeroPage = planZeroPage(program);

@@ -14,7 +14,7 @@
 #include "backend/homes/sink.h"
 #include "backend/homes/spills.h"
 #include "backend/homes/webs.h"
-#include "backend/select/select.h"
+#include "backend/select/selections.h"
 #include "backend/split/splitter.h"
 
 #include <algorithm>
@@ -105,7 +105,8 @@ cpu::Parts clobbersOf(const ByteFunction& bytes, const std::vector<MachineBlock>
 
 } // namespace
 
-bool compileFunction(Program& program, const Function& function, const Thrift& thrift) {
+bool compileFunction(Program& program, const Function& function, const Thrift& thrift,
+                     Selections& selections) {
   const FunctionPlan& plan = program.plan[&function];
   Frame& frame = *program.functions[&function].frame;
 
@@ -126,7 +127,7 @@ bool compileFunction(Program& program, const Function& function, const Thrift& t
   const Liveness liveness(bytes);
   if (mayPatch(program, function))
     pricePatches(program, bytes, liveness);
-  Selection selection = selectInstructions(program, bytes, frame, liveness);
+  Selection selection = selections.select(program, function, bytes, liveness);
 
   CompiledFunction& compiled = program.functions[&function];
   if (!plan.usesStandardConvention && !plan.isRecursive) {

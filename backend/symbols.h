@@ -47,6 +47,8 @@ struct Symbol {
   unsigned frame = noNode;            ///< The index of the frame that it is a slot of.
   bool isPointerVariable = false;     ///< Accesses may go through it.
   std::optional<unsigned> pageOffset; ///< From the start of the paged block, for an array there.
+
+  bool operator==(const Symbol&) const = default;
 };
 
 class Symbols {

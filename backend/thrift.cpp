@@ -17,10 +17,14 @@ constexpr auto stackedSteps = std::to_array<Thrift>({
     {PointerThrift::ApartFromArguments, true, 0, true},
 });
 
-bool enters(const Frame& caller, const Frame* callee) {
+bool entersAny(const Frame& caller, const auto& isWanted) {
   return std::ranges::any_of(caller.calls, [&](const CallSite& call) {
-    return std::ranges::contains(call.entered, callee);
+    return std::ranges::any_of(call.entered, isWanted);
   });
+}
+
+bool enters(const Frame& caller, const Frame* callee) {
+  return entersAny(caller, [&](const Frame* each) { return each == callee; });
 }
 
 } // namespace
@@ -32,29 +36,34 @@ Thrift Economy::of(const Function& function) const {
 }
 
 bool Economy::tighten(const Program& program, std::span<const Frame* const> starved) {
+  if (starved[0]->region != Region::Stacked)
+    return tightenPointers(program, starved);
   std::set<const Function*> done;
   bool hasChanged = false;
   for (const Frame* frame : starved)
-    hasChanged |= frame->region == Region::Stacked ? tightenStacked(program, *frame, done)
-                                                   : tightenPointers(program, *frame);
+    if (frame->region == Region::Stacked)
+      hasChanged |= tightenStacked(program, *frame, done);
   return hasChanged;
 }
 
-/// Asks more of the function whose pointers did not fit or, if it has no more, of all.
-bool Economy::tightenPointers(const Program& program, const Frame& starved) {
-  const auto raise = [&](PointerThrift level, bool onlyStarved) {
+/// Asks more of the functions whose pointers did not fit or, if they have no more, of all.
+bool Economy::tightenPointers(const Program& program, std::span<const Frame* const> starved) {
+  const auto raise = [&](PointerThrift level, const auto& isAsked) {
     bool hasChanged = false;
     for (const Function* function : program.plan.calleesFirst())
-      if (pointers_[function] < level &&
-          (!onlyStarved || program.functions[function].frame == &starved)) {
+      if (pointers_[function] < level && isAsked(program.functions[function].frame)) {
         pointers_[function] = level;
         hasChanged = true;
       }
     return hasChanged;
   };
-  return raise(PointerThrift::BetweenCalls, false) || raise(PointerThrift::EachAccess, true) ||
-         raise(PointerThrift::ApartFromArguments, true) ||
-         raise(PointerThrift::EachAccess, false) || raise(PointerThrift::ApartFromArguments, false);
+  const auto isStarved = [&](const Frame* frame) { return std::ranges::contains(starved, frame); };
+  const auto isFirst = [&](const Frame* frame) { return frame == starved[0]; };
+  const auto isAny = [](const Frame*) { return true; };
+  using enum PointerThrift;
+  return raise(BetweenCalls, isStarved) || raise(BetweenCalls, isAny) ||
+         raise(EachAccess, isFirst) || raise(ApartFromArguments, isFirst) ||
+         raise(EachAccess, isAny) || raise(ApartFromArguments, isAny);
 }
 
 /// First no value waits in scratch while the starved frame is in use. Then its function holds fewer
@@ -73,14 +82,15 @@ bool Economy::tightenStacked(const Program& program, const Frame& starved,
     }
     return hasChanged;
   };
-  std::vector above{&starved};
+  std::vector<bool> isAbove(program.frames.size());
+  isAbove[starved.index] = true;
   for (const Function* function : program.plan.calleesFirst())
-    if (const Frame* frame = program.functions[function].frame;
-        std::ranges::any_of(above, [&](const Frame* each) { return enters(*frame, each); }))
-      above.push_back(frame);
+    if (const Frame& frame = *program.functions[function].frame;
+        entersAny(frame, [&](const Frame* callee) -> bool { return isAbove[callee->index]; }))
+      isAbove[frame.index] = true;
 
   constexpr unsigned last = stackedSteps.size() - 1;
-  return step(1, [&](const Frame& frame) { return std::ranges::contains(above, &frame); }) ||
+  return step(1, [&](const Frame& frame) -> bool { return isAbove[frame.index]; }) ||
          step(last, [&](const Frame& frame) { return &frame == &starved; }) ||
          step(last,
               [&](const Frame& frame) {

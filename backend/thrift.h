@@ -32,7 +32,7 @@ public:
   bool tighten(const Program& program, std::span<const Frame* const> starved);
 
 private:
-  bool tightenPointers(const Program& program, const Frame& starved);
+  bool tightenPointers(const Program& program, std::span<const Frame* const> starved);
   bool tightenStacked(const Program& program, const Frame& starved,
                       std::set<const Function*>& done);
 

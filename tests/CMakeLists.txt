@@ -51,7 +51,7 @@ foreach(level 0 2 3 z)
   add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
 add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-t sim65c02")
-add_script(programs-apart ${run_programs} tests/programs/whole_program tests/programs/assembly --levels 0,2
+add_script(programs-apart ${run_programs} tests/programs/whole_program tests/programs/assembly --levels 0,2,3
            --options=--no-whole-program)
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 

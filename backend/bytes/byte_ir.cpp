@@ -142,6 +142,15 @@ void ByteFunction::replace(const std::vector<NodeId>& replacements) {
     }
 }
 
+void ByteFunction::renameSymbols(const std::function<SymbolId(SymbolId)>& rename) {
+  for (Node& node : nodes_) {
+    node.location.symbol = rename(node.location.symbol);
+    if (node.home)
+      node.home->symbol = rename(node.home->symbol);
+  }
+  symbolBytes_.clear();
+}
+
 NodeId ByteFunction::original(NodeId id) const {
   while (nodes_[id].op == ByteOp::Copy)
     id = nodes_[id].operands[0];

@@ -4,6 +4,7 @@
 
 #include "backend/program.h"
 
+#include <functional>
 #include <span>
 
 namespace brisk::codegen {
@@ -77,6 +78,7 @@ struct ByteFacts {
 
   static ByteFacts between(unsigned min, unsigned max);
   [[nodiscard]] ByteFacts narrowedBy(ByteFacts other) const;
+  bool operator==(const ByteFacts&) const = default;
 };
 
 struct Node {
@@ -113,6 +115,7 @@ struct Node {
   const Value* named = nullptr; ///< The value that it is a byte of.
   unsigned byteIndex = 0;
 
+  bool operator==(const Node&) const = default;
   [[nodiscard]] bool isImmediate() const { return op <= ByteOp::SymbolHigh; }
   [[nodiscard]] bool isAttached() const { return op == ByteOp::Carry || op == ByteOp::Result; }
   [[nodiscard]] bool isTerminator() const { return op >= ByteOp::Jump; }
@@ -144,6 +147,7 @@ struct ByteBlock {
   double frequency = 0;              ///< Runs in one run of the program.
   std::string name;
 
+  bool operator==(const ByteBlock&) const = default;
   [[nodiscard]] std::vector<BlockId> successors() const;
   [[nodiscard]] double chanceOf(BlockId successor) const;
   [[nodiscard]] unsigned indexOf(BlockId predecessor) const;
@@ -152,6 +156,7 @@ struct ByteBlock {
 class ByteFunction {
 public:
   ByteFunction();
+  bool operator==(const ByteFunction&) const = default;
 
   Node& operator[](NodeId id) { return nodes_[id]; }
   const Node& operator[](NodeId id) const { return nodes_[id]; }
@@ -188,6 +193,8 @@ public:
   [[nodiscard]] std::vector<NodeId> carries() const;
   /// Rewrites every operand. `replacements` holds `noNode` for what stays, and may chain.
   void replace(const std::vector<NodeId>& replacements);
+  /// Visits the nodes in order. `symbolByte` forgets those that it has made.
+  void renameSymbols(const std::function<SymbolId(SymbolId)>& rename);
   /// The value that a chain of copies starts from.
   [[nodiscard]] NodeId original(NodeId id) const;
 

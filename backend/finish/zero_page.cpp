@@ -90,8 +90,6 @@ public:
       if (claim.slot == nullptr) {
         placeVariable(claim);
       } else if (!placeSlot(claim) && claim.isRequired) {
-        if (!claim.isStacked())
-          return {.starved = plan_.starved.empty() ? std::vector{claim.frame} : plan_.starved};
         plan_.starved.push_back(claim.frame);
       }
     }

@@ -23,8 +23,8 @@ struct ZeroPagePlan {
   std::vector<ZeroPageByte> reentrantBytes;
   /// By frame: how far into the scratch bytes it reaches, with all that it calls.
   std::vector<unsigned> scratchReached;
-  /// The frames that found no room for what must be here. If there are any, nothing else in the
-  /// plan holds.
+  /// The frames that found no room for what must be here, those of the stacked region first. If
+  /// there are any, nothing else in the plan holds.
   std::vector<const Frame*> starved;
 
   [[nodiscard]] bool holds(SymbolOffset location, const Symbols& symbols) const;
