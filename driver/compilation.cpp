@@ -61,7 +61,7 @@ void checkFrames(const Module& module, Diagnostics& diagnostics) {
 /// Nothing tries the file's link again when it overflows, so only -O3 may risk that.
 Settings settingsApart(Unit& unit, const Toolchain& toolchain) {
   Settings settings = unit.settings;
-  const Level level = settings.code.level.value_or(Level::O2);
+  const Level level = settings.code.levelOrDefault();
   // These passes move locals to BSS.
   if (level != Level::O3)
     settings.pipeline.skipped.append_range(std::array{"static-locals", "split-members"});
@@ -74,7 +74,7 @@ Settings settingsApart(Unit& unit, const Toolchain& toolchain) {
 
 Compilation::Compilation(std::unique_ptr<Module> module, const Settings& settings, Session& session)
     : module_(std::move(module)), settings_(settings), session_(session),
-      context_{settings.code.level.value_or(Level::O2), diagnostics_} {
+      context_{settings.code.levelOrDefault(), diagnostics_} {
   context_.analyses.stepLimit = settings.stepLimit;
   if (settings.pipeline.verify)
     if (const auto fault = verify(*module_))

@@ -48,7 +48,7 @@ std::string commentLine(std::string_view tag, std::string_view text) {
 
 std::string spell(const CodeOptions& options) {
   return fmt::format("-t {} --cpu {} -O{}{}", options.platform->name, options.cpuName(),
-                     spellingOf(options.level.value_or(Level::O2)), options.debugInfo ? " -g" : "");
+                     spellingOf(options.levelOrDefault()), options.debugInfo ? " -g" : "");
 }
 
 } // namespace

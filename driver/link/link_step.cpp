@@ -109,7 +109,7 @@ void linkProgram(Program& program, Session& session) {
     }
     if (isSmaller && outcome.succeeded)
       session.note(fmt::format("the program was built smaller, with -O{}{}, to fit its memory",
-                               spellingOf(settings.code.level.value_or(Level::O2)),
+                               spellingOf(settings.code.levelOrDefault()),
                                settings.pipeline.growthLimit == 0 ? " --growth=0" : ""));
     try {
       code.finish();

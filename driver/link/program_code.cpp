@@ -18,7 +18,7 @@ std::string requiredPadding(const Platform& platform) {
 
 /// Whether the program may trade memory for speed.
 bool mayGrow(const Settings& settings) {
-  const Level level = settings.code.level.value_or(Level::O2);
+  const Level level = settings.code.levelOrDefault();
   return (level == Level::O2 || level == Level::O3) && settings.pipeline.growthLimit != 0;
 }
 

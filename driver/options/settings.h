@@ -29,6 +29,7 @@ struct CodeOptions {
   std::optional<Level> level;
   bool debugInfo = false;
 
+  [[nodiscard]] Level levelOrDefault() const { return level.value_or(Level::O2); }
   [[nodiscard]] std::string cpuName() const {
     return cpu.empty() ? std::string(platform->cpu) : cpu;
   }
