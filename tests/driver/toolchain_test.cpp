@@ -52,17 +52,17 @@ TEST_CASE("an object's tables are read", "[toolchain]") {
 
 namespace {
 
-ObjectFile assembled(const std::string& code) {
+ObjectSegment assembled(const std::string& code) {
   test::Workspace workspace({{"a.s", code}});
   workspace.succeed("ca65 a.s");
-  return {"a.o", workspace.read("a.o")};
+  return ObjectFile("a.o", workspace.read("a.o")).segments().front();
 }
 
 } // namespace
 
 TEST_CASE("a store to the stack's page is told from one to the return address", "[toolchain]") {
   const auto changesReturnAddress = [](const std::string& code) {
-    return assembled(code).segments().front().usesReturnAddress;
+    return assembled(code).usesReturnAddress;
   };
   CHECK(changesReturnAddress("tsx\nlda #0\nsta $0101,x\n"));
   CHECK_FALSE(changesReturnAddress("tax\nlda #0\nsta $0101,x\n"));
@@ -71,7 +71,7 @@ TEST_CASE("a store to the stack's page is told from one to the return address", 
 
 TEST_CASE("a switch of stacks is told from start-up code", "[toolchain]") {
   const auto setsStackPointer = [](const std::string& code) {
-    return assembled(code).segments().front().setsStackPointer;
+    return assembled(code).setsStackPointer;
   };
   CHECK(setsStackPointer("ldx $1234\ntxs\n"));
   CHECK_FALSE(setsStackPointer("ldx #$FF\ntxs\n"));
