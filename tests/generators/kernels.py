@@ -1,5 +1,5 @@
 """Short loops that cross each kind of counter, bound and body."""
-from generators.generator import Generator
+from .generator import Generator
 
 KERNELS = 4
 
@@ -87,15 +87,15 @@ class KernelGenerator(Generator):
         return self.pick(["{}", "{}", "({} + zero)", "(({} + zero) & 1023)"]).format(value)
 
     def place(self, limit: int) -> str:
-        if limit <= 50 and self.random.randrange(6) == 0:
+        if limit <= 50 and self.one_in(6):
             return "tiny[@]"
         return self.pick(ARRAYS).replace("#", self.pick(SUBSCRIPTS))
 
     def bounds(self, limit: int) -> tuple[int, int]:
         high = self.random.randrange(1, min(limit, self.pick([6, 40, 255, 600, 600])))
-        if limit > 512 and self.random.randrange(6) == 0:
+        if limit > 512 and self.one_in(6):
             high = self.pick([256, 512])
-        return self.pick([0, 0, self.random.randint(0, high)]), high
+        return self.pick([0, 0, self.between(0, high)]), high
 
     def loop(self, counter: str, limit: int, body: str = "") -> str:
         low, high = self.bounds(limit)

@@ -1,5 +1,5 @@
 """Pools of linked structs, which the layout passes split up and reach by index."""
-from generators.generator import Generator
+from .generator import Generator
 
 SCALARS = ["unsigned char", "signed char", "int", "unsigned", "long"]
 PRELUDE = """#include <stdio.h>
