@@ -14,15 +14,12 @@ constexpr unsigned addressSize = 2;
 constexpr cpu::Parts aAndX = cpu::a | cpu::x;
 
 /// A frame that stands in the way of a tail exit makes up for that call's return address.
-bool liftsReturn(const Program& program, const Function& function) {
-  const FunctionPlan& plan = program.plan[&function];
+bool hindersTailExit(const Program& program, const Function& function) {
   const StackLayout& layout = program.layouts[&function];
-  const auto isHindered = [](const Instruction* call) {
-    return isTailExit(*call) && !leavesFrameFree(*call);
-  };
-  return plan.depthCare == DepthCare::LiftsReturn ||
-         (!program.target.isWholeProgram && layout.saved + layout.spills != 0 &&
-          std::ranges::any_of(function.instructions(), isHindered));
+  return !program.target.isWholeProgram && layout.saved + layout.spills != 0 &&
+         std::ranges::any_of(function.instructions(), [](const Instruction* call) {
+           return isTailExit(*call) && !leavesFrameFree(*call);
+         });
 }
 
 } // namespace
@@ -30,8 +27,10 @@ bool liftsReturn(const Program& program, const Function& function) {
 StackFrame::StackFrame(ByteBuilder& builder, Program& program, const Function& function)
     : builder_(builder), program_(program), function_(function), plan_(program.plan[&function]),
       layout_(program.layouts[&function]), stack_(builder, program),
-      liftsReturn_(liftsReturn(program, function)) {
-  contents.firstSpill = layout_.savedInFrame() + (liftsReturn_ ? addressSize : 0);
+      lift_(hindersTailExit(program, function)          ? Lift::Always
+            : plan_.depthCare == DepthCare::LiftsReturn ? Lift::WhenDeep
+                                                        : Lift::Never) {
+  contents.firstSpill = layout_.savedInFrame() + (lift_ != Lift::Never ? addressSize : 0);
 }
 
 /// No value may go to its home until that is saved, so the arguments stay in A and X till then.
@@ -65,9 +64,7 @@ void StackFrame::enter(const Bytes& arguments, unsigned localsSize,
   } else {
     stack_.reserve(reserved);
   }
-  if (liftsReturn_)
-    runAssembly("pla\nsta ({0}),y\niny\npla\nsta ({0}),y\n",
-                {undefinedByte, undefinedByte, layout_.savedInFrame()}, cpu::x);
+  liftReturnAddress();
   if (builder_.function.nodeCount() != firstNew)
     contents.prologueEnd = builder_.function.blocks[0].nodes.back();
 }
@@ -79,9 +76,20 @@ NodeId StackFrame::callersByte(unsigned offset) {
   return value;
 }
 
+/// A high byte of zero says that the address stayed on the hardware stack.
+void StackFrame::liftReturnAddress() {
+  if (lift_ == Lift::Never)
+    return;
+  const bool checks = lift_ == Lift::WhenDeep;
+  runAssembly((checks ? fmt::format("lda #0\ntsx\ncpx #${:02X}\nbcs *+6\n", leastStackRoom) : "") +
+                  "pla\nsta ({0}),y\npla\niny\nsta ({0}),y\n",
+              {undefinedByte, undefinedByte, layout_.savedInFrame()}, checks ? 0 : cpu::x);
+}
+
 void StackFrame::restoreReturnAddress() {
-  if (liftsReturn_)
-    runAssembly("lda ({0}),y\npha\ndey\nlda ({0}),y\npha\n",
+  if (lift_ != Lift::Never)
+    runAssembly(std::string("lda ({0}),y\n") + (lift_ == Lift::WhenDeep ? "beq *+7\n" : "") +
+                    "pha\ndey\nlda ({0}),y\npha\n",
                 {undefinedByte, undefinedByte, layout_.savedInFrame() + 1}, cpu::x);
 }
 

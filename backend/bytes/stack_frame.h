@@ -42,6 +42,11 @@ public:
   FrameContents contents;
 
 private:
+  /// When the return address moves to the frame. After a tail call it is also the caller's, and a
+  /// long jump back there must find it in place. So it stays for as long as it can.
+  enum class Lift : std::uint8_t { Never, WhenDeep, Always };
+
+  void liftReturnAddress();
   void moveScratch(bool isSaving, const Bytes& held);
   void callWithCount(const std::string& label, const Bytes& held, unsigned count);
   void movePages(std::string_view mnemonic, unsigned size);
@@ -53,7 +58,7 @@ private:
   const FunctionPlan& plan_;
   const StackLayout& layout_;
   CStack stack_;
-  bool liftsReturn_;
+  Lift lift_;
   unsigned size_ = 0;
 };
 

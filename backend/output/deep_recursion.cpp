@@ -6,8 +6,6 @@ namespace brisk::codegen {
 
 namespace {
 
-/// What must be left for the calls between two checks, for the library and for interrupts.
-constexpr unsigned leastRoom = 0x40;
 /// The stack pointer after room has been made.
 constexpr unsigned roomMade = 0x60;
 
@@ -21,7 +19,8 @@ void writeDepthCare(Listing& listing, const FunctionPlan& plan, const std::strin
   if (plan.depthCare == DepthCare::Stops)
     listing.statement("{}", overflowCheck);
   if (plan.depthCare == DepthCare::MakesRoom)
-    listing.statements({"tsx", fmt::format("cpx #${:02X}", plan.setsJump ? roomMade : leastRoom),
+    listing.statements({"tsx",
+                        fmt::format("cpx #${:02X}", plan.setsJump ? roomMade : leastStackRoom),
                         "bcc deep" + label, "::roomy" + label + " := *"});
 }
 

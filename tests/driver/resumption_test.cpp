@@ -66,6 +66,37 @@ _go_back:
         jmp leave
 )";
 
+/// `go_back` restores both stacks, and returns from `remember` again.
+constexpr auto ownSetjmp = R"(
+        .importzp sreg
+        .export _remember, _go_back
+kept:   .res 5
+_remember:
+        tsx
+        stx kept
+        lda $0101,x
+        sta kept+1
+        lda $0102,x
+        sta kept+2
+        lda sreg-2
+        sta kept+3
+        lda sreg-1
+        sta kept+4
+        rts
+_go_back:
+        ldx kept
+        txs
+        lda kept+1
+        sta $0101,x
+        lda kept+2
+        sta $0102,x
+        lda kept+3
+        sta sreg-2
+        lda kept+4
+        sta sreg-1
+        rts
+)";
+
 /// Builds `a.c` with `jump.s` at each level, for brisk65's link and for the stock ld65.
 void checkOutput(Workspace& workspace, std::string_view expected) {
   workspace.succeed("ca65 jump.s");
@@ -141,36 +172,7 @@ TEST_CASE("no shape of call gives a resumed function away", "[resumption]") {
 }
 
 TEST_CASE("assembly may have a setjmp of its own", "[resumption]") {
-  Workspace workspace({{"jump.s", R"(
-        .importzp sreg
-        .export _remember, _go_back
-kept:   .res 5
-_remember:
-        tsx
-        stx kept
-        lda $0101,x
-        sta kept+1
-        lda $0102,x
-        sta kept+2
-        lda sreg-2
-        sta kept+3
-        lda sreg-1
-        sta kept+4
-        rts
-_go_back:
-        ldx kept
-        txs
-        lda kept+1
-        sta $0101,x
-        lda kept+2
-        sta $0102,x
-        lda kept+3
-        sta sreg-2
-        lda kept+4
-        sta sreg-1
-        rts
-)"},
-                       {"a.c", R"(
+  Workspace workspace({{"jump.s", ownSetjmp}, {"a.c", R"(
     #include <stdio.h>
     void remember(void), go_back(void);
     static int visits;
@@ -189,6 +191,25 @@ _go_back:
     }
     int main(void) { return attempt(2); })"}});
   checkOutput(workspace, "300 2 1,300 1 3,300 0 5,");
+}
+
+TEST_CASE("a long jump finds the return address that a tail call handed on", "[resumption]") {
+  Workspace workspace({{"jump.s", ownSetjmp},
+                       {"a.c", R"(
+    void remember(void), dive(void);
+    int visits, depth;
+    void attempt(void) { remember(); if (++visits > 2) return; depth = DEPTH; dive(); }
+    int main(void) { attempt(); return visits; })"},
+                       {"b.c", R"(
+    void go_back(void);
+    extern int depth;
+    int total;
+    void dive(void) { int own = depth; if (depth-- == 0) go_back(); dive(); total += own; })"}});
+  const std::string options = GENERATE("-O2 -DDEPTH=3", "-O3 -DDEPTH=3", "-Oz -DDEPTH=200");
+  CAPTURE(options);
+  CHECK(workspace
+            .run("brisk65 --run --max-cycles 1000000 --no-whole-program a.c b.c jump.s " + options)
+            .status == 3);
 }
 
 TEST_CASE("a project's routine may be another name for setjmp", "[resumption]") {
