@@ -10,6 +10,8 @@ namespace brisk::codegen {
 
 namespace {
 
+using namespace std::string_literals;
+
 constexpr unsigned addressSize = 2;
 constexpr cpu::Parts aAndX = cpu::a | cpu::x;
 
@@ -81,14 +83,14 @@ void StackFrame::liftReturnAddress() {
   if (lift_ == Lift::Never)
     return;
   const bool checks = lift_ == Lift::WhenDeep;
-  runAssembly((checks ? fmt::format("lda #0\ntsx\ncpx #${:02X}\nbcs *+6\n", leastStackRoom) : "") +
+  runAssembly((checks ? "lda #0\ntsx\nbmi *+6\n"s : "") +
                   "pla\nsta ({0}),y\npla\niny\nsta ({0}),y\n",
               {undefinedByte, undefinedByte, layout_.savedInFrame()}, checks ? 0 : cpu::x);
 }
 
 void StackFrame::restoreReturnAddress() {
   if (lift_ != Lift::Never)
-    runAssembly(std::string("lda ({0}),y\n") + (lift_ == Lift::WhenDeep ? "beq *+7\n" : "") +
+    runAssembly("lda ({0}),y\n"s + (lift_ == Lift::WhenDeep ? "beq *+7\n" : "") +
                     "pha\ndey\nlda ({0}),y\npha\n",
                 {undefinedByte, undefinedByte, layout_.savedInFrame() + 1}, cpu::x);
 }

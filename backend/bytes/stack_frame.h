@@ -43,7 +43,7 @@ public:
 
 private:
   /// When the return address moves to the frame. After a tail call it is also the caller's, and a
-  /// long jump back there must find it in place. So it stays for as long as it can.
+  /// long jump back there must find it in place. So it stays while half the stack is free.
   enum class Lift : std::uint8_t { Never, WhenDeep, Always };
 
   void liftReturnAddress();

@@ -6,6 +6,8 @@ namespace brisk::codegen {
 
 namespace {
 
+/// What must be left for the calls between two checks, for the library and for interrupts.
+constexpr unsigned leastRoom = 0x40;
 /// The stack pointer after room has been made.
 constexpr unsigned roomMade = 0x60;
 
@@ -19,8 +21,7 @@ void writeDepthCare(Listing& listing, const FunctionPlan& plan, const std::strin
   if (plan.depthCare == DepthCare::Stops)
     listing.statement("{}", overflowCheck);
   if (plan.depthCare == DepthCare::MakesRoom)
-    listing.statements({"tsx",
-                        fmt::format("cpx #${:02X}", plan.setsJump ? roomMade : leastStackRoom),
+    listing.statements({"tsx", fmt::format("cpx #${:02X}", plan.setsJump ? roomMade : leastRoom),
                         "bcc deep" + label, "::roomy" + label + " := *"});
 }
 

@@ -9,15 +9,11 @@
 
 namespace brisk::codegen {
 
-/// What must be left of the hardware stack for the calls between two checks, for the library and
-/// for interrupts.
-inline constexpr unsigned leastStackRoom = 0x40;
-
 /// How a function keeps the hardware stack from overflowing.
 enum class DepthCare : std::uint8_t {
   None,
   MakesRoom,   ///< When little is left, it moves some of that stack to the C stack.
-  LiftsReturn, ///< When little is left, it keeps its return address in its frame.
+  LiftsReturn, ///< When half is in use, it keeps its return address in its frame.
   Stops,       ///< It stops the program when that stack is full.
 };
 
