@@ -30,12 +30,7 @@ bool isInTable(const Value& function) {
 }
 
 /// Whether its assembly ends an interrupt, or passes one on.
-bool leavesByItself(const Function& function) {
-  return std::ranges::any_of(function.instructions(), [](const Instruction* each) {
-    const Function* run = each->directCallee();
-    return run != nullptr && (run->assembly.contains("rti") || run->assembly.contains("jmp"));
-  });
-}
+bool leavesByItself(const Function& function) { return assemblyHasWord(function, "rti|jmp"); }
 
 /// Whether it could have the hardware stack moved on entry, as a caller of `setjmp` would like to.
 bool canGetClear(const FunctionPlan& plan) {

@@ -7,8 +7,6 @@
 #include "transform/utils/clone.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 
 namespace brisk::codegen {
 
@@ -41,18 +39,13 @@ bool callsForeignCode(const Function& function) {
 }
 
 /// Whether its inline assembly may notice a stacked frame, because it may use either stack or leave
-/// by itself. A chance match in a name only costs the function that frame.
+/// by itself. cc65's routines that use the C stack say so in their names.
 bool mindsStackedFrame(const Function& function) {
-  constexpr std::array signs{"rts", "rti", "jmp", "sp",  "tos", "push", "pop",
-                             "pha", "php", "phx", "phy", "pla", "tsx",  "txs"};
+  const auto isOnStack = [](const Instruction* each) { return each->has(Flag::OnStack); };
   return function.has(Trait::Assembly) &&
-         std::ranges::any_of(function.instructions(), [&](const Instruction* each) {
-           std::string text = each->directCallee() != nullptr ? each->directCallee()->assembly : "";
-           std::ranges::transform(text, text.begin(),
-                                  [](unsigned char letter) { return std::tolower(letter); });
-           return each->has(Flag::OnStack) ||
-                  std::ranges::any_of(signs, [&](const char* sign) { return text.contains(sign); });
-         });
+         (std::ranges::any_of(function.instructions(), isOnStack) ||
+          assemblyHasWord(function, R"(rts|rti|jmp|ph[apxy]|pla|tsx|txs|sp|c_sp|)"
+                                    R"(jsr\s+(?!_)\w*(sp|tos|push|pop|stk|enter|leave)\w*)"));
 }
 
 Function* copyOf(const Function& function, const std::string& suffix) {

@@ -4,6 +4,9 @@
 #include "backend/conventions.h"
 #include "ir/tail_call.h"
 
+#include <algorithm>
+#include <regex>
+
 namespace brisk::codegen {
 
 bool mayLeaveModule(const Instruction& call) {
@@ -23,6 +26,14 @@ bool leavesFrameFree(const Instruction& call) {
          (arguments.empty() ||
           (arguments.size() == 1 && passesLastInRegisters(call.elementType()) &&
            byteCount(arguments[0]->type()) <= 2));
+}
+
+bool assemblyHasWord(const Function& function, const std::string& pattern) {
+  const std::regex words("\\b(" + pattern + ")\\b", std::regex::icase);
+  return std::ranges::any_of(function.instructions(), [&](const Instruction* each) {
+    const Function* run = each->directCallee();
+    return run != nullptr && std::regex_search(run->assembly, words);
+  });
 }
 
 } // namespace brisk::codegen

@@ -1,4 +1,4 @@
-/// The calls by which a function may leave the module.
+/// The ways in which a function may leave the module: calls, and inline assembly.
 #pragma once
 
 #include "ir/function.h"
@@ -14,5 +14,8 @@ bool isTailExit(const Instruction& call);
 /// Whether a frame can be taken down before such a call. Arguments on the C stack would bury it,
 /// and restoring the scratch bytes would overwrite a wide argument or a pointer to the callee.
 bool leavesFrameFree(const Instruction& call);
+
+/// Whether whole words of its inline assembly match the regular expression, in either case.
+bool assemblyHasWord(const Function& function, const std::string& pattern);
 
 } // namespace brisk::codegen

@@ -156,6 +156,18 @@ TEST_CASE("a file compiled apart keeps its locals out of BSS", "[link]") {
   CHECK(workspace.run("sim65 prog").status == 50);
 }
 
+TEST_CASE("a name in inline assembly is not taken for a use of the stack", "[link]") {
+  Workspace workspace({{"a.c", R"(
+    extern volatile unsigned char port;
+    unsigned char wait(void);
+    unsigned char draw(void) {
+      const unsigned char kept = port;
+      asm("lda sprites\n dec population");
+      return wait() + kept;
+    })"}});
+  CHECK_THAT(workspace.succeed("brisk65 -t sim6502 -S -o - a.c"), !Contains(".res"));
+}
+
 TEST_CASE("-O2 takes no memory from the heap to save cycles", "[link]") {
   Workspace workspace({{"a.c", R"(
     #include <stdlib.h>
