@@ -30,11 +30,8 @@ public:
       const Node& source = function_[node.operands[0]];
       if (source.isImmediate() || source.isFolded || source.home || node.home)
         continue;
-      // Work in place saves less than a whole copy. Among copies, that of a phi wins a tie.
-      constexpr double inPlace = 0.6, ofPhi = 1.01;
-      const double saving = node.op != ByteOp::Copy    ? inPlace
-                            : source.op == ByteOp::Phi ? ofPhi
-                                                       : 1;
+      constexpr double inPlace = 0.6; // Work in place saves less than a whole copy.
+      const double saving = node.op == ByteOp::Copy ? 1 : inPlace;
       wishes.emplace_back(saving * function_.blocks[node.block].frequency, id);
     }
     std::ranges::stable_sort(wishes, std::greater(), &std::pair<double, NodeId>::first);

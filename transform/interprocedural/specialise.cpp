@@ -17,9 +17,6 @@ constexpr long largestCopied = 1500;
 constexpr std::size_t mostVersionsWeighed = 24;
 /// A copy hands its constants to its callees, which the next round copies.
 constexpr unsigned mostRounds = 3;
-/// A constant that brings less than this share of the gain stays a parameter, so that more calls
-/// can use the same copy.
-constexpr double leastShare = 0.1;
 /// Known addresses and counts also let later passes narrow, unroll and lay out.
 constexpr double unforeseenGain = 4;
 
@@ -87,10 +84,11 @@ private:
     if (Version* known = find(bindings); known != nullptr || ++weighed_ > mostVersionsWeighed)
       return known;
 
+    // A constant that gains nothing stays a parameter, so that more calls can use the same copy.
     const double whole = forecast(bindings).cyclesSaved;
     for (unsigned index = 0; index < bindings.size(); ++index) {
       Value* given = std::exchange(bindings[index], unbound_[index]);
-      if (given->isConstant() && forecast(bindings).cyclesSaved < whole * (1 - leastShare))
+      if (given->isConstant() && forecast(bindings).cyclesSaved < whole)
         bindings[index] = given;
     }
     if (Version* known = find(bindings); known != nullptr || bindings == unbound_)

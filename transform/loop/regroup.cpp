@@ -9,8 +9,6 @@ namespace brisk::loop {
 
 namespace {
 
-constexpr double leastRunsPerEntry = 2;
-
 struct Addend {
   Value* value;
   bool isNegated;
@@ -45,8 +43,7 @@ bool isWorthRegrouping(Instruction& sum, Nest& nest, const Loop& loop) {
     return match(use.user, Op::Gep) != nullptr ||
            (match(use.user, Op::ZExt) != nullptr && std::ranges::any_of(use.user->uses(), self));
   };
-  return nest.runs(sum.block()) >= leastRunsPerEntry * nest.runs(loop.preheader()) &&
-         std::ranges::none_of(sum.uses(), indexes) && scev::isEvolving(sum.type()) &&
+  return std::ranges::none_of(sum.uses(), indexes) && scev::isEvolving(sum.type()) &&
          !nest.evolution().of(&sum)->recursIn(loop);
 }
 

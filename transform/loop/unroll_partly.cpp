@@ -168,7 +168,7 @@ Changed unrollForOffsets(Nest& nest, const Loop& loop) {
 
 /// `previous = at` takes a copy each time round, but two iterations can swap the names instead.
 Changed unrollForCopies(Nest& nest, const Loop& loop) {
-  constexpr double cyclesToCopyByte = 6, fewestIterations = 3;
+  constexpr double cyclesToCopyByte = 6;
   double bytesCopied = 0;
   for (const Instruction* phi : loop.header()->phis())
     if (const Instruction* source = match(phi->incoming(loop.latch()), Op::Phi);
@@ -178,7 +178,7 @@ Changed unrollForCopies(Nest& nest, const Loop& loop) {
   // Each way out may then have to copy.
   const double copiesSaved = nest.runs(loop.latch()) - nest.runs(loop.preheader());
   if (bytesCopied == 0 || !loop.children().empty() || containsCall(loop) ||
-      sizeOf(loop) > mostGrowthForTests || nest.iterations(loop) < fewestIterations ||
+      sizeOf(loop) > mostGrowthForTests ||
       !spend(nest.context, sizeOf(loop), cyclesToCopyByte * bytesCopied * copiesSaved, Turn::Last))
     return Changed::No;
   nest.did(loop, "loops unrolled partly", "this loop is unrolled twice, to spare a copy");

@@ -22,8 +22,6 @@ constexpr long bytesOfCopyLoop = 12;
 /// For each byte accessed, against `(zp),Y`.
 constexpr double cyclesSavedWhenFixed = 4;
 constexpr double cyclesSavedWhenIndexed = 3;
-/// The saving is a guess and the copying is certain.
-constexpr double stagingMargin = 2.5;
 
 struct Staging {
   const Loop* loop;
@@ -132,7 +130,7 @@ private:
     const double copying = cyclesToCopyByte * static_cast<double>(copies * extent.possible.size());
     const double saved = cyclesSavedWhenFixed * extent.fixedAccesses +
                          cyclesSavedWhenIndexed * extent.indexedAccesses;
-    if (saved < stagingMargin * copying)
+    if (saved < copying)
       return false;
     if (!profile_)
       profile_.emplace(module_, context_);

@@ -43,11 +43,9 @@ void reduceProducts(Nest& nest, const Loop& loop) {
 /// In `map[(camera + x) >> 3]` a short loop changes little of the wide counter. It is shifted once,
 /// before the loop, and what the loop adds is shifted as a byte.
 void splitShifts(Nest& nest, const Loop& loop) {
-  constexpr double fewestIterations = 4;
   scev::Evolution& evolution = nest.evolution();
   const auto most = evolution.tripCount(loop).most;
-  if (!most || *most >= pageSize || nest.iterations(loop) < fewestIterations ||
-      nest.context.level == Level::Oz)
+  if (!most || *most >= pageSize || nest.context.level == Level::Oz)
     return;
   Expander expander(nest);
   for (Instruction* each : instructionsOf(loop)) {
