@@ -96,11 +96,6 @@ bool rangesAllow(const SplitAddress& gap, std::int64_t least, std::int64_t most,
   return hasCongruent(least, most, gap.constant, addressSpace);
 }
 
-bool touchesMemory(const Instruction& instruction) {
-  return classOf(instruction.op()) == OpClass::Memory && instruction.op() != Op::Alloca &&
-         instruction.op() != Op::VarArgs;
-}
-
 Location sourceOf(const Instruction& copy) {
   return {copy.operand(1), facts::sizeFrom(copy.operand(2))};
 }
@@ -182,24 +177,6 @@ bool Aliases::mayWrite(const Instruction& instruction, Location location) const 
   case Op::Call: return facts_->mayWrite(instruction, resolve(location.pointer).pointees);
   default: return false;
   }
-}
-
-bool Aliases::isOrdered(const Instruction& instruction) const {
-  return instruction.op() == Op::Call ? facts_->touchesShared(instruction)
-                                      : !instruction.has(Flag::Private);
-}
-
-bool Aliases::mayConflict(const Instruction& a, const Instruction& b) const {
-  if (!touchesMemory(a) || !touchesMemory(b))
-    return false;
-  if (isOrdered(a) && isOrdered(b))
-    return true;
-  if (a.op() == Op::Call && b.op() == Op::Call)
-    return facts_->effects(a) != facts::Effects{} && facts_->effects(b) != facts::Effects{};
-  if (a.op() == Op::Call)
-    return mayConflict(b, a);
-  return mayWrite(b, a) || (a.op() != Op::Load && mayRead(b, a)) ||
-         (a.op() == Op::MemCopy && mayWrite(b, sourceOf(a)));
 }
 
 } // namespace brisk

@@ -44,9 +44,6 @@ public:
   [[nodiscard]] bool mayWrite(const Instruction& instruction, const Instruction& access) const {
     return mayWrite(instruction, Location::of(access));
   }
-  /// Whether two instructions must keep their order because of memory: one may write what the
-  /// other touches, both touch shared memory, or both are calls that touch any.
-  [[nodiscard]] bool mayConflict(const Instruction& a, const Instruction& b) const;
 
   /// The pointer as a base, a constant and scaled indices, with constants taken out of those.
   /// A fixed address has no base.
@@ -64,7 +61,6 @@ private:
   };
 
   [[nodiscard]] const Resolved& resolve(Value* pointer) const;
-  [[nodiscard]] bool isOrdered(const Instruction& instruction) const;
 
   const ProgramFacts* facts_;
   const Ranges* ranges_;

@@ -28,10 +28,6 @@ Block* Dominators::parent(const Block* block) const {
   return id == noNode ? nullptr : blocks_[id];
 }
 
-std::vector<Block*> Dominators::children(const Block* block) const {
-  return blocksOf(tree_.children(block->id()));
-}
-
 bool Dominators::dominates(const Value* value, const Instruction* position) const {
   const auto* definition = value->as<Instruction>();
   if (definition == nullptr)

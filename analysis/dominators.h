@@ -18,7 +18,6 @@ public:
   }
   /// The immediate dominator; null for the entry.
   [[nodiscard]] Block* parent(const Block* block) const;
-  [[nodiscard]] std::vector<Block*> children(const Block* block) const;
   [[nodiscard]] bool dominates(const Block* a, const Block* b) const {
     return tree_.dominates(a->id(), b->id());
   }

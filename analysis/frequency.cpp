@@ -283,32 +283,10 @@ Chances chancesFrom(const Block* block, const Loops& loops, double leaves) {
 
 } // namespace
 
-BlockFrequencies::BlockFrequencies(const Function& function, const Dominators& dominators,
-                                   const Loops& loops) {
-  // Ranges take most of the time, and help only where a count is not constant.
-  scev::Evolution plain(dominators, loops);
-  const bool needsRanges = std::ranges::any_of(loops.all(), [&](const Loop& loop) {
-    const scev::TripCount trips = plain.tripCount(loop);
-    return trips.exact && !trips.constant();
-  });
-  if (!needsRanges) {
-    estimate(dominators, loops, plain);
-    return;
-  }
-  const Ranges ranges(function, dominators);
-  scev::Evolution informed(dominators, loops, &ranges);
-  estimate(dominators, loops, informed);
-}
-
-BlockFrequencies::BlockFrequencies(const Dominators& dominators, const Loops& loops,
-                                   scev::Evolution& evolution) {
-  estimate(dominators, loops, evolution);
-}
-
 /// After Wu and Larus: each loop, innermost first, learns from one pass through its body how
 /// likely it is to come round, and so how many iterations an entry is worth.
-void BlockFrequencies::estimate(const Dominators& dominators, const Loops& loops,
-                                scev::Evolution& evolution) {
+BlockFrequencies::BlockFrequencies(const Dominators& dominators, const Loops& loops,
+                                   scev::Evolution& evolution) {
   SideTable<Block, double> leaves;
   for (const Loop& loop : loops.all())
     estimateExits(loop, loops, evolution, leaves);

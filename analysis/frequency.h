@@ -13,8 +13,6 @@ class Evolution;
 
 class BlockFrequencies {
 public:
-  BlockFrequencies(const Function& function, const Dominators& dominators, const Loops& loops);
-  /// For a caller that has the trip counts at hand.
   BlockFrequencies(const Dominators& dominators, const Loops& loops, scev::Evolution& evolution);
 
   /// Runs for each call of the function.
@@ -23,7 +21,6 @@ public:
   [[nodiscard]] double probability(const Block* from, const Block* to) const;
 
 private:
-  void estimate(const Dominators& dominators, const Loops& loops, scev::Evolution& evolution);
   double spread(std::span<Block* const> region, const SideTable<Block, double>& iterations);
 
   SideTable<Block, double> runs_;

@@ -84,10 +84,6 @@ std::vector<Function*> ProgramFacts::entered(const Instruction& call) const {
   return solution_->program.calls->enteredBy(call);
 }
 
-const std::vector<Instruction*>& ProgramFacts::callers(const Function& function) const {
-  return solution_->program.calls->callers(function);
-}
-
 bool ProgramFacts::hasForeignCallers(const Function& function) const {
   return hasForeignEntry(solution_->solver, function);
 }

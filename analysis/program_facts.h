@@ -51,9 +51,6 @@ public:
   /// The defined functions that may start while `call` is their caller's nearest frame in this
   /// module: its defined callees, and those that a foreign callee may call back.
   [[nodiscard]] std::vector<Function*> entered(const Instruction& call) const;
-  /// The calls, direct or not, that may enter a defined function. Unless it has foreign callers
-  /// there are no others, and each fits its type.
-  [[nodiscard]] const std::vector<Instruction*>& callers(const Function& function) const;
   /// Whether foreign code may call the function, and so needs cc65's convention. A call that does
   /// not fit the function's type counts as foreign.
   [[nodiscard]] bool hasForeignCallers(const Function& function) const;
