@@ -49,29 +49,6 @@ std::optional<GlobalOffset> originOf(const std::vector<Instruction*>& web) {
   return fits ? origin : std::nullopt;
 }
 
-/// Where ways that have each reached a large array meet, their subscripts can stand for their
-/// addresses, which then need not be worked out in full.
-bool joinSubscripts(Instruction& phi) {
-  const auto subscriptOf = [](Value* input) {
-    const Instruction* gep = match(input, Op::Gep);
-    return gep != nullptr && gep->operandCount() == 2 && gep->elementType().size() == 1 &&
-                   gep->operand(0)->isConstant() && !gep->hasOneUse()
-               ? gep
-               : nullptr;
-  };
-  const Instruction* first = subscriptOf(phi.operand(0));
-  const auto isAlike = [&](Value* input) {
-    return subscriptOf(input) != nullptr && subscriptOf(input)->operand(0) == first->operand(0);
-  };
-  if (first == nullptr || !phi.hasOneUse() || !std::ranges::all_of(phi.operands(), isAlike))
-    return false;
-  Instruction* index = Builder(phi).phi(first->operand(1)->type());
-  for (Block* from : phi.blocks())
-    index->addPair(subscriptOf(phi.incoming(from))->operand(1), from);
-  phi.replaceWith(Builder(*phi.uses()[0].user->as<Instruction>()).offset(first->operand(0), index));
-  return true;
-}
-
 Value* indexOf(Value* pointer, int origin, Builder builder) {
   if (pointer->is<Undefined>())
     return builder.context().undefined(builder.integerType(8));
@@ -117,8 +94,6 @@ Changed indexPointerPhis(Function& function, PassContext& context) {
         continue;
       if (const auto origin = originOf(web)) {
         rewrite(web, *origin);
-        ++rewritten;
-      } else if (web.size() == 1 && joinSubscripts(*phi)) {
         ++rewritten;
       }
     }

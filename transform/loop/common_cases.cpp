@@ -32,10 +32,7 @@ Changed copyForCommonCases(Function& function, PassContext& context) {
     if (!loop.children().empty() || isDelay(loop) || containsCall(loop) ||
         sizeOf(loop) > largestCopied)
       return Changed::No;
-    for (const auto copy : {splitOffWholePages, copyForByteStrides, peelFirstTry})
-      if (copy(nest, loop) == Changed::Yes)
-        return Changed::Yes;
-    return Changed::No;
+    return splitOffWholePages(nest, loop) == Changed::Yes ? Changed::Yes : peelFirstTry(nest, loop);
   });
 }
 

@@ -330,29 +330,6 @@ private:
 
 } // namespace
 
-Changed copyForByteStrides(Nest& nest, const Loop& loop) {
-  constexpr double cyclesSaved = 16;
-  scev::Evolution& evolution = nest.evolution();
-  for (const Instruction* access : instructionsOf(loop)) {
-    const Expr address = evolution.addressOf(*access);
-    if (!address || !address->isAffineIn(loop) || !isRotated(loop) ||
-        !mayIndexFromBelow(nest, *access))
-      continue;
-    const scev::Interval strides = evolution.bounds(address->step(), loop.header()).read(16);
-    const auto most = evolution.tripCount(loop).most;
-    if (strides.low > 64 || strides.high < 256 || (most && *most < 256) ||
-        !spend(nest.context, sizeOf(loop), cyclesSaved * nest.runs(loop.latch())))
-      continue;
-    nest.did(loop, "loops copied for byte strides", "this loop has a copy for strides below 256");
-    Instruction& entry = *loop.preheader()->terminator();
-    Value* stride = Expander(nest).expand(address->step(), entry);
-    closeOverExits(loop, nest.dominators());
-    copyWhen(loop, Builder(entry).binaryWith(Op::ULt, stride, 256));
-    return Changed::Yes;
-  }
-  return Changed::No;
-}
-
 Changed paginateByCarry(Nest& nest, const Loop& loop) {
   if (!loop.children().empty() || containsCall(loop))
     return Changed::No;

@@ -14,8 +14,6 @@ Changed paginateByCarry(Nest& nest, const Loop& loop);
 /// Gives a loop with a run-time count a copy, in front, for its whole pages. Neither then needs
 /// to allow for the other's case, and a short run goes straight to the second.
 Changed splitOffWholePages(Nest& nest, const Loop& loop);
-/// Gives a loop with a 16-bit stride a copy for the strides that fit a byte.
-Changed copyForByteStrides(Nest& nest, const Loop& loop);
 
 /// Whether the access may be indexed from a base up to a page below it. That makes stray reads,
 /// which hardware may notice, and sim65 does not wrap a sum that starts below zero.
