@@ -51,8 +51,10 @@ foreach(level 0 2 3 z)
   add_script(programs-O${level} ${run_programs} tests/programs --levels ${level})
 endforeach()
 add_script(programs-65c02 ${run_programs} tests/programs --levels 2 "--options=-t sim65c02")
-add_script(programs-apart ${run_programs} tests/programs/whole_program tests/programs/assembly --levels 0,2,3
+add_script(programs-apart ${run_programs} tests/programs/whole_program tests/programs/assembly --levels 0,2
            --options=--no-whole-program)
+add_script(programs-interpreted ${run_programs} tests/programs/language tests/programs/library
+           tests/programs/arithmetic/string_limits.c --levels 0 --interpret)
 add_script(programs-step-limit ${run_programs} tests/programs --levels 3 --options=--step-limit=1)
 
 # Writes the first few generated programs of those kinds, and runs them at those levels.
@@ -65,6 +67,10 @@ function(add_random_programs name kinds count levels)
 endfunction()
 
 add_random_programs(random-programs loops,scalars,calls,objects,aliases 6 3,z)
+# At -O3 a file compiled apart has static frames, and too little zero page for their pointers.
+add_script(random-programs-apart ${run_programs} ${CMAKE_CURRENT_BINARY_DIR}/random-programs --levels 3
+           --options=--no-whole-program)
+set_tests_properties(random-programs-apart PROPERTIES FIXTURES_REQUIRED random-programs)
 add_random_programs(random-loops kernels 8 2,3,z)
 add_random_programs(random-layouts pools 6 2,3,z)
 

@@ -68,9 +68,11 @@ Bits parseInteger(const Call& call) {
   const std::int64_t value = std::strtoll(text.c_str(), &end, static_cast<std::uint8_t>(call[2]));
   if (call[1] != 0)
     call.memory.store(call[1], 2, call[0] + (end - text.c_str()));
-  if (isSigned)
-    return std::clamp<std::int64_t>(value, INT32_MIN, INT32_MAX);
-  return value > UINT32_MAX || value < -std::int64_t{UINT32_MAX} ? UINT32_MAX : value;
+  const std::int64_t most = isSigned ? INT32_MAX : UINT32_MAX;
+  if (value <= most && value >= (isSigned ? INT32_MIN : -most))
+    return value;
+  call.machine.noteRangeError();
+  return isSigned && value < 0 ? INT32_MIN : most;
 }
 
 Bits parseDecimal(const Call& call) { return std::strtoll(call.string(0).c_str(), nullptr, 10); }

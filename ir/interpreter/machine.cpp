@@ -27,11 +27,19 @@ void checkBounds(const Value& value, Bits bits) {
 } // namespace
 
 Machine::Machine(const Module& module, const Environment& environment)
-    : environment(environment), memory(module) {
+    : environment(environment), memory(module), module_(module) {
   for (const Function* function : module.functions())
     if (!function->isDefined() && function->assembly.empty())
       routines_[function] = routineNamed(function->name());
   openStandardStreams(module, memory);
+}
+
+void Machine::noteRangeError() {
+  constexpr Bits rangeError = 15;
+  // Versions of cc65 differ in the name.
+  for (const char* name : {"_errno", "__errno"})
+    if (const Global* global = module_.find(name))
+      memory.store(memory.valueOf(global), 2, rangeError);
 }
 
 Bits Machine::call(Pointer function, const std::vector<Bits>& arguments) {

@@ -42,6 +42,8 @@ public:
   void savePosition(Pointer key);
   void restorePosition(Pointer key);
 
+  /// Sets `errno` to `ERANGE`.
+  void noteRangeError();
   /// The instruction that was running when a `Stop` was thrown, if any.
   [[nodiscard]] const Instruction* position() const;
 
@@ -71,6 +73,7 @@ private:
   void deliver(Bits result);
   void watch(const Step& step, Bits result);
 
+  const Module& module_;
   std::vector<Frame> frames_;
   std::vector<Bits> slots_, arguments_;
   SideTable<Global, std::shared_ptr<const Code>> code_;

@@ -66,6 +66,10 @@ std::string textOf(const Call& call, unsigned index) {
 }
 
 Bits fill(const Call& call, Bits size, const std::string& text) {
+  if (size > INT16_MAX || (call[0] == 0 && size != 0)) {
+    call.machine.noteRangeError();
+    return endOfFile;
+  }
   if (size != 0)
     call.memory.writeString(call[0], text.substr(0, size - 1));
   return text.size();
@@ -78,8 +82,8 @@ constexpr LibraryEntry streamEntries[] = {
     {"vprintf", [](C c) { return emit(c, standardOutput, textOf<true>(c, 0)); }},
     {"fprintf", [](C c) { return emit(c, c[0], textOf<false>(c, 1)); }},
     {"vfprintf", [](C c) { return emit(c, c[0], textOf<true>(c, 1)); }},
-    {"sprintf", [](C c) { return fill(c, UINT16_MAX, textOf<false>(c, 1)); }},
-    {"vsprintf", [](C c) { return fill(c, UINT16_MAX, textOf<true>(c, 1)); }},
+    {"sprintf", [](C c) { return fill(c, INT16_MAX, textOf<false>(c, 1)); }},
+    {"vsprintf", [](C c) { return fill(c, INT16_MAX, textOf<true>(c, 1)); }},
     {"snprintf", [](C c) { return fill(c, c[1], textOf<false>(c, 2)); }},
     {"vsnprintf", [](C c) { return fill(c, c[1], textOf<true>(c, 2)); }},
     {"puts", [](C c) { return emit(c, standardOutput, c.string(0) + '\n'); }},
