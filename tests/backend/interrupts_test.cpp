@@ -114,6 +114,19 @@ TEST_CASE("an interrupt at any instruction corrupts nothing", "[interrupts]") {
   CHECK(runInterrupted(image, 0, point) == 0);
 }
 
+TEST_CASE("with no other zero page, a handler borrows the scratch bytes", "[interrupts]") {
+  test::Workspace workspace({{"main.c", R"(
+    void arm(void), disarm(void);
+    unsigned char counts[2], *volatile theirs = counts, *volatile ours = counts + 1;
+    void on_interrupt(void) { ++*theirs; }
+    int main(void) { arm(); *ours += 5; disarm(); return counts[1] != 5 || counts[0] < 3; })"},
+                             {"stubs.s", stubs}});
+  workspace.succeed(
+      "brisk65 -t sim6502 --reserve-zero-page=$1A-$FF -Ln labels -o image main.c stubs.s");
+  CHECK_THAT(workspace.read("labels"), Catch::Contains("reentrant_borrow"));
+  CHECK(runInterrupted(workspace.read("image"), 0, 100) == 0);
+}
+
 TEST_CASE("a small exported handler gives back the scratch bytes that it pushes", "[interrupts]") {
   test::Workspace workspace({{"main.c", R"(
     void arm(void), disarm(void);

@@ -63,6 +63,18 @@ TEST_CASE("the profile's page replaces only a page", "[profile]") {
     CHECK(workspace.run("brisk65 --profile-page p.html main.c tick.c").status == 7);
 }
 
+TEST_CASE("a profiled program may read and write files", "[profile]") {
+  test::Workspace workspace({{"in", "some text"}, {"a.c", R"(
+    #include <stdio.h>
+    int main(void) {
+      FILE *in = fopen("in", "r"), *out = fopen("out", "w");
+      for (int c; (c = fgetc(in)) != EOF;) fputc(c == ' ' ? '_' : c, out);
+      return fclose(in) || fclose(out) || fopen("absent", "r");
+    })"}});
+  workspace.succeed("brisk65 --profile a.c");
+  CHECK(workspace.read("out") == "some_text");
+}
+
 TEST_CASE("a program that never ends is profiled up to the limit", "[profile]") {
   test::Workspace workspace({{"a.c", "volatile char c; int main(void) { for (;;) ++c; }"}});
   const std::string report = workspace.run("brisk65 --profile --max-cycles 50000 a.c").errors;
