@@ -31,7 +31,7 @@ void widen(const Loop& loop, unsigned factor, Block* skipped);
 void flatten(const Loop& loop, unsigned count, Block* exiting);
 
 /// Sends the runs in which `condition` holds to a copy of the loop, made with `map`.
-void copyWhen(const Loop& loop, Value* condition, CloneMap map = {});
+void copyWhen(const Loop& loop, Value* condition, CloneMap map);
 
 /// Runs a rotated loop as two: a copy for `first` iterations, which may be none, and then the loop
 /// itself for `second`. These replace the latch's test, and 0 as the second means the type's span.
